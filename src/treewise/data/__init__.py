@@ -1,0 +1,1 @@
+"""Users' files: examples and word vectors in, results out."""

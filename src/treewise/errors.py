@@ -1,0 +1,25 @@
+"""The errors a user can meet. Each message is one line that names the cause."""
+
+
+class TreewiseError(Exception):
+    """A mistake that the user can mend. The command prints it and exits with status 2."""
+
+
+class InputError(TreewiseError, ValueError):
+    """A text, tree or data file cannot be used."""
+
+
+class ConfigError(TreewiseError, ValueError):
+    """A setting or an argument is unknown, out of range or at odds with another."""
+
+
+class ModelError(TreewiseError):
+    """A model folder is missing or damaged."""
+
+
+class OutputError(TreewiseError):
+    """A result cannot be written where it was asked for."""
+
+
+class TrainingError(TreewiseError):
+    """A run cannot start, resume or go on."""

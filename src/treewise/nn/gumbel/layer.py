@@ -1,0 +1,125 @@
+"""The Gumbel Tree-LSTM as a torch module."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
+
+from treewise.nn.composition import Composition
+from treewise.nn.gumbel.backward import chart_gradients
+from treewise.nn.gumbel.cell import N_GATES
+from treewise.nn.gumbel.chart import Chart
+
+
+class GumbelTreeLSTM(nn.Module):
+    """Builds a binary tree over each sequence by merging neighbours (Choi et al. 2018).
+
+    Training samples the merges and gives the exact straight-through gradient; evaluation takes
+    the best ones. Both need O(n) cell evaluations for n leaves.
+
+    Args:
+        input_width: The width of the leaves, which are projected unless it is `hidden_width`.
+        hidden_width: The width of each node.
+        leaves_have_cells: Whether calls supply cell states. If not, they are projected.
+        scale_scores: Whether to divide merge scores by the square root of `hidden_width`.
+        temperature: Of the softmax that gradients pass through. Set the attribute to anneal it.
+    """
+
+    def __init__(
+        self,
+        input_width: int,
+        hidden_width: int,
+        *,
+        leaves_have_cells: bool = False,
+        scale_scores: bool = True,
+        temperature: float = 1.0,
+    ) -> None:
+        super().__init__()
+        if leaves_have_cells and input_width != hidden_width:
+            raise ValueError("leaves that have cell states must be hidden_width wide")
+        self.temperature = temperature
+        self.score_scale = hidden_width**-0.5 if scale_scores else 1.0
+        self.leaf_hidden = (
+            nn.Identity() if input_width == hidden_width else nn.Linear(input_width, hidden_width)
+        )
+        self.leaf_cell = None if leaves_have_cells else nn.Linear(input_width, hidden_width)
+        self.gates = nn.Linear(2 * hidden_width, N_GATES * hidden_width)
+        self.query = nn.Parameter(0.01 * torch.randn(hidden_width))
+        nn.init.kaiming_normal_(self.gates.weight)
+        nn.init.zeros_(self.gates.bias)
+        nn.init.ones_(self.gates.bias[hidden_width : 3 * hidden_width])  # start by remembering
+
+    def forward(
+        self,
+        leaves: Tensor,
+        lengths: Tensor,
+        *,
+        cells: Tensor | None = None,
+        noise: Tensor | None = None,
+    ) -> Composition:
+        """Compose a batch.
+
+        Args:
+            leaves: Padded, `(n_sequences, max_length, input_width)`, or one sequence after
+                another, `(n_leaves, input_width)`.
+            lengths: `(n_sequences,)`, each at least 1.
+            cells: The leaves' cell states, shaped like `leaves`.
+            noise: `(n_sequences, n_layers, n_positions)`, to use in training instead of fresh
+                Gumbel noise. Both sizes are at least the longest length less one.
+
+        Returns:
+            2n - 1 nodes for each sequence: its leaves, then its merges in the order made.
+        """
+        lengths = torch.as_tensor(lengths, device=leaves.device).long()
+        leaves = _without_padding(leaves, lengths)
+        if cells is None and self.leaf_cell is not None:
+            cells = self.leaf_cell(leaves)
+        elif cells is not None and self.leaf_cell is None:
+            cells = _without_padding(cells, lengths)
+        else:
+            raise ValueError("give cells if, and only if, leaves_have_cells is set")
+        weight, bias = self.gates.weight, self.gates.bias
+        states = torch.stack([self.leaf_hidden(leaves), cells], dim=1).to(weight.dtype)
+        inputs = (states, weight, bias, self.query * self.score_scale)
+
+        needs_gradient = torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
+        with torch.no_grad(), torch.autocast(leaves.device.type, enabled=False):
+            chart = Chart(states, lengths, keep_for_backward=needs_gradient)
+            chart.build(*inputs[1:], sample=self.training, noise=noise)
+        temperature = self.temperature if self.training else None
+        nodes = _ReadChart.apply(chart, temperature, *inputs)
+        return Composition(
+            states=nodes,
+            root_states=nodes.index_select(0, chart.node_starts + 2 * lengths - 2),
+            tree_index=torch.repeat_interleave(2 * lengths - 1),
+            parents=chart.parents(),
+            merge_scores=chart.scores[chart.node_rows],
+        )
+
+
+def _without_padding(leaves: Tensor, lengths: Tensor) -> Tensor:
+    if lengths.dim() != 1 or len(lengths) == 0 or lengths.min() < 1:
+        raise ValueError("lengths must list one or more sequences, each of at least one leaf")
+    if leaves.dim() == 2 and len(leaves) == lengths.sum():
+        return leaves
+    if leaves.dim() == 3 and len(leaves) == len(lengths) and lengths.max() <= leaves.shape[1]:
+        return leaves[torch.arange(leaves.shape[1], device=leaves.device) < lengths[:, None]]
+    raise ValueError(f"leaves of shape {tuple(leaves.shape)} do not match the lengths")
+
+
+class _ReadChart(torch.autograd.Function):
+    """Joins a finished chart to autograd, as a function of the tensors that it was built from."""
+
+    @staticmethod
+    def forward(ctx: Any, chart: Chart, temperature: float | None, *inputs: Tensor) -> Tensor:
+        _, weight, _, query = inputs
+        ctx.chart, ctx.temperature = chart, temperature
+        ctx.save_for_backward(weight, query)
+        return chart.states[:, 0].index_select(0, chart.node_rows)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, node_grad: Tensor) -> tuple[Tensor | None, ...]:
+        weight, query = ctx.saved_tensors
+        return None, None, *chart_gradients(ctx.chart, node_grad, weight, query, ctx.temperature)

@@ -1,0 +1,119 @@
+"""Leaves: one state for each word, from `(n_tokens, input_width)` vectors and the lengths."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
+
+from treewise.nn.segments import inverse_permutation, segment_layout, segment_starts
+
+
+@dataclass(frozen=True)
+class LeafStates:
+    states: Tensor  # (n_tokens, width)
+    final_states: Tensor  # (n_sentences, width), after reading the whole sentence
+    cells: Tensor | None = None  # (n_tokens, width), from LSTMs only
+
+
+class Leaves(nn.Module):
+    """What a composer needs to know of the leaves before it sees any."""
+
+    output_width: int
+    has_cells = False
+
+
+class WordLeaves(Leaves):
+    """Each word alone: its vector as it is, or through an affine map if given `hidden_width`."""
+
+    def __init__(self, input_width: int, hidden_width: int | None = None) -> None:
+        super().__init__()
+        self.output_width = hidden_width or input_width
+        self.project = nn.Linear(input_width, hidden_width) if hidden_width else nn.Identity()
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
+        states = self.project(vectors)
+        return LeafStates(states, _last_rows(states, lengths))
+
+
+class GRULeaves(Leaves):
+    def __init__(self, input_width: int, hidden_width: int) -> None:
+        super().__init__()
+        self.output_width = hidden_width
+        self.gru = nn.GRU(input_width, hidden_width)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
+        order, step_sizes = _time_major_order(lengths)
+        packed, _ = self.gru(PackedSequence(vectors.index_select(0, order), step_sizes.cpu()))
+        states = packed.data.index_select(0, inverse_permutation(order))
+        return LeafStates(states, _last_rows(states, lengths))
+
+
+class LSTMLeaves(Leaves):
+    """Stepped here because `torch.nn.LSTM` returns only the last cell state, and trees need all."""
+
+    has_cells = True
+
+    def __init__(self, input_width: int, hidden_width: int) -> None:
+        super().__init__()
+        self.output_width = hidden_width
+        # Gates are: input, forget, output, update.
+        self.from_input = nn.Linear(input_width, 4 * hidden_width)
+        self.from_hidden = nn.Linear(hidden_width, 4 * hidden_width, bias=False)
+        nn.init.xavier_uniform_(self.from_input.weight)
+        nn.init.orthogonal_(self.from_hidden.weight)
+        nn.init.zeros_(self.from_input.bias)
+        nn.init.ones_(self.from_input.bias[hidden_width : 2 * hidden_width])
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
+        width = self.output_width
+        order, step_sizes = _time_major_order(lengths)
+        hidden_steps: list[Tensor] = []
+        cell_steps: list[Tensor] = []
+        for gates in self.from_input(vectors.index_select(0, order)).split(step_sizes.tolist()):
+            if hidden_steps:
+                gates = gates + self.from_hidden(hidden_steps[-1][: len(gates)])
+            switches, update = gates.split([3 * width, width], dim=1)
+            input_gate, forget_gate, output_gate = switches.sigmoid().chunk(3, dim=1)
+            cell = input_gate * update.tanh()
+            if cell_steps:
+                cell = torch.addcmul(cell, forget_gate, cell_steps[-1][: len(gates)])
+            cell_steps.append(cell)
+            hidden_steps.append(output_gate * cell.tanh())
+        restore = inverse_permutation(order)
+        states = torch.cat(hidden_steps).index_select(0, restore)
+        cells = torch.cat(cell_steps).index_select(0, restore)
+        return LeafStates(states, _last_rows(states, lengths), cells)
+
+
+class BiLSTMLeaves(Leaves):
+    """Two LSTMs, each half as wide as the output."""
+
+    has_cells = True
+
+    def __init__(self, input_width: int, hidden_width: int) -> None:
+        super().__init__()
+        self.output_width = hidden_width
+        self.rightward = LSTMLeaves(input_width, hidden_width - hidden_width // 2)
+        self.leftward = LSTMLeaves(input_width, hidden_width // 2)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
+        rightward = self.rightward(vectors, lengths)
+        # Reversing the flat batch reverses every sentence, and also their order.
+        leftward = self.leftward(vectors.flip(0), lengths.flip(0))
+        return LeafStates(
+            torch.cat([rightward.states, leftward.states.flip(0)], dim=1),
+            torch.cat([rightward.final_states, leftward.final_states.flip(0)], dim=1),
+            torch.cat([rightward.cells, leftward.cells.flip(0)], dim=1),
+        )
+
+
+def _last_rows(states: Tensor, lengths: Tensor) -> Tensor:
+    return states.index_select(0, segment_starts(lengths) + lengths - 1)
+
+
+def _time_major_order(lengths: Tensor) -> tuple[Tensor, Tensor]:
+    """The tokens by position and then longest sentence first, and how many each position has."""
+    sentence, position = segment_layout(lengths)
+    rank = inverse_permutation(lengths.argsort(descending=True, stable=True))
+    return (position * len(lengths) + rank[sentence]).argsort(), position.bincount()
