@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import torch
 from hypothesis import example, given
@@ -100,11 +102,11 @@ def test_training_samples_merges_by_their_softmax():
     leaves, n = 2 * torch.randn(3, WIDTH), 4000
     pairs = torch.cat([leaves[:2], leaves[1:]])
     scores = layer(pairs, torch.tensor([2, 2]), cells=pairs).merge_scores[[2, 5]]
+    layer.query.data /= scores[0] - scores[1]  # the left merge now leads by exactly 1
     batch = leaves.repeat(n, 1)
     parents = layer(batch, torch.full((n,), 3), cells=batch).parents.view(n, 5)
     left_first = (parents[:, 0] == parents[:, 1]).float().mean()
-    assert abs(scores.softmax(0)[0] - 0.5) > 0.1
-    assert left_first == pytest.approx(scores.softmax(0)[0], abs=0.03)
+    assert left_first == pytest.approx(1 / (1 + math.exp(-1)), abs=0.025)
 
 
 def test_backward_can_run_twice():

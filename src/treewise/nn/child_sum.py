@@ -92,7 +92,7 @@ class ChildSumTreeLSTM(nn.Module):
 
 
 class ChildAttention(nn.Module):
-    """Stands in for the sum of children: `tanh(W Σ α h + b)`, `α = softmax(w · tanh(M h + U s))`."""
+    """Replaces the sum of children: `tanh(W Σ α h + b)`, `α = softmax(w · tanh(M h + U s))`."""
 
     def __init__(self, hidden_width: int, context_width: int) -> None:
         super().__init__()

@@ -63,4 +63,6 @@ def _depths_and_roots(parents: Tensor) -> tuple[Tensor, Tensor]:
         if is_root[ancestor].all():
             return depth, ancestor
         depth, ancestor = depth + depth[ancestor], ancestor[ancestor]
-    raise ValueError(f"the parents form a cycle through node {int(ancestor[~is_root[ancestor]][0])}")
+    raise ValueError(
+        f"the parents form a cycle through node {int(ancestor[~is_root[ancestor]][0])}"
+    )

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+export PREMISE ?= A man is playing a guitar.
+export HYPOTHESIS ?= A man is playing an instrument.
+
+.PHONY: demo test lint format benchmark
+
+demo: $(INSTALLED)
+	@$(BIN)/treewise predict "$$PREMISE" "$$HYPOTHESIS"
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+benchmark: $(INSTALLED)
+	$(BIN)/python -m benchmarks.gumbel "$(TREEWISE_DATA)"
+	$(BIN)/python -m benchmarks.child_sum "$(TREEWISE_DATA)"
+	$(BIN)/python -m benchmarks.parser "$(TREEWISE_DATA)"
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	@touch $@

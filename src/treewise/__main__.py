@@ -1,0 +1,3 @@
+from treewise.cli import main
+
+main()

@@ -1,0 +1,7 @@
+"""The public face of the library. Import these names from `treewise` itself."""
+
+from treewise.api.model import Model, load
+from treewise.api.training import train
+from treewise.api.trees import read_conllu, to_conllu
+
+__all__ = ["Model", "load", "read_conllu", "to_conllu", "train"]

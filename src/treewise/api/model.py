@@ -1,0 +1,152 @@
+"""`treewise.load` and the `Model` that it returns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treewise.api.streaming import Example, Job
+from treewise.data.files import PathLike
+from treewise.data.row import Text
+from treewise.data.source import ColumnsOption, LabelsOption, make_source
+from treewise.errors import ConfigError
+from treewise.evaluation.evaluate import evaluate
+from treewise.model import folder
+from treewise.model.inputs import Words, read_text
+from treewise.model.predictor import Predictor
+from treewise.results import Prediction, Report, RowError
+from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.latent import LatentTree
+from treewise.syntax.parser import bundled_parser
+
+Tree = LatentTree | DependencyTree
+TreeKind = Literal["latent", "dependency"]
+Vectors = NDArray[np.float32]
+
+
+def load(model: PathLike | None = None) -> "Model":
+    """Open a model folder, or the bundled model."""
+    return Model(folder.load_folder(folder.BUNDLED_MODEL_FOLDER if model is None else Path(model)))
+
+
+class Model:
+    """A trained model, from `treewise.load` or `treewise.train`.
+
+    Wherever it takes a text, it also takes a `DependencyTree`. Methods named `_file` stream a data
+    file and yield one result for each row, or a `RowError` for a row that cannot be read.
+    """
+
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor = predictor
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._predictor.config.labels
+
+    @property
+    def n_texts(self) -> int:
+        """How many texts make one example: 2 for pairs, otherwise 1."""
+        return self._predictor.config.network.n_texts
+
+    @property
+    def width(self) -> int:
+        """The length of a text's vector."""
+        return self._predictor.network.pooling.output_width
+
+    def predict(self, examples: Iterable[Sequence[Text] | Text]) -> list[Prediction]:
+        """Label each `(premise, hypothesis)` pair, or each text for a one-text model."""
+        return self._predicting().over_items(examples)
+
+    def predict_file(
+        self, path: PathLike, *, columns: ColumnsOption | None = None, trees: PathLike | None = None
+    ) -> Iterator[Prediction | RowError]:
+        rows = self._predicting().over_file(make_source(path, columns=columns, trees=trees))
+        return (replace(result, id=row_id) for row_id, result in rows)
+
+    def encode(self, sentences: Iterable[Text]) -> Vectors:
+        """A `(n_sentences, width)` array."""
+        vectors = self._encoding().over_items(sentences)
+        return np.array(vectors, dtype=np.float32).reshape(len(vectors), self.width)
+
+    def encode_file(
+        self, path: PathLike, *, columns: ColumnsOption | None = None, trees: PathLike | None = None
+    ) -> Iterator[Vectors | RowError]:
+        rows = self._encoding().over_file(make_source(path, columns=columns, trees=trees))
+        return (result for _, result in rows)
+
+    def similarity(self, first: Text, second: Text) -> float:
+        """The cosine of two texts' vectors, from -1 to 1."""
+        u, v = self.encode([first, second]).astype(np.float64)
+        norms = np.linalg.norm(u) * np.linalg.norm(v)
+        return float(np.clip(u @ v / norms, -1, 1)) if norms else 0.0
+
+    @overload
+    def parse(self, sentences: Iterable[Text], *, tree: Literal["latent"]) -> list[LatentTree]: ...
+    @overload
+    def parse(
+        self, sentences: Iterable[Text], *, tree: Literal["dependency"]
+    ) -> list[DependencyTree]: ...
+    @overload
+    def parse(self, sentences: Iterable[Text], *, tree: None = None) -> list[Tree]: ...
+    def parse(self, sentences: Iterable[Text], *, tree: TreeKind | None = None) -> Sequence[Tree]:
+        """Each text's tree: by default latent if the model builds such trees, else dependency."""
+        return self._parsing(tree).over_items(sentences)
+
+    def parse_file(
+        self, path: PathLike, *, tree: TreeKind | None = None, columns: ColumnsOption | None = None
+    ) -> Iterator[Tree | RowError]:
+        rows = self._parsing(tree).over_file(make_source(path, columns=columns))
+        return (result for _, result in rows)
+
+    def evaluate(
+        self,
+        path: PathLike,
+        *,
+        by: Sequence[str] = (),
+        columns: ColumnsOption | None = None,
+        labels: LabelsOption | None = None,
+        drop_labels: Sequence[str] = (),
+        trees: PathLike | None = None,
+    ) -> Report:
+        """Score a labelled file, and each group of rows that share a value in a column of `by`.
+
+        The other arguments say how to read the file, as for `treewise.train`.
+        """
+        source = make_source(
+            path, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees
+        )
+        return evaluate(self._predictor, source, [by] if isinstance(by, str) else by)
+
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write the model to a folder, without the checkpoint that training leaves."""
+        folder.check_destination(Path(path), overwrite=overwrite)
+        folder.write_folder(Path(path), folder.model_files(self._predictor))
+
+    def __repr__(self) -> str:
+        return f"<treewise.Model {self._predictor.config.network.composer} labels={self.labels}>"
+
+    def _predicting(self) -> Job[Prediction]:
+        return Job(self.n_texts, self._predictor.read, self._predictor.predict)
+
+    def _encoding(self) -> Job[Vectors]:
+        def encode(examples: Sequence[Example]) -> Iterator[Vectors]:
+            encodings = self._predictor.encode([Words.of(sentence) for (sentence,) in examples])
+            return (encoding.vector.numpy().copy() for encoding in encodings)
+
+        return Job(1, self._predictor.read, encode)
+
+    def _parsing(self, tree: TreeKind | None) -> Job[Tree]:
+        config = self._predictor.config
+        is_latent_model = config.network.composer == "gumbel"
+        if tree not in (None, "latent", "dependency"):
+            raise ConfigError(f"tree must be latent or dependency, not {tree!r}")
+        if tree == "latent" and not is_latent_model:
+            raise ConfigError("this model builds no latent trees; ask for dependency trees")
+        read = partial(read_text, max_tokens=config.tokeniser.max_tokens)
+        is_latent = is_latent_model and tree != "dependency"
+        parse = self._predictor.latent_trees if is_latent else bundled_parser().parse
+        return Job(1, read, lambda examples: parse([sentence for (sentence,) in examples]))

@@ -1,0 +1,58 @@
+"""Run a batch function over a list or a file, a chunk at a time, keeping the order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from treewise.data.reader import check_row, read_rows
+from treewise.data.row import Row, Text, located
+from treewise.data.source import DataSource
+from treewise.errors import InputError
+from treewise.model.batching import in_chunks
+from treewise.results import RowError, RowId
+from treewise.syntax.sentence import Sentence
+
+Result = TypeVar("Result")
+Example = tuple[Sentence, ...]
+
+
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    """`read` checks one text, so that `run` cannot fail for one example's sake."""
+
+    n_texts: int
+    read: Callable[[Text], Sentence]
+    run: Callable[[Sequence[Example]], Iterable[Result]]
+
+    def over_items(self, items: Iterable[object]) -> list[Result]:
+        """A faulty item is an error that gives its index."""
+        if isinstance(items, str | bytes | Sentence) or not isinstance(items, Iterable):
+            raise InputError("expected a list; put a single item in square brackets")
+        examples = (self._read_item(item, index) for index, item in enumerate(items))
+        return [result for chunk in in_chunks(examples) for result in self.run(chunk)]
+
+    def over_file(self, source: DataSource) -> Iterator[tuple[RowId | None, Result | RowError]]:
+        """Yield each row's id and result. A faulty row keeps its place."""
+        for rows in in_chunks(read_rows(source, self.n_texts)):
+            read = [self._read_row(row, source) for row in rows]
+            examples = [example for example in read if not isinstance(example, RowError)]
+            results = iter(self.run(examples) if examples else ())
+            for row, example in zip(rows, read, strict=True):
+                yield row.id, example if isinstance(example, RowError) else next(results)
+
+    def _read_item(self, item: Any, index: int) -> Example:
+        with located(f"item {index}"):
+            if self.n_texts == 1:
+                return (self.read(item),)
+            is_sequence = isinstance(item, Iterable) and not isinstance(item, str | dict | set)
+            texts = tuple(item) if is_sequence else ()
+            if len(texts) != self.n_texts:
+                raise InputError(f"this model takes pairs of texts, not {item!r:.60}")
+            return tuple(map(self.read, texts))
+
+    def _read_row(self, row: Row, source: DataSource) -> Example | RowError:
+        try:
+            check_row(row, self.n_texts)
+            return tuple(map(self.read, row.texts))
+        except InputError as error:
+            return RowError(error=f"{source.name}, line {row.line}: {error}", id=row.id)

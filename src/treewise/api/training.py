@@ -1,0 +1,77 @@
+"""`treewise.train`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from treewise.api.model import Model, load
+from treewise.data.files import PathLike
+from treewise.data.source import ColumnsOption, DataSource, LabelsOption, make_source
+from treewise.errors import ConfigError
+
+
+def train(
+    train: PathLike | Sequence[PathLike],
+    *,
+    output: PathLike,
+    dev: PathLike | Sequence[PathLike] | None = None,
+    preset: str | None = None,
+    config: PathLike | None = None,
+    vectors: PathLike | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    set: Mapping[str, Any] | None = None,
+    columns: ColumnsOption | None = None,
+    labels: LabelsOption | None = None,
+    drop_labels: Sequence[str] = (),
+    trees: PathLike | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Model:
+    """Train a model, save it in the folder `output`, and return it.
+
+    Args:
+        train: One or more labelled files. `FILE::sample=0.5` and the like apply to that file only.
+        dev: Files that choose the best epoch. Without any, some training rows are held out.
+        preset: The settings to start from; `latent-100d` unless `config` extends another.
+        config: A TOML file of settings, applied over the preset.
+        vectors: GloVe or word2vec text, or a spaCy pipeline's folder or package name.
+        epochs: The most epochs to run.
+        seed: With the same seed, machine and thread count, a run repeats exactly.
+        set: Single settings, applied last.
+        columns: Which columns are the `premise` and `hypothesis` or `text`, `label` and `id`.
+        labels: What the files' labels mean: `{"0": "entailment", "1": "neutral|contradiction"}`.
+        drop_labels: Labels whose rows are left out.
+        trees: A CoNLL-U file with every text's tree, to use instead of the bundled parser.
+        resume: Go on from the checkpoint in `output`, if there is one yet.
+        overwrite: Replace a model in `output`, once the first epoch has ended.
+        progress: Show a progress bar. Messages go to the `treewise` logger.
+    """
+    # Imported here so that a program that only predicts does not pay for Accelerate.
+    from treewise.training.run import run_training
+    from treewise.training.settings import resolve_settings
+
+    def sources(files: PathLike | Sequence[PathLike]) -> list[DataSource]:
+        return [
+            make_source(file, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees)
+            for file in ([files] if isinstance(files, str | os.PathLike) else files)
+        ]
+
+    if not train:
+        raise ConfigError("give at least one training file")
+    if resume and overwrite:
+        raise ConfigError("--resume goes on and --overwrite starts again; give only one")
+    named = {key: value for key, value in [("epochs", epochs), ("seed", seed)] if value is not None}
+    run_training(
+        settings=resolve_settings(preset, config, {**(set or {}), **named}),
+        train=sources(train),
+        dev=sources(dev or ()),
+        vectors=vectors,
+        output=Path(output),
+        resume=resume,
+        overwrite=overwrite,
+        progress=progress,
+    )
+    return load(output)

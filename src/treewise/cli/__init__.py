@@ -1,0 +1,59 @@
+"""The `treewise` command. Results go to standard output, and all else to standard error."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+import treewise
+from treewise.cli import inference, training
+from treewise.errors import TreewiseError
+from treewise.render.terminal import printable
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    inference.predict,
+    inference.parse,
+    inference.embed,
+    inference.similarity,
+    training.train,
+    training.evaluate,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(treewise.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _treewise(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Read sentences as trees: judge pairs, parse, embed, and train on your own text."""
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
+
+
+def main() -> None:
+    logger, messages = logging.getLogger("treewise"), _Messages()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(messages)
+    try:
+        app(prog_name="treewise")
+    except TreewiseError as error:
+        logger.error(error)
+        sys.exit(2)
+    finally:
+        logger.removeHandler(messages)
+        logger.setLevel(level)

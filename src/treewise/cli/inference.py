@@ -1,0 +1,129 @@
+"""The commands that run a model: predict, parse, embed and similarity."""
+
+import logging
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import treewise
+from treewise.cli import options
+from treewise.cli.sink import results_to
+from treewise.errors import ConfigError
+from treewise.render.terminal import format_prediction, json_line
+from treewise.results import RowError
+
+logger = logging.getLogger(__name__)
+
+
+class TreeKind(StrEnum):
+    latent = "latent"
+    dependency = "dependency"
+
+
+class TreeFormat(StrEnum):
+    brackets = "brackets"
+    conllu = "conllu"
+    json = "json"
+
+
+def predict(
+    texts: Annotated[
+        list[str] | None, Argument(help="A premise and a hypothesis, or one text.")
+    ] = None,
+    input: options.Input = None,
+    output: options.Output = "-",
+    model: options.Model = None,
+    columns: options.Columns = None,
+    trees: options.Trees = None,
+    json: options.Json = False,
+) -> None:
+    """Label one example, or every row of a file as JSON Lines."""
+    _check_one_input(texts, input, columns=columns, trees=trees)
+    with results_to(output, input, trees) as sink:
+        loaded = treewise.load(model)
+        if input is not None:
+            for result in sink.counting(loaded.predict_file(input, columns=columns, trees=trees)):
+                sink.write_line(json_line(result.to_dict()))
+        elif texts and len(texts) == loaded.n_texts:
+            (result,) = loaded.predict([texts if loaded.n_texts > 1 else texts[0]])
+            sink.write_line(json_line(result.to_dict()) if json else format_prediction(result))
+        else:
+            wanted = "two texts" if loaded.n_texts == 2 else "one text"
+            raise ConfigError(f"this model takes {wanted}; put quotes around each text")
+
+
+def parse(
+    sentence: Annotated[str | None, Argument(help="The text to parse.")] = None,
+    input: options.Input = None,
+    output: options.Output = "-",
+    tree: Annotated[
+        TreeKind | None, Option(help="By default latent, if the model builds such trees.")
+    ] = None,
+    format: Annotated[
+        TreeFormat, Option(help="CoNLL-U is for dependency trees.")
+    ] = TreeFormat.brackets,
+    model: options.Model = None,
+    columns: options.Columns = None,
+    json: options.Json = False,
+) -> None:
+    """Show the tree of one text, or of every row of a file."""
+    from treewise.render.trees import format_tree
+
+    _check_one_input(sentence, input, columns=columns)
+    if format == TreeFormat.conllu and (tree == TreeKind.latent or json):
+        raise ConfigError("--format conllu goes with neither --tree latent nor --json")
+    kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
+    with results_to(output, input) as sink:
+        loaded = treewise.load(model)
+        if input is None:
+            results = iter(loaded.parse([sentence or ""], tree=kind))
+        else:
+            results = sink.counting(loaded.parse_file(input, tree=kind, columns=columns))
+        for number, result in enumerate(results, start=1):
+            sink.write(format_tree(result, "json" if json else format.value, number))
+
+
+def embed(
+    input: Annotated[str, Option(metavar="FILE", help="A text on each line, or a data file.")],
+    output: Annotated[str, Option(metavar="FILE.npy", help="Where to write the array.")],
+    model: options.Model = None,
+    columns: options.Columns = None,
+    trees: options.Trees = None,
+    json: options.Json = False,
+) -> None:
+    """Write each text's vector as a row of a NumPy array. A faulty row is all NaN."""
+    import numpy as np
+
+    with results_to(output, input, trees) as sink:
+        loaded = treewise.load(model)
+        results = sink.counting(loaded.encode_file(input, columns=columns, trees=trees))
+        rows = (np.nan if isinstance(result, RowError) else result for result in results)
+        vectors = np.fromiter(rows, dtype=(np.float32, (loaded.width,)))
+        # Written by hand because `np.save` cannot write to a pipe.
+        header = np.lib.format.header_data_from_array_1_0(vectors)
+        np.lib.format.write_array_header_1_0(sink.stream, header)
+        sink.stream.write(vectors.ravel().data)
+    if json and output != "-":
+        print(json_line({"output": output, "rows": len(vectors), "width": loaded.width}))
+    else:
+        logger.info(f"Wrote {len(vectors):,} vectors of width {loaded.width} to {output}")
+
+
+def similarity(
+    first: Annotated[str, Argument(help="A text.")],
+    second: Annotated[str, Argument(help="Another text.")],
+    model: options.Model = None,
+    json: options.Json = False,
+) -> None:
+    """Print the cosine of two texts' vectors."""
+    cosine = treewise.load(model).similarity(first, second)
+    print(json_line({"similarity": cosine}) if json else f"{cosine:.4f}")
+
+
+def _check_one_input(texts: object, input: str | None, **file_options: str | None) -> None:
+    if (texts is None) == (input is None):
+        raise ConfigError("give the text as arguments, or a file with --input, but not both")
+    for name, value in file_options.items():
+        if value is not None and input is None:
+            raise ConfigError(f"--{name} goes with --input")

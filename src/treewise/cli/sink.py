@@ -1,0 +1,43 @@
+"""Where a command's results go, and the exit status that faulty rows earn."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, TypeVar
+
+from treewise.data.outputs import open_output
+from treewise.errors import InputError
+from treewise.results import RowError
+
+Result = TypeVar("Result")
+
+
+class Sink:
+    def __init__(self, stream: BinaryIO) -> None:
+        self.stream = stream
+        self.n_rows = self.n_faults = 0
+        self.first_fault = ""
+
+    def counting(self, results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            self.n_rows += 1
+            if isinstance(result, RowError):
+                self.n_faults += 1
+                self.first_fault = self.first_fault or result.error
+            yield result
+
+    def write(self, text: str) -> None:
+        self.stream.write(text.encode())
+
+    def write_line(self, line: str) -> None:
+        self.write(line + "\n")
+
+
+@contextmanager
+def results_to(output: str, *inputs: str | None) -> Iterator[Sink]:
+    """Faulty rows are reported once the output is safely written."""
+    paths = [part for name in inputs if name for part in (name, name.split("::")[0])]
+    with open_output(output, inputs=paths) as stream:
+        yield (sink := Sink(stream))
+    if sink.n_faults:
+        count = f"{sink.n_faults:,} of {sink.n_rows:,} rows could not be read"
+        raise InputError(f"{sink.first_fault} ({count})")

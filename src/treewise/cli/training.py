@@ -1,0 +1,109 @@
+"""The commands that take labelled files: train and evaluate."""
+
+import tomllib
+from typing import Annotated, Any
+
+from rich.console import Console
+from typer import Argument, Option
+
+import treewise
+from treewise.cli import options
+from treewise.errors import ConfigError
+from treewise.render.terminal import format_report, json_line
+
+
+def train(
+    train: Annotated[
+        list[str],
+        Option(
+            metavar="FILE",
+            help="A labelled file. Repeatable. Options for one file follow its name, as in "
+            "FILE::sample=0.5::drop-label=neutral.",
+        ),
+    ],
+    output: Annotated[str, Option(metavar="DIR", help="The model folder to write.")],
+    dev: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Chooses the best epoch; else training rows are held out."),
+    ] = None,
+    preset: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The settings to start from. [default: latent-100d]"),
+    ] = None,
+    config: Annotated[
+        str | None, Option(metavar="FILE.toml", help="Settings to apply over the preset.")
+    ] = None,
+    vectors: Annotated[
+        str | None, Option(metavar="SOURCE", help="GloVe or word2vec text, or a spaCy pipeline.")
+    ] = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="The most epochs to run.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Makes the run repeatable.")] = None,
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
+    ] = None,
+    columns: options.Columns = None,
+    labels: options.Labels = None,
+    drop_labels: options.DropLabels = None,
+    trees: options.Trees = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the last epoch saved.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing model.")] = False,
+    json: options.Json = False,
+) -> None:
+    """Train a model on labelled pairs or single texts."""
+    model = treewise.train(
+        train,
+        output=output,
+        dev=dev,
+        preset=preset,
+        config=config,
+        vectors=vectors,
+        epochs=epochs,
+        seed=seed,
+        set=dict(map(_read_assignment, assignments or ())),
+        columns=columns,
+        labels=labels,
+        drop_labels=drop_labels or (),
+        trees=trees,
+        resume=resume,
+        overwrite=overwrite,
+    )
+    if json:
+        print(json_line({"output": output, "labels": model.labels}))
+
+
+def evaluate(
+    file: Annotated[str, Argument(help="A labelled file, or - for standard input.")],
+    model: options.Model = None,
+    by: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Also score each value of it. Repeatable.")
+    ] = None,
+    columns: options.Columns = None,
+    labels: options.Labels = None,
+    drop_labels: options.DropLabels = None,
+    trees: options.Trees = None,
+    json: options.Json = False,
+) -> None:
+    """Score a model: accuracy, macro-F1, the confusion matrix and a breakdown by tag."""
+    report = treewise.load(model).evaluate(
+        file,
+        by=by or (),
+        columns=columns,
+        labels=labels,
+        drop_labels=drop_labels or (),
+        trees=trees,
+    )
+    if json:
+        print(json_line(report.to_dict()))
+    else:
+        Console().print(format_report(report))
+
+
+def _read_assignment(assignment: str) -> tuple[str, Any]:
+    """The value is TOML, except that a plain word needs no quotes."""
+    key, equals, value = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise ConfigError(f"--set {assignment}: write it as KEY=VALUE")
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, value

@@ -1,0 +1,107 @@
+"""Find which fields of a record hold the texts, the label and the id."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from treewise.data.row import Row, check_decoded
+from treewise.errors import InputError
+
+# Each list is in order of preference, and spelled as `column_key` spells names.
+_PAIR_NAMES = [
+    ("premise", "hypothesis"),
+    ("sentence1", "sentence2"),
+    ("question1", "question2"),
+    ("sentencea", "sentenceb"),  # SICK
+    ("orisentence", "newsentence"),  # HELP
+    ("1string", "2string"),  # MRPC
+    ("question", "sentence"),  # QNLI
+    ("text1", "text2"),
+    ("texta", "textb"),
+    ("text", "hypothesis"),
+    ("sent1", "sent2"),
+    ("s1", "s2"),
+    ("q1", "q2"),
+]
+_TEXT_NAMES = [("text",), ("sentence",), ("phrase",), ("review",), ("question",)]
+_LABEL_NAMES = [
+    "goldlabel",
+    "label",
+    "labels",
+    "entailmentjudgment",
+    "entailmentlabel",
+    "isduplicate",
+    "quality",
+    "sentiment",
+    "class",
+    "category",
+    "target",
+]
+_ID_NAMES = ["id", "pairid", "uid", "testid", "idx", "index"]
+
+
+@lru_cache(maxsize=1024)
+def column_key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Columns:
+    texts: tuple[str, ...]
+    label: str | None
+    id: str | None
+
+    def read(self, record: Mapping[str, object], line: int) -> Row:
+        row_id = record[self.id] if self.id is not None else None
+        if not isinstance(row_id, str | int | None):
+            row_id = str(row_id)
+        try:
+            texts = tuple(_read_text(record[name], name) for name in self.texts)
+            label = _read_label(record[self.label]) if self.label is not None else None
+        except InputError as error:
+            return Row(line=line, id=row_id, error=str(error))
+        return Row(line=line, texts=texts, label=label, id=row_id, fields=record)
+
+
+def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) -> Columns:
+    """Use the user's `chosen` columns, and usual names for the rest, preferring `n_texts` texts."""
+    by_key = {column_key(name): name for name in reversed(names)}
+    found = ", ".join(name[:30] for name in names[:12])
+    picked: dict[str, str] = {}
+    for role, name in chosen.items():
+        if name not in names and column_key(name) not in by_key:
+            raise InputError(f"there is no column {name!r}; found {found}")
+        picked[role] = name if name in names else by_key[column_key(name)]
+
+    texts = tuple(picked[role] for role in ("premise", "hypothesis", "text") if role in picked)
+    for keys in _TEXT_NAMES + _PAIR_NAMES if n_texts == 1 else _PAIR_NAMES + _TEXT_NAMES:
+        if not texts and all(key in by_key for key in keys):
+            texts = tuple(by_key[key] for key in keys)
+    if not texts:
+        example = "text=NAME" if n_texts == 1 else "premise=NAME,hypothesis=NAME"
+        raise InputError(
+            f"cannot tell which columns hold the text (found {found}); name them with "
+            f"--columns {example}, or number them from 1 if there is no header"
+        )
+    label = picked.get("label", next((by_key[key] for key in _LABEL_NAMES if key in by_key), None))
+    row_id = picked.get("id", next((by_key[key] for key in _ID_NAMES if key in by_key), None))
+    for used in (*texts, label):
+        if names.count(used) > 1:
+            raise InputError(f"more than one column is named {used!r}")
+    return Columns(texts, label, row_id)
+
+
+def _read_text(value: object, column: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or value != value:
+        raise InputError(f"{column!r} holds {value!r:.40}, not text")
+    return check_decoded(str(value))
+
+
+def _read_label(value: object) -> tuple[str, ...] | None:
+    names = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str | int | float | None) for name in names):
+        raise InputError(f"the label {value!r:.40} is not a name or a list of names")
+    # Neither null nor NaN, which is what pandas writes for a gap, is a label.
+    present = (str(name).strip() for name in names if name is not None and name == name)
+    return tuple(check_decoded(name) for name in present if name) or None

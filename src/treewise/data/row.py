@@ -1,0 +1,45 @@
+"""One data row, whatever kind of file it came from."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from treewise.data.labels import Label
+from treewise.errors import InputError
+from treewise.results import RowId
+from treewise.syntax.dependency import DependencyTree
+
+Text = str | DependencyTree
+NumberedLine = tuple[int, str]
+
+_UNDECODED = re.compile("[\ud800-\udfff\0]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """A row that cannot be read has an `error`, so that it keeps its place among the others."""
+
+    line: int
+    texts: tuple[Text, ...] = ()
+    label: Label | None = None
+    id: RowId | None = None
+    fields: Mapping[str, object] = field(default_factory=dict)
+    # Labelled parts of the text, which sentiment treebanks give.
+    phrases: tuple[tuple[str, Label], ...] = ()
+    error: str | None = None
+
+
+def check_decoded(text: str) -> str:
+    if _UNDECODED.search(text):
+        raise InputError("the text is not valid UTF-8; save the file as UTF-8")
+    return text
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where an `InputError` arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

@@ -1,0 +1,94 @@
+"""A data file together with the user's instructions for reading it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from treewise.data.files import PathLike, display_name
+from treewise.data.labels import LEFT_OUT, Renaming, make_renaming, rename
+from treewise.errors import ConfigError
+
+ColumnsOption = str | Mapping[str, str | int]
+LabelsOption = str | Mapping[str, str | Sequence[str]]
+
+COLUMN_ROLES = ("premise", "hypothesis", "text", "label", "id")
+_FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSource:
+    """`columns` maps a role to a column's name, or to its number counting from 1."""
+
+    path: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+    renaming: Renaming = field(default_factory=dict)
+    trees: PathLike | None = None
+    sample: float = 1.0
+
+    @property
+    def name(self) -> str:
+        return display_name(self.path)
+
+
+def make_source(
+    file: PathLike,
+    *,
+    columns: ColumnsOption | None = None,
+    labels: LabelsOption | None = None,
+    drop_labels: str | Sequence[str] = (),
+    trees: PathLike | None = None,
+) -> DataSource:
+    """Options written after the name, as `FILE::sample=0.5::labels=...`, win for that file."""
+    spec = os.fspath(file)
+    path, *suffixes = [spec] if "::" not in spec or Path(spec).exists() else spec.split("::")
+    own = dict(suffix.partition("=")[::2] for suffix in suffixes)
+    for option in own.keys() - _FILE_OPTIONS:
+        raise ConfigError(f"{path}: {option!r} is not one of {', '.join(_FILE_OPTIONS)}")
+
+    dropped = own.get("drop-label", drop_labels)
+    left_out = dict.fromkeys(dropped.split(",") if isinstance(dropped, str) else dropped, LEFT_OUT)
+    dropping = make_renaming(left_out)
+    renaming = make_renaming(_read_labels(own.get("labels", labels) or {}))
+    return DataSource(
+        path=path,
+        columns=_read_columns(own.get("columns", columns) or {}),
+        # A label is dropped by its name in the file or by its new one.
+        renaming={old: rename(new, dropping) for old, new in renaming.items()} | dict(dropping),
+        trees=own.get("trees", trees),
+        sample=_read_fraction(own.get("sample", "1"), path),
+    )
+
+
+def _read_labels(option: LabelsOption) -> Mapping[str, str | Sequence[str]]:
+    if not isinstance(option, str):
+        return option
+    if "=" not in option:
+        return {str(number): name.strip() for number, name in enumerate(option.split(","))}
+    return _read_pairs(option, "--labels 0=entailment,1=neutral")
+
+
+def _read_columns(option: ColumnsOption) -> dict[str, str]:
+    example = "--columns premise=NAME,hypothesis=NAME,label=NAME"
+    pairs = _read_pairs(option, example) if isinstance(option, str) else option
+    for role in pairs.keys() - COLUMN_ROLES:
+        raise ConfigError(f"--columns: {role!r} is not one of {', '.join(COLUMN_ROLES)}")
+    if pairs.keys() - {"label", "id"} not in (set(), {"text"}, {"premise", "hypothesis"}):
+        raise ConfigError("--columns: name either text, or both premise and hypothesis")
+    return {role: str(column) for role, column in pairs.items()}
+
+
+def _read_pairs(option: str, example: str) -> dict[str, str]:
+    pairs = [[side.strip() for side in pair.split("=", 1)] for pair in option.split(",")]
+    if not all(len(pair) == 2 and all(pair) for pair in pairs):
+        raise ConfigError(f"cannot read {option!r}; write it like {example}")
+    return {pair[0]: pair[1] for pair in pairs}
+
+
+def _read_fraction(value: str, path: str) -> float:
+    try:
+        if 0 < float(value) <= 1:
+            return float(value)
+    except ValueError:
+        pass
+    raise ConfigError(f"{path}: sample must be above 0 and at most 1, not {value!r}")

@@ -1,0 +1,61 @@
+"""Score a model on a labelled file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from treewise.data.columns import column_key
+from treewise.data.labels import class_indices, make_renaming
+from treewise.data.reader import check_row, read_rows, task_label
+from treewise.data.row import located
+from treewise.data.source import DataSource
+from treewise.errors import InputError
+from treewise.evaluation.scores import Outcome, score
+from treewise.model.batching import in_chunks
+from treewise.model.predictor import Predictor
+from treewise.results import Report
+from treewise.syntax.sentence import Sentence
+
+# Always broken down. MED keeps its tags here, joined by colons.
+_TAGS_COLUMN = "genre"
+
+
+def evaluate(predictor: Predictor, source: DataSource, by: Sequence[str] = ()) -> Report:
+    """A faulty row is an error, since a score on the other rows would mislead."""
+    classes, n_texts = predictor.config.labels, predictor.config.network.n_texts
+    relabelling = make_renaming(predictor.config.relabel)
+    left_out = 0
+
+    def examples() -> Iterator[tuple[tuple[Sentence, ...], tuple[str, ...], dict[str, list[str]]]]:
+        nonlocal left_out
+        for row in read_rows(source, n_texts):
+            with located(f"{source.name}, line {row.line}"):
+                check_row(row, n_texts)
+                if label := task_label(row.label, source, relabelling):
+                    allowed = tuple(classes[index] for index in class_indices(label, classes))
+                    yield tuple(map(predictor.read, row.texts)), allowed, _groups(row.fields, by)
+                else:
+                    left_out += 1
+
+    outcomes: list[Outcome] = []
+    for chunk in in_chunks(examples()):
+        texts, allowed, groups = zip(*chunk, strict=True)
+        outcomes += map(Outcome, allowed, (p.label for p in predictor.predict(texts)), groups)
+    if not outcomes:
+        raise InputError(f"{source.name}: has no labelled row to score")
+    report = score(outcomes, classes, left_out=left_out)
+    for column in by:
+        if column not in report.breakdown:
+            raise InputError(
+                f"{source.name}: there is no column {column!r} with values to group by"
+            )
+    return report
+
+
+def _groups(fields: Mapping[str, object], by: Sequence[str]) -> dict[str, list[str]]:
+    wanted = {column_key(column): column for column in (_TAGS_COLUMN, *by)}
+    groups = {}
+    for name, value in fields.items():
+        if (key := column_key(name)) in wanted and value is not None:
+            if not isinstance(value, list):
+                value = str(value).split(":") if key == _TAGS_COLUMN else [value]
+            groups[wanted[key]] = sorted({str(part).strip() for part in value} - {""})
+    return groups

@@ -1,0 +1,95 @@
+"""Accuracy, F1 and their breakdowns, from true and predicted labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
+from treewise.results import GroupScore, LabelScore, Report
+
+_TWO_LABEL_NOTE = (
+    "The file's labels only say entailed or not, so a predicted contradiction counts as neutral."
+)
+
+
+class Outcome(NamedTuple):
+    allowed: tuple[str, ...]  # the true label: one class, or any of several
+    predicted: str
+    groups: Mapping[str, Sequence[str]]  # for each column of the breakdown, the row's values
+
+    @property
+    def is_right(self) -> bool:
+        return self.predicted in self.allowed
+
+    @property
+    def true_class(self) -> str:
+        return self.predicted if self.is_right else self.allowed[0]
+
+
+def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int) -> Report:
+    notes = []
+    two_labels = {(ENTAILMENT,), (NEUTRAL,), (NEUTRAL, CONTRADICTION)}
+    is_three_way_model = {ENTAILMENT, NEUTRAL, CONTRADICTION} <= set(classes)
+    if is_three_way_model and all(outcome.allowed in two_labels for outcome in outcomes):
+        outcomes = [_fold_contradiction(outcome) for outcome in outcomes]
+        notes.append(_TWO_LABEL_NOTE)
+
+    counts = Counter((outcome.true_class, outcome.predicted) for outcome in outcomes)
+    names = [name for name in classes if any(name in pair for pair in counts)]
+    confusion = {true: {guess: counts[true, guess] for guess in names} for true in names}
+    labels = {name: _label_score(name, confusion) for name in names}
+    whole = _group_score(outcomes)
+    return Report(
+        examples=whole.examples,
+        left_out=left_out,
+        accuracy=whole.accuracy,
+        macro_f1=fmean(label.f1 for label in labels.values()),
+        majority_accuracy=whole.majority_accuracy,
+        labels=labels,
+        confusion=confusion,
+        breakdown=_breakdown(outcomes),
+        notes=notes,
+    )
+
+
+def _fold_contradiction(outcome: Outcome) -> Outcome:
+    predicted = NEUTRAL if outcome.predicted == CONTRADICTION else outcome.predicted
+    return outcome._replace(allowed=outcome.allowed[:1], predicted=predicted)
+
+
+def _label_score(name: str, confusion: dict[str, dict[str, int]]) -> LabelScore:
+    n_right = confusion[name][name]
+    n_true = sum(confusion[name].values())
+    n_predicted = sum(row[name] for row in confusion.values())
+    return LabelScore(
+        examples=n_true,
+        precision=n_right / max(n_predicted, 1),
+        recall=n_right / max(n_true, 1),
+        f1=2 * n_right / (n_true + n_predicted),
+    )
+
+
+def _group_score(outcomes: Sequence[Outcome]) -> GroupScore:
+    class_counts = Counter(name for outcome in outcomes for name in outcome.allowed)
+    return GroupScore(
+        examples=len(outcomes),
+        accuracy=fmean(outcome.is_right for outcome in outcomes),
+        majority_accuracy=max(class_counts.values()) / len(outcomes),
+    )
+
+
+def _breakdown(outcomes: Sequence[Outcome]) -> dict[str, dict[str, GroupScore]]:
+    """The largest groups come first."""
+    members: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        for column, values in outcome.groups.items():
+            for value in values:
+                members[column][value].append(outcome)
+    return {
+        column: {
+            value: _group_score(group)
+            for value, group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))
+        }
+        for column, groups in members.items()
+    }

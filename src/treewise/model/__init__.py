@@ -1,0 +1,1 @@
+"""A model: its config, its network, what it is fed, and its folder."""

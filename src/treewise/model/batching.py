@@ -1,0 +1,59 @@
+"""Texts as flat tensors, with no padding."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+import torch
+from torch import Tensor
+
+from treewise.model.inputs import Words
+from treewise.model.vocabulary import Vocabulary
+from treewise.syntax.dependency import ROOT
+
+# Large enough for efficient matrix products, small enough to stay in the processor's cache.
+TOKENS_PER_BATCH = 4096
+# How many rows of a stream are in memory at once.
+ROWS_PER_CHUNK = 2048
+
+Item = TypeVar("Item")
+
+
+class Batch(NamedTuple):
+    word_ids: Tensor  # (n_tokens,)
+    lengths: Tensor  # (n_texts,)
+    parents: Tensor  # (n_tokens,) rows, -1 for each text's root; meaningless unless all are parsed
+
+
+def collate(texts: Sequence[Words], vocabulary: Vocabulary) -> Batch:
+    word_ids: list[int] = []
+    parents: list[int] = []
+    for norms, heads in texts:
+        if heads:
+            # Later sentences hang from the first one's root, so that each text is one tree.
+            start, root = len(word_ids), heads.index(ROOT)
+            parents += [start + (root if head == ROOT else head) for head in heads]
+            parents[root - len(heads)] = ROOT
+        word_ids += vocabulary.look_up(norms)
+    lengths = [len(words.norms) for words in texts]
+    return Batch(*(torch.tensor(x, dtype=torch.long) for x in (word_ids, lengths, parents)))
+
+
+def inference_batches(texts: Sequence[Words]) -> Iterator[list[Words]]:
+    """The distinct texts, longest first, in batches that do not depend on the order given."""
+    batch: list[Words] = []
+    n_tokens = 0
+    for words in sorted(set(texts), key=lambda words: (-len(words.norms), words)):
+        if batch and n_tokens + len(words.norms) > TOKENS_PER_BATCH:
+            yield batch
+            batch, n_tokens = [], 0
+        batch.append(words)
+        n_tokens += len(words.norms)
+    if batch:
+        yield batch
+
+
+def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, ROWS_PER_CHUNK)):
+        yield chunk

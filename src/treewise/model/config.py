@@ -1,0 +1,75 @@
+"""What `config.json` holds. Folders outlive releases, so a default here must never change."""
+
+from typing import Final, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+
+from treewise.syntax import tokeniser
+
+FORMAT_VERSION: Final = 1
+DEFAULT_MAX_TOKENS = 1000
+# Recorded as the parser of a model that was trained on the user's own trees.
+SUPPLIED_TREES = "supplied"
+
+
+class StrictConfig(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class NetworkConfig(StrictConfig):
+    """The five slots and their sizes. `docs/training.md` describes each field."""
+
+    leaves: Literal["identity", "affine", "lstm", "bilstm", "gru"] = "lstm"
+    composer: Literal["none", "gumbel", "child-sum", "attentive-child-sum"] = "gumbel"
+    pooling: Literal["root", "mean", "structural-attention", "multi-hop"] = "structural-attention"
+    matching: Literal["none", "concatenation", "mean-distance", "symmetric"] = "concatenation"
+    vector_width: PositiveInt = 100
+    hidden_width: int = Field(default=100, ge=2)
+    scale_scores: bool = False
+    n_hops: PositiveInt = 15
+    hop_width: PositiveInt = 30
+    mlp_width: PositiveInt = 200
+    mlp_activations: tuple[Literal["relu", "sigmoid", "tanh"], ...] = ("relu",)
+    batch_norm: bool = False
+    dropout: float = Field(default=0.0, ge=0, lt=1)
+    input_dropout: float = Field(default=0.0, ge=0, lt=1)
+
+    @property
+    def n_texts(self) -> int:
+        return 1 if self.matching == "none" else 2
+
+    @property
+    def uses_dependencies(self) -> bool:
+        return self.composer in ("child-sum", "attentive-child-sum")
+
+
+class TokeniserConfig(StrictConfig):
+    version: Literal[1] = tokeniser.VERSION
+    max_tokens: PositiveInt = DEFAULT_MAX_TOKENS
+
+
+class ModelConfig(StrictConfig):
+    """`relabel` is how the task renames a corpus's labels, in scoring as in training."""
+
+    format_version: Literal[1] = FORMAT_VERSION
+    labels: tuple[str, ...] = Field(min_length=2)
+    relabel: dict[str, str] = {}
+    tokeniser: TokeniserConfig = TokeniserConfig()
+    parser: str | None = None
+    network: NetworkConfig
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(set(self.labels)) < len(self.labels):
+            raise ValueError("a label is listed twice")
+        if self.network.uses_dependencies != (self.parser is not None):
+            raise ValueError("a parser is named if, and only if, the composer uses one")
+        return self
+
+
+def first_problem(error: ValidationError) -> str:
+    """One line from pydantic's report."""
+    problem = error.errors()[0]
+    message = problem["msg"].removeprefix("Value error, ")
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}: {message[0].lower()}{message[1:]}" if place else message

@@ -1,0 +1,154 @@
+"""A model is one folder of JSON and safetensors. Loading is strict and runs no code."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import safetensors.torch
+import torch
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from treewise.data.outputs import staging_path, writing
+from treewise.errors import ModelError, OutputError
+from treewise.model.config import FORMAT_VERSION, ModelConfig, first_problem
+from treewise.model.network import Network
+from treewise.model.predictor import Predictor
+from treewise.model.vocabulary import Vocabulary
+
+BUNDLED_MODEL_FOLDER = Path(__file__).parents[1] / "bundled" / "network"
+CONFIG, WEIGHTS, VOCABULARY, CARD = (
+    "config.json",
+    "model.safetensors",
+    "vocabulary.json",
+    "README.md",
+)
+# Left by training. A model needs neither.
+METRICS, CHECKPOINT = "metrics.jsonl", "checkpoint.safetensors"
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+def load_folder(folder: Path) -> Predictor:
+    if not folder.is_dir():
+        raise ModelError(f"{folder}: no such model folder")
+    try:
+        _check_format_version(folder)
+        config = _read_json(folder / CONFIG, ModelConfig)
+        vocabulary = _read_json(folder / VOCABULARY, Vocabulary)
+        weights, metadata = read_tensors(folder / WEIGHTS)
+        card = (folder / CARD).read_text("utf-8", "replace") if (folder / CARD).exists() else ""
+    except OSError as error:
+        raise ModelError(f"cannot read {error.filename}: {error.strerror}") from error
+    if metadata.get("vocabulary") != _digest(vocabulary):
+        raise ModelError(f"{folder}: {VOCABULARY} and {WEIGHTS} are from different models")
+
+    # On the meta device nothing is allocated, so a wild config costs no memory.
+    with torch.device("meta"):
+        network = Network(config, vocabulary)
+    expected, found = (
+        {name: (tensor.shape, tensor.dtype) for name, tensor in state.items()}
+        for state in (network.state_dict(), weights)
+    )
+    for name in sorted(expected.keys() | found.keys()):
+        if expected.get(name) != found.get(name):
+            raise ModelError(f"{folder}: {WEIGHTS} does not match {CONFIG} at {name}")
+    network.load_state_dict(weights, assign=True)
+    return Predictor(config, vocabulary, network.eval(), card)
+
+
+def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+    """Copies, so that they outlast any change to the file."""
+    try:
+        with safe_open(path, framework="pt") as file:
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            return tensors, file.metadata() or {}
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"{path} is missing or damaged: {error}") from error
+
+
+def _check_format_version(folder: Path) -> None:
+    version = _format_version(folder)
+    if version is None:
+        raise ModelError(f"{folder}: not a treewise model; {CONFIG} is missing, damaged or foreign")
+    if version > FORMAT_VERSION:
+        raise ModelError(
+            f"{folder} has format version {version}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade treewise"
+        )
+
+
+def _format_version(folder: Path) -> int | None:
+    try:
+        return int(json.loads((folder / CONFIG).read_bytes())["format_version"])
+    except (OSError, ValueError, LookupError, TypeError, RecursionError, OverflowError):
+        return None
+
+
+def _read_json(path: Path, kind: type[Parsed]) -> Parsed:
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise ModelError(f"{path}: {first_problem(error)}") from error
+
+
+def _digest(vocabulary: Vocabulary) -> str:
+    content = json.dumps([vocabulary.n_buckets, vocabulary.tuned, vocabulary.frozen])
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def model_files(predictor: Predictor, weights: dict[str, Tensor] | None = None) -> dict[str, bytes]:
+    """The content of each file, with `weights` in place of the network's own if given."""
+    metadata = {"vocabulary": _digest(predictor.vocabulary)}
+    return {
+        WEIGHTS: safetensors.torch.save(weights or predictor.network.state_dict(), metadata),
+        VOCABULARY: predictor.vocabulary.model_dump_json().encode(),
+        CARD: predictor.card.encode(),
+        CONFIG: predictor.config.model_dump_json(indent=2).encode() + b"\n",
+    }
+
+
+def check_destination(folder: Path, *, overwrite: bool) -> None:
+    """Find out before any work is done whether a model may, and can, be written here."""
+    with writing(folder):
+        if folder.exists() and not folder.is_dir():
+            raise OutputError(f"{folder} is a file, not a folder")
+        if folder.exists() and any(not path.match(".*") for path in folder.iterdir()):
+            if _format_version(folder) is None:
+                raise OutputError(
+                    f"{folder} holds files that are not a model; choose another folder"
+                )
+            if not overwrite:
+                raise OutputError(f"{folder} already holds a model; replace it with --overwrite")
+        probe = staging_path(next(p for p in (folder, *folder.absolute().parents) if p.exists()))
+        probe.mkdir()
+        probe.rmdir()
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Put every file safely on disk before any takes its name. The user's other files stay."""
+    with writing(folder):
+        is_new = not folder.exists()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        staged = staging_path(folder.parent if is_new else folder)
+        try:
+            staged.mkdir()
+            for name, content in files.items():
+                with (staged / name).open("wb") as stream:
+                    stream.write(content)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            if is_new:
+                staged.rename(folder)
+                return
+            for name in files:
+                (staged / name).replace(folder / name)
+            for name in {METRICS, CHECKPOINT} - files.keys():  # an earlier model's
+                (folder / name).unlink(missing_ok=True)
+        finally:
+            shutil.rmtree(staged, ignore_errors=True)

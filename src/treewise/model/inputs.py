@@ -1,0 +1,52 @@
+"""From a user's text to what the network reads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from treewise.data.row import Text, check_decoded
+from treewise.errors import InputError
+from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.parser import bundled_parser
+from treewise.syntax.sentence import Sentence
+from treewise.syntax.tokeniser import tokenise
+
+# Longer than any real text within the token limit, so a huge one is refused before tokenising.
+_MAX_CHARACTERS_PER_TOKEN = 200
+
+
+class Words(NamedTuple):
+    """All that the network sees of a text, so texts with equal `Words` are encoded once."""
+
+    norms: tuple[str, ...]
+    heads: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, sentence: Sentence) -> "Words":
+        return cls(sentence.norms, sentence.heads if isinstance(sentence, DependencyTree) else ())
+
+
+def read_text(text: Text, max_tokens: int) -> Sentence:
+    """Tokenise a text unless it comes with a tree, and refuse it if it is empty or too long."""
+    if isinstance(text, DependencyTree):
+        sentence: Sentence = text
+    elif not isinstance(text, str):
+        raise InputError(f"expected text, not {text!r:.40}")
+    elif len(text) > (limit := _MAX_CHARACTERS_PER_TOKEN * max_tokens):
+        raise InputError(f"a text has {len(text):,} characters, over the limit of {limit:,}")
+    else:
+        sentence = Sentence(text, tuple(tokenise(check_decoded(text))))
+    if not sentence.tokens:
+        raise InputError("a text is empty")
+    if (length := len(sentence.tokens)) > max_tokens:
+        raise InputError(f"a text has {length:,} tokens, and max_tokens is {max_tokens:,}")
+    return sentence
+
+
+def with_heads(texts: Sequence[Words]) -> list[Words]:
+    """Parse the texts that came without a tree."""
+    unparsed = [words.norms for words in texts if not words.heads]
+    parses = bundled_parser().annotate(unparsed) if unparsed else {}
+    return [
+        words if words.heads else Words(words.norms, tuple(a.head for a in parses[words.norms]))
+        for words in texts
+    ]

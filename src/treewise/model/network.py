@@ -1,0 +1,83 @@
+"""The one network: tokens -> leaves -> composer -> pooling -> matching -> classifier."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from treewise.model.batching import Batch
+from treewise.model.composers import Composer, DependencyComposer, LatentComposer, NoComposer
+from treewise.model.config import ModelConfig, NetworkConfig
+from treewise.model.vocabulary import Vocabulary
+from treewise.nn import Composition
+from treewise.nn.classifier import build_mlp, match
+from treewise.nn.embedding import WordEmbedding
+from treewise.nn.leaves import BiLSTMLeaves, GRULeaves, Leaves, LSTMLeaves, WordLeaves
+from treewise.nn.pooling import (
+    MeanPooling,
+    MultiHopAttention,
+    Pooled,
+    Pooling,
+    RootPooling,
+    StructuralAttention,
+)
+
+_LEAVES: dict[str, Callable[[int, int], Leaves]] = {
+    "identity": lambda input_width, _: WordLeaves(input_width),
+    "affine": WordLeaves,
+    "lstm": LSTMLeaves,
+    "bilstm": BiLSTMLeaves,
+    "gru": GRULeaves,
+}
+_COMPOSERS: dict[str, Callable[[Leaves, NetworkConfig], Composer]] = {
+    "none": NoComposer,
+    "gumbel": LatentComposer,
+    "child-sum": DependencyComposer,
+    "attentive-child-sum": DependencyComposer,
+}
+_POOLINGS: dict[str, Callable[[int, NetworkConfig], Pooling]] = {
+    "root": lambda width, _: RootPooling(width),
+    "mean": lambda width, _: MeanPooling(width),
+    "structural-attention": lambda width, _: StructuralAttention(width),
+    "multi-hop": lambda width, config: MultiHopAttention(
+        width, n_hops=config.n_hops, hop_width=config.hop_width, dropout=config.dropout
+    ),
+}
+
+
+class Network(nn.Module):
+    def __init__(self, model_config: ModelConfig, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.config = config = model_config.network
+        self.embedding = WordEmbedding(
+            n_tuned=vocabulary.n_buckets + len(vocabulary.tuned),
+            n_frozen=len(vocabulary.frozen),
+            width=config.vector_width,
+        )
+        self.input_dropout = nn.Dropout(config.input_dropout)
+        self.leaves = _LEAVES[config.leaves](config.vector_width, config.hidden_width)
+        self.composer = _COMPOSERS[config.composer](self.leaves, config)
+        self.pooling = _POOLINGS[config.pooling](self.composer.output_width, config)
+        no_vectors = torch.empty(0, config.n_texts, self.pooling.output_width)
+        self.classifier = build_mlp(
+            input_width=match(config.matching, no_vectors).shape[1],
+            hidden_width=config.mlp_width,
+            activations=config.mlp_activations,
+            n_labels=len(model_config.labels),
+            dropout=config.dropout,
+            batch_norm=config.batch_norm,
+        )
+
+    def encode(self, batch: Batch) -> tuple[Composition, Pooled]:
+        """Each text on its own: its nodes, and its `(n_texts, width)` vector."""
+        vectors = self.input_dropout(self.embedding(batch.word_ids))
+        nodes = self.composer(self.leaves(vectors, batch.lengths), batch)
+        return nodes, self.pooling(nodes)
+
+    def classify(self, vectors: Tensor) -> Tensor:
+        """`(n_texts, width)`, each example's texts in turn, to `(n_examples, n_labels)` logits."""
+        by_example = vectors.unflatten(0, (-1, self.config.n_texts))
+        return self.classifier(match(self.config.matching, by_example))
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.classify(self.encode(batch)[1].vectors)

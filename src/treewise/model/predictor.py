@@ -1,0 +1,133 @@
+"""Run a network over texts that are already tokenised: vectors, trees and predictions."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from treewise.data.row import Text
+from treewise.errors import InputError
+from treewise.model.batching import collate, inference_batches
+from treewise.model.config import SUPPLIED_TREES, ModelConfig
+from treewise.model.inputs import Words, read_text, with_heads
+from treewise.model.network import Network
+from treewise.model.vocabulary import Vocabulary
+from treewise.results import Prediction
+from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.latent import LatentTree, merges_from_parents
+from treewise.syntax.parser import BUNDLED_PARSER
+from treewise.syntax.sentence import Sentence
+
+logger = logging.getLogger(__name__)
+
+_MAX_QUOTED_CHARACTERS = 50
+
+
+class Encoding(NamedTuple):
+    vector: Tensor  # (width,)
+    parents: list[int]  # for each node; negative where there is none
+    attention: list[float] | None  # for each node, the mean of the hops
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """All that a model folder holds. The network must be in evaluation mode."""
+
+    config: ModelConfig
+    vocabulary: Vocabulary
+    network: Network
+    card: str = ""
+
+    def read(self, text: Text) -> Sentence:
+        """Tokenise a text, and check that this model can take it."""
+        sentence = read_text(text, self.config.tokeniser.max_tokens)
+        if self.config.parser and not isinstance(sentence, DependencyTree):
+            _check_parser(self.config.parser)
+        return sentence
+
+    @torch.no_grad()
+    def encode(self, texts: Sequence[Words]) -> list[Encoding]:
+        if self.config.network.uses_dependencies:
+            texts = with_heads(texts)
+        encodings: dict[Words, Encoding] = {}
+        for batch in inference_batches(texts):
+            nodes, pooled = self.network.encode(collate(batch, self.vocabulary))
+            parents = nodes.parents.tolist()
+            attention = None if pooled.attention is None else pooled.attention.mean(1).tolist()
+            start = 0
+            stops = nodes.tree_index.bincount().cumsum(0).tolist()
+            for words, vector, stop in zip(batch, pooled.vectors, stops, strict=True):
+                own_parents = [parent - start for parent in parents[start:stop]]
+                encodings[words] = Encoding(
+                    vector, own_parents, attention and attention[start:stop]
+                )
+                start = stop
+        return [encodings[words] for words in texts]
+
+    @torch.no_grad()
+    def probabilities(self, encodings: Sequence[Encoding]) -> Tensor:
+        """From each example's texts in turn to `(n_examples, n_labels)`."""
+        vectors = torch.stack([encoding.vector for encoding in encodings])
+        return self.network.classify(vectors).double().softmax(dim=1)
+
+    def predict(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
+        sentences = list(chain.from_iterable(examples))
+        encodings = self.encode([Words.of(sentence) for sentence in sentences])
+        focuses = map(self._focus, sentences, encodings)
+        labels, predictions = self.config.labels, []
+        for example, row in zip(examples, self.probabilities(encodings).tolist(), strict=True):
+            quoted = " and ".join(filter(None, [next(focuses) for _ in example]))
+            detail = f", which attended most to {quoted}" if quoted else ""
+            predictions.append(
+                Prediction(
+                    label=labels[row.index(max(row))],
+                    probabilities=dict(zip(labels, row, strict=True)),
+                    source="network",
+                    reason=f"Estimated by the network{detail}.",
+                )
+            )
+        return predictions
+
+    def latent_trees(self, sentences: Sequence[Sentence]) -> list[LatentTree]:
+        encodings = self.encode([Words.of(sentence) for sentence in sentences])
+        return list(map(_latent_tree, sentences, encodings))
+
+    def _focus(self, sentence: Sentence, encoding: Encoding) -> str | None:
+        """The words under the node with the most attention, in quotes."""
+        if encoding.attention is None:
+            return None
+        # Rounded, so that the batch's own rounding does not choose between equal nodes.
+        weights = [round(weight, 4) for weight in encoding.attention]
+        node = weights.index(max(weights))
+        is_word = node < len(sentence.tokens)
+        span = (node, node + 1) if is_word else _latent_tree(sentence, encoding).spans[node]
+        phrase = " ".join(sentence.phrase(*span).split())
+        if len(phrase) > _MAX_QUOTED_CHARACTERS:
+            phrase = phrase[: _MAX_QUOTED_CHARACTERS - 3].rsplit(" ", 1)[0] + "..."
+        return f'"{phrase}"'
+
+
+def _latent_tree(sentence: Sentence, encoding: Encoding) -> LatentTree:
+    return LatentTree(
+        sentence.text,
+        sentence.tokens,
+        merges=merges_from_parents(encoding.parents),
+        attention=None if encoding.attention is None else tuple(encoding.attention),
+    )
+
+
+@cache
+def _check_parser(trained_with: str) -> None:
+    """Cached, so that the warning is given once."""
+    if trained_with == SUPPLIED_TREES:
+        raise InputError(
+            "this model was trained on another parser's trees, so it needs them for every text; "
+            "give CoNLL-U as the input or with --trees"
+        )
+    if trained_with != BUNDLED_PARSER:
+        logger.warning(f"this model was trained with parser {trained_with}, not {BUNDLED_PARSER}")

@@ -1,0 +1,28 @@
+"""From normalised words to rows of the embedding."""
+
+import zlib
+from collections.abc import Iterable
+from functools import cached_property
+
+from pydantic import PositiveInt
+
+from treewise.model.config import StrictConfig
+
+
+class Vocabulary(StrictConfig):
+    """Rows are the buckets for unknown words, then the tuned words, then the frozen ones.
+
+    An unknown word is hashed to a bucket, so that two unknown names seldom look the same.
+    """
+
+    n_buckets: PositiveInt = 128
+    tuned: tuple[str, ...]
+    frozen: tuple[str, ...]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.tuned + self.frozen, self.n_buckets)}
+
+    def look_up(self, norms: Iterable[str]) -> list[int]:
+        rows = self.rows
+        return [rows.get(norm) or zlib.crc32(norm.encode()) % self.n_buckets for norm in norms]

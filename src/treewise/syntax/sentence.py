@@ -1,0 +1,25 @@
+"""A user's text with its tokens."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from treewise.syntax.tokeniser import Token
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One text as a model reads it, which may in fact hold several sentences."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+    @property
+    def norms(self) -> tuple[str, ...]:
+        return tuple(token.norm for token in self.tokens)
+
+    def phrase(self, start: int, stop: int) -> str:
+        """The user's own text from token `start` up to, but not including, token `stop`."""
+        return self.text[self.tokens[start].start : self.tokens[stop - 1].end]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "tokens": [token._asdict() for token in self.tokens]}

@@ -1,0 +1,1 @@
+"""Fit a network to labelled text."""

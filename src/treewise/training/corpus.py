@@ -1,0 +1,156 @@
+"""Read and check the labelled files of a run, before any training starts."""
+
+import logging
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from treewise.data.labels import Label, class_indices, collect_classes, is_number, make_renaming
+from treewise.data.reader import check_row, read_rows, task_label
+from treewise.data.row import Text, located
+from treewise.data.source import DataSource
+from treewise.errors import InputError
+from treewise.model.config import SUPPLIED_TREES
+from treewise.model.inputs import Words, read_text, with_heads
+from treewise.syntax.parser import BUNDLED_PARSER
+from treewise.training.settings import Settings
+from treewise.training.split import choose_dev_rows
+
+logger = logging.getLogger(__name__)
+
+
+class Example(NamedTuple):
+    texts: tuple[Words, ...]
+    classes: tuple[int, ...]  # any of these is right
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    train: list[Example]
+    dev: list[Example]
+    classes: tuple[str, ...]
+    parser: str | None
+
+    @property
+    def n_texts(self) -> int:
+        return len(self.train[0].texts)
+
+
+class _Labelled(NamedTuple):
+    place: str
+    texts: tuple[Words, ...]
+    label: Label  # empty if the row is left out, though its phrases still count
+    phrases: tuple["_Labelled", ...] = ()
+
+
+def read_corpus(
+    train: Sequence[DataSource], dev: Sequence[DataSource], settings: Settings
+) -> Corpus:
+    reader = _FileReader(settings)
+    by_file = [reader.read(source) for source in train]
+    _check_label_kinds(train, by_file)
+    train_rows = [row for rows in by_file for row in rows]
+    dev_rows = [row for source in dev for row in reader.read(source)]
+    classes = collect_classes({row.label: None for row in _with_phrases(train_rows)})
+    if len(classes) < 2:
+        raise InputError(f"training needs two or more labels, and the data has only {classes[0]!r}")
+    if not dev:
+        train_rows, dev_rows = _split(train_rows, settings)
+
+    train_rows, dev_rows = _with_phrases(train_rows), [row for row in dev_rows if row.label]
+    texts = list(dict.fromkeys(words for row in train_rows + dev_rows for words in row.texts))
+    parser = _parser_name(texts) if settings.uses_dependencies else None
+    if parser == BUNDLED_PARSER:
+        logger.info(f"Parsing {len(texts):,} distinct texts")
+    parsed = dict(zip(texts, with_heads(texts) if parser else texts, strict=True))
+
+    def example(row: _Labelled) -> Example:
+        with located(row.place):
+            return Example(tuple(parsed[t] for t in row.texts), class_indices(row.label, classes))
+
+    return Corpus(
+        train=[example(row) for row in train_rows],
+        dev=[example(row) for row in dev_rows],
+        classes=classes,
+        parser=parser,
+    )
+
+
+class _FileReader:
+    """Reads a run's files, tokenising and storing each distinct text once."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._known: dict[Text, Words] = {}
+        self._relabelling = make_renaming(settings.relabel)
+        self._n_texts: int | None = None
+
+    def read(self, source: DataSource) -> list[_Labelled]:
+        rows = []
+        for row in read_rows(source, self._n_texts or self.settings.n_texts):
+            # The first row decides, so that any preset for pairs also serves single texts.
+            self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
+            with located(place := f"{source.name}, line {row.line}"):
+                check_row(row, self._n_texts)
+                parts = row.phrases if self.settings.train_on_phrases else ()
+                phrases = tuple(self._labelled(source, place, [t], label) for t, label in parts)
+                whole = self._labelled(source, place, row.texts, row.label)
+                rows.append(whole._replace(phrases=phrases))
+
+        n_left_out = sum(not row.label for row in rows)
+        summary = f"{source.name}: {len(rows):,} rows, {n_left_out:,} left out by their label"
+        if source.sample < 1:
+            rows = random.Random(self.settings.seed).sample(rows, round(source.sample * len(rows)))
+            summary += f"; sampled {len(rows):,}"
+        if not any(row.label for row in rows):
+            raise InputError(f"{summary}, so none can be used")
+        logger.info(summary)
+        return rows
+
+    def _labelled(
+        self, source: DataSource, place: str, texts: Sequence[Text], raw_label: Label | None
+    ) -> _Labelled:
+        label = task_label(raw_label, source, self._relabelling)
+        if not label:
+            return _Labelled(place, (), ())
+        for text in texts:
+            if text not in self._known:
+                self._known[text] = Words.of(read_text(text, self.settings.max_tokens))
+        return _Labelled(place, tuple(self._known[text] for text in texts), label)
+
+
+def _check_label_kinds(sources: Sequence[DataSource], by_file: list[list[_Labelled]]) -> None:
+    """Numbers in one file and names in another would silently become different classes."""
+    numbered = [all(is_number(name) for row in rows for name in row.label) for rows in by_file]
+    if any(numbered) and not all(numbered):
+        name = sources[numbered.index(True)].name
+        raise InputError(
+            f"{name} has numbers for labels where another file has names; "
+            f"say what they mean with {name}::labels=0=NAME,1=NAME"
+        )
+
+
+def _with_phrases(rows: list[_Labelled]) -> list[_Labelled]:
+    """The labelled rows, then each distinct labelled phrase once."""
+    phrases = {(p.texts, p.label): p for row in rows for p in row.phrases}
+    return [row for row in (*rows, *phrases.values()) if row.label]
+
+
+def _split(rows: list[_Labelled], settings: Settings) -> tuple[list[_Labelled], list[_Labelled]]:
+    sentences = [[words.norms for words in row.texts] for row in rows]
+    held_out = choose_dev_rows(sentences, fraction=settings.dev_fraction, seed=settings.seed)
+    if settings.dev_fraction and not held_out:
+        logger.warning(
+            "the rows are too few, or too linked by shared sentences, to hold any out; "
+            "the last epoch will be kept unless you give --dev"
+        )
+    train_rows = [row for index, row in enumerate(rows) if index not in held_out]
+    return train_rows, [rows[index] for index in sorted(held_out)]
+
+
+def _parser_name(texts: list[Words]) -> str:
+    n_with_trees = sum(bool(words.heads) for words in texts)
+    if 0 < n_with_trees < len(texts):
+        raise InputError("some files come with trees and some do not; give trees for all or none")
+    return SUPPLIED_TREES if n_with_trees else BUNDLED_PARSER

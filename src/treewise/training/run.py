@@ -1,0 +1,103 @@
+"""A whole run: check, read, then train and save an epoch at a time."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from treewise.data.files import PathLike
+from treewise.data.source import DataSource
+from treewise.errors import TrainingError
+from treewise.model import folder
+from treewise.training.card import write_card
+from treewise.training.checkpoint import Checkpoint, identify_run
+from treewise.training.corpus import read_corpus
+from treewise.training.history import History
+from treewise.training.initialise import initialise
+from treewise.training.settings import Settings
+from treewise.training.trainer import Trainer
+
+logger = logging.getLogger(__name__)
+
+
+@torch.random.fork_rng(devices=[])
+@torch.enable_grad()
+def run_training(
+    *,
+    settings: Settings,
+    train: Sequence[DataSource],
+    dev: Sequence[DataSource],
+    vectors: PathLike | None,
+    output: Path,
+    resume: bool,
+    overwrite: bool,
+    progress: bool,
+) -> None:
+    """After every epoch, `output` holds the best model so far and a checkpoint to resume from."""
+    checkpoint_path = output / folder.CHECKPOINT
+    if resume and (output / folder.CONFIG).exists() and not checkpoint_path.exists():
+        raise TrainingError(f"cannot resume {output}: it has no {folder.CHECKPOINT}")
+    folder.check_destination(output, overwrite=overwrite or resume)
+
+    corpus = read_corpus(train, dev, settings)
+    if corpus.n_texts < settings.n_texts:
+        logger.info("The data has single texts, not pairs, so matching is none")
+        settings = settings.model_copy(update={"matching": "none"})
+    predictor = initialise(corpus, settings, vectors)
+    settings = settings.model_copy(update={"vector_width": predictor.config.network.vector_width})
+    network, identity = predictor.network, identify_run(settings, corpus, predictor)
+    trainer = Trainer(predictor, corpus, settings)
+    files = {
+        "train": [source.name for source in train],
+        "dev": [source.name for source in dev],
+        "vectors": [] if vectors is None else [str(vectors)],
+    }
+
+    def save(checkpoint: Checkpoint) -> None:
+        card = write_card(settings, corpus, checkpoint.history, files)
+        weights = network.state_dict() | checkpoint.best_weights
+        contents = {
+            folder.CHECKPOINT: checkpoint.to_bytes(),
+            folder.METRICS: checkpoint.history.to_json_lines().encode(),
+            **folder.model_files(replace(predictor, card=card), weights),
+        }
+        folder.write_folder(output, contents)
+
+    history = History()
+    best_weights: dict[str, Tensor] = {}
+    if resume and checkpoint_path.exists():
+        checkpoint = Checkpoint.read(checkpoint_path, identity)
+        history, best_weights = checkpoint.history, checkpoint.best_weights
+        network.load_state_dict(network.state_dict() | checkpoint.weights)
+        fresh_state = trainer.optimizer.state_dict()
+        trainer.optimizer.load_state_dict(fresh_state | {"state": checkpoint.optimizer_state})
+        save(checkpoint)  # in case the run was killed between writing it and writing the model
+        logger.info(f"Resuming after epoch {len(history.epochs)}")
+
+    logger.info(
+        f"Training on {len(corpus.train):,} examples, with {len(corpus.dev):,} for dev; "
+        f"labels: {', '.join(corpus.classes)}"
+    )
+    while not history.is_finished(settings):
+        history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
+        if history.best is metrics:
+            best_weights = _learned_state(network)
+        save(
+            Checkpoint(
+                identity=identity,
+                history=history,
+                weights=_learned_state(network),
+                best_weights=best_weights,
+                optimizer_state=trainer.optimizer.state_dict()["state"],
+            )
+        )
+        logger.info(metrics)
+    logger.info(f"Kept epoch {history.best.epoch} in {output}")
+
+
+def _learned_state(network: nn.Module) -> dict[str, Tensor]:
+    state = network.state_dict()
+    return {name: value.clone() for name, value in state.items() if ".frozen_" not in name}

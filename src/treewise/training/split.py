@@ -1,0 +1,39 @@
+"""Hold out dev rows that share no sentence with the training rows."""
+
+import random
+from collections.abc import Hashable, Sequence
+
+MAX_DEV_ROWS = 10_000
+
+
+def choose_dev_rows(rows: Sequence[Sequence[Hashable]], *, fraction: float, seed: int) -> set[int]:
+    """Take whole groups of connected rows at random, up to `fraction` of all the rows."""
+    groups = _connected_groups(rows)
+    random.Random(seed).shuffle(groups)
+    budget = min(int(fraction * sum(map(len, groups))), MAX_DEV_ROWS)
+    chosen: set[int] = set()
+    for group in groups:
+        if len(chosen) + len(group) <= budget:
+            chosen.update(group)
+    return chosen
+
+
+def _connected_groups(rows: Sequence[Sequence[Hashable]]) -> list[list[int]]:
+    """Union-find over rows. A row with no sentences is in no group."""
+    leaders = list(range(len(rows)))
+
+    def leader_of(row: int) -> int:
+        while leaders[row] != row:
+            leaders[row] = leaders[leaders[row]]
+            row = leaders[row]
+        return row
+
+    first_row: dict[Hashable, int] = {}
+    for row, sentences in enumerate(rows):
+        for sentence in sentences:
+            leaders[leader_of(row)] = leader_of(first_row.setdefault(sentence, row))
+    groups: dict[int, list[int]] = {}
+    for row, sentences in enumerate(rows):
+        if sentences:
+            groups.setdefault(leader_of(row), []).append(row)
+    return list(groups.values())

@@ -1,0 +1,181 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.toy import conllu_block
+from treewise.data.reader import read_rows
+from treewise.data.source import make_source
+from treewise.errors import ConfigError, InputError
+
+reuses_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+def read(path, n_texts=2, **options):
+    return list(read_rows(make_source(path, **options), n_texts))
+
+
+def contents(rows):
+    return [row.error or (*row.texts, *(row.label or ())) for row in rows]
+
+
+ROWS = [("A café opens.", "NA", "neutral"), ("007", "It is shut.", "entailment")]
+CSV = "premise,hypothesis,label\nA café opens.,NA,neutral\n007,It is shut.,entailment\n"
+TSV = CSV.replace(",", "\t")
+JSONL = "".join(
+    json.dumps({"sentence1": a, "sentence2": b, "gold_label": label}) + "\n" for a, b, label in ROWS
+)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        TSV,
+        JSONL,
+        CSV.replace(",", ";"),
+        CSV.replace("\n", "\r\n"),
+        CSV.replace("\n", "\r"),
+        CSV.replace("\n", "\n\n").rstrip(),
+        CSV + ",,\n",
+        CSV.encode("utf-8-sig"),
+        TSV.encode("utf-16"),
+        gzip.compress(JSONL.encode()),
+        "Checked pairs\n\n" + CSV,
+        CSV.replace("premise,hypothesis,label", " Sentence_A, SENTENCE B ,entailment_judgment"),
+        CSV.partition("\n")[2],
+        "\tpremise\thypothesis\tlabel\n" + "".join(f"0\t{x}\n" for x in TSV.splitlines()[1:]),
+    ],
+)
+def test_layouts_give_the_same_rows(write, content):
+    assert contents(read(write("data", content))) == ROWS
+
+
+@reuses_files
+@given(
+    rows=st.lists(st.tuples(*[st.text('ab,;"\n ').map("x{}".format)] * 2), min_size=1),
+    delimiter=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_whatever_csv_writes_is_read_back(write, rows, delimiter, quoting):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows([("s1", "s2"), *rows])
+    assert contents(read(write("data.csv", stream.getvalue()))) == rows
+
+
+@reuses_files
+@given(
+    start=st.sampled_from(["", CSV, TSV, JSONL, "(1 a)\n", conllu_block("a b").rstrip() + "\n"]),
+    garbage=st.binary() | st.text('{}[]"(),:\t\n#-._012 a').map(str.encode),
+    n_texts=st.sampled_from([1, 2]),
+)
+def test_garbage_gives_rows_or_our_own_error(write, start, garbage, n_texts):
+    try:
+        rows = read(write("data", start.encode() + garbage), n_texts)
+    except InputError:
+        return
+    assert all(row.error or row.texts for row in rows)
+
+
+def test_bare_quotes_in_a_tsv_stay_text_and_swallow_no_row(write):
+    rows = [('"Stop," he said.', "He spoke.", "1"), ('"Wait', "a", "0"), ('for me"', "b", "1")]
+    content = "sentence1\tsentence2\tlabel\n" + "".join("\t".join(row) + "\n" for row in rows)
+    assert contents(read(write("data.tsv", content))) == rows
+
+
+def test_snli_rows_never_quote_and_vary_in_length(write):
+    content = (
+        "sentence1_binary_parse\tsentence1\tsentence2\tlabel1\tlabel2\tlabel3\tgold_label\n"
+        '( a )\t"Go."\tb\tneutral\tentailment\n'
+        "( c )\tc\td\tneutral\tneutral\tentailment\t-\n"
+    )
+    assert contents(read(write("dev.tsv", content))) == [
+        ('"Go."', "b", "entailment"),
+        ("c", "d", "-"),
+    ]
+
+
+def test_damaged_rows_keep_their_places(write):
+    content = b'premise,hypothesis\na\n"b,c\nd,caf\xe9\ne,f,g\nh,i\n'
+    rows = read(write("data.csv", content))
+    assert [row.line for row in rows] == [2, 3, 4, 5, 6]
+    for row, cause in zip(rows, ["found 1", "quotation mark", "UTF-8", "found 3"], strict=False):
+        assert cause in row.error
+    assert rows[-1].texts == ("h", "i")
+
+
+def test_damaged_json_rows_keep_their_places_and_ids(write):
+    content = (
+        '{"text": null, "id": 0}\n{"text"\n[1]\n{"other": 1}\n{"text": 7, "label": ["a", 1]}\n'
+    )
+    rows = read(write("data.jsonl", content), 1)
+    causes = ["not text", "not valid JSON", "JSON object", "--columns"]
+    assert all(cause in row.error for row, cause in zip(rows, causes, strict=False))
+    assert rows[0].id == 0
+    assert contents(rows[4:]) == [("7", "a", "1")]
+
+
+def test_unknown_columns_must_be_named(write):
+    path = write("data.csv", "old,new,verdict\na,b,same\n")
+    with pytest.raises(InputError, match=r"data.csv, line 1: .*old, new, verdict.*--columns"):
+        read(path)
+    assert contents(read(path, columns="premise=new,hypothesis=OLD,label=verdict")) == [
+        ("b", "a", "same")
+    ]
+    assert contents(read(f"{path}::columns=text=2,label=3", 1)) == [
+        ("new", "verdict"),
+        ("b", "same"),
+    ]
+    with pytest.raises(InputError, match="no column 'x'"):
+        read(path, columns={"text": "x"})
+
+
+@pytest.mark.parametrize(
+    "suffix", ["::size=1", "::sample=2", "::columns=premise=a", "::columns=x=a"]
+)
+def test_faulty_file_options(suffix):
+    with pytest.raises(ConfigError):
+        make_source("data.csv" + suffix)
+
+
+def test_plain_lines_are_texts(write):
+    lines = ["Well, hello.", "Review", '"Quoted," she said.']
+    assert contents(read(write("lines.txt", "\n".join(lines)), 1)) == [(line,) for line in lines]
+
+
+def test_sentiment_trees_give_named_labels_and_phrases(write):
+    (row,) = read(write("train.txt", "(0 (2 8\N{NO-BREAK SPACE}1) (1 (2 too) (1 long)))\n"), 1)
+    assert contents([row]) == [("8\N{NO-BREAK SPACE}1 too long", "very negative")]
+    assert row.phrases[-2:] == (("long", ("negative",)), ("too long", ("negative",)))
+
+
+def test_conllu_sentences_pair_up(write):
+    content = conllu_block("a b", label="neutral", id="p1") + conllu_block("c") + conllu_block("d")
+    pair, odd = read(write("data.conllu", content))
+    assert ([tree.text for tree in pair.texts], pair.label, pair.id) == (
+        ["a b", "c"],
+        ("neutral",),
+        "p1",
+    )
+    assert "no partner" in odd.error
+
+
+def test_trees_are_found_by_their_text_even_across_sentences(write):
+    trees = write("trees.conllu", conllu_block("It rains .") + conllu_block("We stay .", [2, 0, 2]))
+    path = write("data.csv", "premise,hypothesis\nIt rains. We stay.,We stay.\nIt rains.,Hi\n")
+    found, missing = read(path, trees=trees)
+    assert [tree.heads for tree in found.texts] == [(-1, 0, 1, 4, -1, 4), (1, -1, 1)]
+    assert "trees.conllu has no tree for 'Hi'" in missing.error
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"", "empty"), (gzip.compress(CSV.encode())[:-9], "gzip"), (b"PK\3\4\0", "not a text file")],
+)
+def test_unreadable_files(write, content, message):
+    with pytest.raises(InputError, match=f"data.csv: .*{message}"):
+        read(write("data.csv", content))

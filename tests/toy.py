@@ -1,0 +1,44 @@
+"""Small made-up data, and models small enough to train on it in a moment."""
+
+import json
+from itertools import product
+
+import treewise
+
+TINY = {"vector_width": 12, "hidden_width": 12, "mlp_width": 16, "hop_width": 4, "batch_size": 16, "min_batches": 1}
+
+
+def toy_pairs():
+    """The label follows from the hypothesis's form, so any working model can learn it."""
+    animals = ["dog", "cat", "horse", "goat", "fox", "owl", "mouse", "duck"]
+    verbs = ["runs", "sleeps", "eats", "waits", "jumps"]
+    rows = []
+    for animal, verb in product(animals, verbs):
+        hypotheses = {
+            "entailment": f"A {animal} {verb}.",
+            "neutral": f"A {animal} {verb} happily.",
+            "contradiction": f"No {animal} {verb}.",
+        }
+        premise = f"A small {animal} {verb} in the garden."
+        rows += [{"premise": premise, "hypothesis": h, "label": k} for k, h in hypotheses.items()]
+    return rows
+
+
+def write_jsonl(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def train_tiny(train, output, *, set=None, epochs=1, **options):
+    settings = TINY | (set or {})
+    return treewise.train(train, output=output, set=settings, epochs=epochs, **options)
+
+
+def conllu_block(text, heads=None, **comments):
+    """One sentence, by default with each word hanging from the one before."""
+    words = text.split()
+    heads = heads or range(len(words))
+    lines = [f"# {key} = {value}" for key, value in comments.items()]
+    for number, (word, head) in enumerate(zip(words, heads, strict=True), start=1):
+        lines.append(f"{number}\t{word}\t_\tX\t_\t_\t{head}\t{'dep' if head else 'root'}\t_\t_")
+    return "\n".join(lines) + "\n\n"
