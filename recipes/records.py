@@ -4,7 +4,10 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from treewise import Report
+
 RESULTS = Path(__file__).with_name("results")
+_DIRECTIONS_AND_ORIGINS = ("upward_monotone", "downward_monotone", "non_monotone", "crowd", "paper")
 
 
 def record(name: str, figures: Mapping[str, object]) -> None:
@@ -12,3 +15,17 @@ def record(name: str, figures: Mapping[str, object]) -> None:
     RESULTS.mkdir(exist_ok=True)
     (RESULTS / f"{name}.json").write_text(text + "\n")
     print(text)
+
+
+def percent(share: float) -> float:
+    return round(100 * share, 1)
+
+
+def summarise(report: Report) -> dict[str, object]:
+    """The accuracy and its baseline, with MED's main groups where the file has them."""
+    tags = report.breakdown.get("genre", {})
+    return {
+        "examples": report.examples,
+        "accuracy": percent(report.accuracy),
+        "commonest_label": percent(report.majority_accuracy),
+    } | {tag: percent(tags[tag].accuracy) for tag in _DIRECTIONS_AND_ORIGINS if tag in tags}

@@ -31,7 +31,7 @@ def reviews(tmp_path_factory):
 @pytest.mark.parametrize("preset", read_presets())
 def test_every_preset_learns(preset, pairs_file, reviews, tmp_path):
     data = reviews if "sst" in preset else pairs_file
-    quick = {"learning_rate": 0.02, "dropout": 0, "input_dropout": 0, "patience": 99}
+    quick = {"learning_rate": 0.01, "dropout": 0, "input_dropout": 0, "patience": 99}
     epochs = 20 if "sst" in preset else 10
     model = train_tiny(data, tmp_path, dev=data, preset=preset, epochs=epochs, set=quick)
     report = model.evaluate(data)
