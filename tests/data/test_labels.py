@@ -14,6 +14,7 @@ NLI = ("entailment", "neutral", "contradiction")
         (["Contradictory", "NEUTRAL", "entails"], NLI),
         (["not_entailment", "entailment"], ("entailment", "not_entailment")),
         (["not_entailment", *NLI], NLI),
+        (["Entailment.", "ｎｅｕｔｒａｌ", *NLI], NLI),
         (["1.0", "0", "1"], ("0", "1")),
         (["Refund", "Billing", "billing "], ("Billing", "Refund")),
     ],
@@ -55,3 +56,8 @@ def test_numbers_are_never_taken_as_positions():
 )
 def test_a_files_options_rename_and_leave_out(raw, options, expected):
     assert task_label((raw,), make_source("data.csv", **options), make_renaming({})) == expected
+
+
+def test_a_file_may_drop_several_labels():
+    source = make_source("data.csv::drop-label=a::drop-label=b,c")
+    assert task_label(("a", "b", "c", "d"), source, make_renaming({})) == ("d",)

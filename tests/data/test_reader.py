@@ -42,6 +42,9 @@ JSONL = "".join(
         CSV.replace("\n", "\r"),
         CSV.replace("\n", "\n\n").rstrip(),
         CSV + ",,\n",
+        CSV.replace(",", ", "),
+        CSV.replace("\n007", "\npremise,hypothesis,label\n007"),
+        CSV.replace("\n007", '\n\ufeff"premise","hypothesis","label"\n007'),
         CSV.encode("utf-8-sig"),
         TSV.encode("utf-16"),
         gzip.compress(JSONL.encode()),
@@ -85,6 +88,18 @@ def test_bare_quotes_in_a_tsv_stay_text_and_swallow_no_row(write):
     rows = [('"Stop," he said.', "He spoke.", "1"), ('"Wait', "a", "0"), ('for me"', "b", "1")]
     content = "sentence1\tsentence2\tlabel\n" + "".join("\t".join(row) + "\n" for row in rows)
     assert contents(read(write("data.tsv", content))) == rows
+
+
+def test_a_quote_after_a_comma_and_a_space_opens_a_cell(write):
+    content = 'id, premise, hypothesis\n1, "It rains, hard.", "It is wet."\n2, "Hi.", " Ho."\n'
+    assert contents(read(write("data.csv", content))) == [
+        ("It rains, hard.", "It is wet."),
+        ("Hi.", " Ho."),
+    ]
+
+
+def test_a_lone_column_may_hold_its_own_name(write):
+    assert contents(read(write("data.csv", "text\ntext\n"), 1)) == [("text",)]
 
 
 def test_snli_rows_never_quote_and_vary_in_length(write):
@@ -135,7 +150,8 @@ def test_unknown_columns_must_be_named(write):
 
 
 @pytest.mark.parametrize(
-    "suffix", ["::size=1", "::sample=2", "::columns=premise=a", "::columns=x=a"]
+    "suffix",
+    ["::size=1", "::sample=2", "::columns=premise=a", "::columns=x=a", "::sample=1::sample=1"],
 )
 def test_faulty_file_options(suffix):
     with pytest.raises(ConfigError):

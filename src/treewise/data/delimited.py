@@ -3,6 +3,7 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from treewise.data.row import NumberedLine
 
@@ -11,10 +12,15 @@ DELIMITERS = ("\t", ",", ";", "|")
 _MAX_LINES_IN_RECORD = 500
 
 
+def _csv_reader(lines: Iterable[str], delimiter: str) -> Any:
+    # People type a space after a comma, and a quote that follows it still opens a cell.
+    return csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+
+
 def split_line(line: str, delimiter: str) -> list[str]:
     """Split a line on its own, by CSV's rules if it obeys them."""
     try:
-        return next(csv.reader([line], delimiter=delimiter, strict=True), [])
+        return next(_csv_reader([line], delimiter), [])
     except csv.Error:
         return line.rstrip("\n").split(delimiter)
 
@@ -43,9 +49,9 @@ def split_records(
         number, line = current
         plain = line.rstrip("\n").split(delimiter)
         if bare_quotes or '"' not in line:
-            yield number, plain
+            yield number, plain if delimiter == "\t" else [cell.lstrip(" ") for cell in plain]
             continue
-        reader = csv.reader(from_here(line), delimiter=delimiter, strict=True)
+        reader = _csv_reader(from_here(line), delimiter)
         try:
             quoted = next(reader)
         except csv.Error:

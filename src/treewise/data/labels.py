@@ -1,6 +1,7 @@
 """Labels, matched by name. A row's label is a set of names: the classes that it allows."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
@@ -30,9 +31,11 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")
 @lru_cache(maxsize=4096)
 def label_key(name: str) -> str:
     """What two spellings of one label share: "Not-Entailment " and "not_entailment", 1.0 and 1."""
-    if number := _WHOLE_NUMBER.fullmatch(name.strip()):
+    name = unicodedata.normalize("NFKC", name).strip()
+    if number := _WHOLE_NUMBER.fullmatch(name):
         return number[1]
-    key = re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", name.strip().casefold())
+    key = re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", name.casefold())
+    key = re.sub(r"(?<=[^\W\d])\.$", "", key)  # a typed full stop does not make a new class
     return _ALIASES.get(key, key)
 
 

@@ -42,9 +42,7 @@ def make_source(
     """Options written after the name, as `FILE::sample=0.5::labels=...`, win for that file."""
     spec = os.fspath(file)
     path, *suffixes = [spec] if "::" not in spec or Path(spec).exists() else spec.split("::")
-    own = dict(suffix.partition("=")[::2] for suffix in suffixes)
-    for option in own.keys() - _FILE_OPTIONS:
-        raise ConfigError(f"{path}: {option!r} is not one of {', '.join(_FILE_OPTIONS)}")
+    own = _read_suffixes(suffixes, path)
 
     dropped = own.get("drop-label", drop_labels)
     left_out = dict.fromkeys(dropped.split(",") if isinstance(dropped, str) else dropped, LEFT_OUT)
@@ -58,6 +56,17 @@ def make_source(
         trees=own.get("trees", trees),
         sample=_read_fraction(own.get("sample", "1"), path),
     )
+
+
+def _read_suffixes(suffixes: Sequence[str], path: str) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for option, _, value in (suffix.partition("=") for suffix in suffixes):
+        if option not in _FILE_OPTIONS:
+            raise ConfigError(f"{path}: {option!r} is not one of {', '.join(_FILE_OPTIONS)}")
+        if option in options and option != "drop-label":  # repeatable, like its flag
+            raise ConfigError(f"{path}: {option} is given twice")
+        options[option] = f"{options[option]},{value}" if option in options else value
+    return options
 
 
 def _read_labels(option: LabelsOption) -> Mapping[str, str | Sequence[str]]:

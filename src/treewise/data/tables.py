@@ -103,6 +103,12 @@ def _fits(cells: list[str], patterns: list[str]) -> bool:
     )
 
 
+def _repeats_header(cells: list[str], names: list[str]) -> bool:
+    return len(cells) == len(names) and all(
+        cell.strip().strip('\ufeff"') == name for cell, name in zip(cells, names, strict=True)
+    )
+
+
 def read_table(lines: Iterable[NumberedLine], layout: TableLayout) -> Iterator[Row]:
     names, width = layout.names, len(layout.names)
     body = (numbered for numbered in lines if numbered[0] > layout.header_line)
@@ -115,6 +121,9 @@ def read_table(lines: Iterable[NumberedLine], layout: TableLayout) -> Iterator[R
             yield Row(line=number, error="a quotation mark is unclosed, or not doubled in a cell")
             continue
         if not any(cell.strip() for cell in cells):
+            continue
+        # Files joined with `cat` repeat the header, whose "label" would become a class.
+        if layout.header_line and width > 1 and _repeats_header(cells, names):
             continue
         # GLUE's SNLI rows list only as many annotators' labels as they have.
         absent = annotators[len(cells) - width :] if len(cells) < width else []
