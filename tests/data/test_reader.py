@@ -123,6 +123,11 @@ def test_damaged_rows_keep_their_places(write):
     assert rows[-1].texts == ("h", "i")
 
 
+def test_a_nul_is_named(write):
+    (row,) = read(write("data.csv", "premise,hypothesis\na\0b,c\n"))
+    assert "NUL" in row.error
+
+
 def test_damaged_json_rows_keep_their_places_and_ids(write):
     content = (
         '{"text": null, "id": 0}\n{"text"\n[1]\n{"other": 1}\n{"text": 7, "label": ["a", 1]}\n'

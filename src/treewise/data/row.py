@@ -13,7 +13,7 @@ from treewise.syntax.dependency import DependencyTree
 Text = str | DependencyTree
 NumberedLine = tuple[int, str]
 
-_UNDECODED = re.compile("[\ud800-\udfff\0]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +33,8 @@ class Row:
 def check_decoded(text: str) -> str:
     if _UNDECODED.search(text):
         raise InputError("the text is not valid UTF-8; save the file as UTF-8")
+    if "\0" in text:
+        raise InputError("the text holds a NUL character; remove it, or save the file as UTF-8")
     return text
 
 
