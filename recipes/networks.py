@@ -22,8 +22,8 @@ def main(name: str, data: Path, vectors: str) -> None:
     train, dev, score = (options.pop(key, []) for key in ("train", "dev", "score"))
     output = Path("runs", name)
     model = treewise.train(
-        [data / file for file in train],
-        dev=[data / file for file in dev],
+        [file if file.startswith("runs/") else data / file for file in train],
+        dev=[file if file.startswith("runs/") else data / file for file in dev],
         vectors=vectors,
         output=output,
         resume=True,
