@@ -5,7 +5,14 @@ from itertools import product
 
 import treewise
 
-TINY = {"vector_width": 12, "hidden_width": 12, "mlp_width": 16, "hop_width": 4, "batch_size": 16, "min_batches": 1}
+TINY = {
+    "vector_width": 12,
+    "hidden_width": 12,
+    "mlp_width": 16,
+    "hop_width": 4,
+    "batch_size": 16,
+    "min_batches": 1,
+}
 
 
 def toy_pairs():

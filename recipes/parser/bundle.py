@@ -1,6 +1,6 @@
-"""Copy the best checkpoint of a parser run into the package, as small as it goes without loss.
+"""Copy the last checkpoint of a parser run into the package, as small as it goes without loss.
 
-python -m recipes.parser.bundle runs/parser
+python -m recipes.parser.bundle runs/parser-adapted
 """
 
 import json
@@ -16,7 +16,7 @@ from treewise.syntax.parser import BUNDLED_PARSER, BUNDLED_PARSER_FOLDER
 
 
 def main(run: Path) -> None:
-    nlp = spacy.load(run / "model-best")
+    nlp = spacy.load(run / "model-last")
     # treewise does the tokenising, so spaCy's own rules would be dead weight.
     nlp.tokenizer = Tokenizer(nlp.vocab)
     nlp.vocab.vectors.data = nlp.vocab.vectors.data.astype(np.float16)

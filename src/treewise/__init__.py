@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treewise.errors import TreewiseError
-from treewise.results import Prediction, Report, RowError
+from treewise.results import Comparison, Explanation, Polarity, Prediction, Proof, Report, RowError
 
 if TYPE_CHECKING:
     from treewise.api import Model, load, read_conllu, to_conllu, train
@@ -19,10 +19,14 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Comparison",
     "DependencyTree",
+    "Explanation",
     "LatentTree",
     "Model",
+    "Polarity",
     "Prediction",
+    "Proof",
     "Report",
     "RowError",
     "TreewiseError",

@@ -9,6 +9,10 @@ class InputError(TreewiseError, ValueError):
     """A text, tree or data file cannot be used."""
 
 
+class TooLongError(InputError):
+    """A text has more tokens than the model's `max_tokens`."""
+
+
 class ConfigError(TreewiseError, ValueError):
     """A setting or an argument is unknown, out of range or at odds with another."""
 

@@ -1,9 +1,10 @@
 """What the library returns: plain data that converts to JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 RowId = str | int
+Verdict = Literal["entailment", "contradiction", "neutral", "cannot tell"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,126 @@ class RowError:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TokenPolarity:
+    """`mark` is ↑, ↓ or =. `operators` are the words that are not upward above it, innermost first."""
+
+    text: str
+    start: int
+    end: int
+    mark: str
+    operators: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Polarity:
+    text: str
+    tokens: list[TokenPolarity]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        return " ".join(token.text + token.mark for token in self.tokens)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Phrase:
+    """The user's own words, which are `text[start:end]` of the premise or the hypothesis."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One edit on the way from the premise to the hypothesis.
+
+    Attributes:
+        kind: What changed: a "word", "modifier", "quantifier", "negation" and so on.
+        old, new: The premise's words and the hypothesis's. One is None if words come or go.
+        relation: The natural-logic relation of the old words to the new; None if unknown.
+        polarity: ↑, ↓ or =, at the place of the edit when it is made.
+        operators: The words that are responsible for that polarity, innermost first.
+        fact: The lexical fact behind the relation.
+        projected: The relation of the whole text before the edit to the whole text after.
+        truth: Whether the text after the edit is true, given the premise; None if it is open.
+    """
+
+    kind: str
+    old: Phrase | None
+    new: Phrase | None
+    relation: str | None
+    polarity: str
+    operators: list[str]
+    fact: str | None
+    projected: str | None
+    truth: bool | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof:
+    """What logic made of a pair.
+
+    Attributes:
+        is_close: Whether the texts align. If they do not, there are no steps.
+        rules_out_entailment: Whether a network that takes over may not answer entailment.
+        assumptions: What the verdict takes for granted.
+        condition: The one missing fact that would prove entailment.
+        hazard: The change that rules out entailment between texts that do not align.
+        sentence: The sentence that the steps start from, if the premise has several.
+    """
+
+    verdict: Verdict
+    is_close: bool = True
+    rules_out_entailment: bool = False
+    steps: list[Step] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)
+    condition: str | None = None
+    hazard: str | None = None
+    sentence: Phrase | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """A prediction with its working. `proof` is None if the model uses no logic."""
+
+    prediction: Prediction
+    premise: Polarity
+    hypothesis: Polarity
+    proof: Proof | None
+
+    def to_dict(self) -> dict[str, Any]:
+        working = asdict(self)
+        del working["prediction"]
+        return self.prediction.to_dict() | working
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """How a first text stands to a second.
+
+    Attributes:
+        relation: "equivalent", "more specific", "less specific", "conflicting" or "independent";
+            or "unknown" if the model abstained in a direction that matters.
+        edits: The steps from the first text to the second that made the difference.
+        forward, backward: Whether the second follows from the first, and the first from the second.
+    """
+
+    relation: str
+    reason: str
+    edits: list[Step]
+    forward: Prediction
+    backward: Prediction
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {
+            "forward": self.forward.to_dict(),
+            "backward": self.backward.to_dict(),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
 class LabelScore:
     examples: int
     precision: float
@@ -52,6 +173,15 @@ class GroupScore:
 
 
 @dataclass(frozen=True, kw_only=True)
+class VerdictScore:
+    """How often logic gave one label, as a count and as a share of all rows, and how often rightly."""
+
+    examples: int
+    coverage: float
+    precision: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report:
     """A model's scores on a file, all from 0 to 1.
 
@@ -59,6 +189,9 @@ class Report:
         examples: The number of rows scored.
         left_out: The number of rows labelled `-` or -1, or with a dropped label.
         majority_accuracy: The accuracy of always answering the file's commonest label.
+        abstained: The number of rows answered "unknown". They count as wrong.
+        calibration_error: The mean gap between confidence and accuracy, over ten bins.
+        logic: For each label that logic gave, and for "any", its coverage and precision.
         confusion: Counts, as `confusion[true_label][predicted_label]`.
         breakdown: Scores of groups of rows, as `breakdown[column][value]`.
         notes: Anything about the scoring that a reader should know.
@@ -69,6 +202,9 @@ class Report:
     accuracy: float
     macro_f1: float
     majority_accuracy: float
+    abstained: int
+    calibration_error: float
+    logic: dict[str, VerdictScore]
     labels: dict[str, LabelScore]
     confusion: dict[str, dict[str, int]]
     breakdown: dict[str, dict[str, GroupScore]]

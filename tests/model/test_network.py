@@ -9,6 +9,7 @@ from treewise.api.model import Model
 from treewise.model.batching import collate
 from treewise.model.config import ModelConfig, NetworkConfig
 from treewise.model.inputs import Words, read_text, with_heads
+from treewise.model.judge import Judge
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary
@@ -57,7 +58,7 @@ def test_any_slots_fit_together_and_ignore_the_rest_of_the_batch(leaves, compose
 def test_swapping_cannot_change_a_symmetric_answer():
     pair, swapped = TEXTS[2:4], TEXTS[3:1:-1]
     for matching, is_symmetric in [("symmetric", True), ("concatenation", False)]:
-        model = Model(untrained(matching=matching))
+        model = Model(Judge(predictor=untrained(matching=matching), logic=None))
         first, second = (model.predict([texts])[0].probabilities for texts in (pair, swapped))
         assert (first == second) == is_symmetric
 

@@ -9,16 +9,20 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from treewise.api.judging import Facts, make_judge
 from treewise.api.streaming import Example, Job
 from treewise.data.files import PathLike
+from treewise.data.labels import ENTAILMENT
 from treewise.data.row import Text
 from treewise.data.source import ColumnsOption, LabelsOption, make_source
 from treewise.errors import ConfigError
 from treewise.evaluation.evaluate import evaluate
+from treewise.logic.polarity import mark_polarity
 from treewise.model import folder
+from treewise.model.comparison import compare
 from treewise.model.inputs import Words, read_text
-from treewise.model.predictor import Predictor
-from treewise.results import Prediction, Report, RowError
+from treewise.model.judge import Judge
+from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree
 from treewise.syntax.parser import bundled_parser
@@ -28,9 +32,35 @@ TreeKind = Literal["latent", "dependency"]
 Vectors = NDArray[np.float32]
 
 
-def load(model: PathLike | None = None) -> "Model":
-    """Open a model folder, or the bundled model."""
-    return Model(folder.load_folder(folder.BUNDLED_MODEL_FOLDER if model is None else Path(model)))
+def load(
+    model: PathLike | None = None,
+    *,
+    facts: Facts | None = None,
+    logic: bool = True,
+    logic_only: bool = False,
+    fallback: str | None = None,
+    min_confidence: float = 0.0,
+) -> "Model":
+    """Open a model folder, or the bundled model.
+
+    Args:
+        facts: Your own lexical facts for the logic: a file, or a list of sentences such as
+            `"a MacBook is a kind of laptop"` or of triples such as `("on", "excludes", "off")`.
+        logic: False for the network alone. Logic runs only if the model's config enables it.
+        logic_only: Answer "unknown" where logic cannot tell.
+        fallback: A Hugging Face NLI model, by name or folder, to use in place of the network.
+        min_confidence: Answer "unknown" where the likeliest label is less likely than this.
+    """
+    predictor = folder.load_folder(folder.BUNDLED_MODEL_FOLDER if model is None else Path(model))
+    judge = make_judge(
+        predictor,
+        facts=facts,
+        logic=logic,
+        logic_only=logic_only,
+        fallback=fallback,
+        min_confidence=min_confidence,
+    )
+    return Model(judge)
 
 
 class Model:
@@ -40,8 +70,8 @@ class Model:
     file and yield one result for each row, or a `RowError` for a row that cannot be read.
     """
 
-    def __init__(self, predictor: Predictor) -> None:
-        self._predictor = predictor
+    def __init__(self, judge: Judge) -> None:
+        self._judge, self._predictor = judge, judge.predictor
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -66,6 +96,32 @@ class Model:
     ) -> Iterator[Prediction | RowError]:
         rows = self._predicting().over_file(make_source(path, columns=columns, trees=trees))
         return (replace(result, id=row_id) for row_id, result in rows)
+
+    def explain(self, premise: Text, hypothesis: Text) -> Explanation:
+        """One pair's prediction, with the polarity of each word and the steps of the proof."""
+        if self.n_texts != 2:
+            raise ConfigError("this model labels single texts, so it has no pairs to explain")
+        job = Job(2, self._predictor.read, self._judge.judge)
+        ((prediction, proof),) = job.over_items([(premise, hypothesis)])
+        first, second = self.polarity([premise, hypothesis])
+        return Explanation(prediction=prediction, premise=first, hypothesis=second, proof=proof)
+
+    def compare(self, first: Text, second: Text) -> Comparison:
+        """Judge both directions: is `first` equivalent, more or less specific, or in conflict?"""
+        if ENTAILMENT not in self.labels or self.n_texts != 2:
+            raise ConfigError("compare needs a model of pairs that has the label entailment")
+        first_read, second_read = map(self._predictor.read, (first, second))
+        return compare(*self._judge.judge([(first_read, second_read), (second_read, first_read)]))
+
+    def polarity(self, sentences: Iterable[Text]) -> list[Polarity]:
+        """Mark each token of each text ↑, ↓ or =, with the operators that are responsible."""
+        return self._marking().over_items(sentences)
+
+    def polarity_file(
+        self, path: PathLike, *, columns: ColumnsOption | None = None, trees: PathLike | None = None
+    ) -> Iterator[Polarity | RowError]:
+        rows = self._marking().over_file(make_source(path, columns=columns, trees=trees))
+        return (result for _, result in rows)
 
     def encode(self, sentences: Iterable[Text]) -> Vectors:
         """A `(n_sentences, width)` array."""
@@ -119,7 +175,7 @@ class Model:
         source = make_source(
             path, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees
         )
-        return evaluate(self._predictor, source, [by] if isinstance(by, str) else by)
+        return evaluate(self._judge, source, [by] if isinstance(by, str) else by)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model to a folder, without the checkpoint that training leaves."""
@@ -130,7 +186,16 @@ class Model:
         return f"<treewise.Model {self._predictor.config.network.composer} labels={self.labels}>"
 
     def _predicting(self) -> Job[Prediction]:
-        return Job(self.n_texts, self._predictor.read, self._predictor.predict)
+        return Job(self.n_texts, self._predictor.read, self._judge.predict)
+
+    def _marking(self) -> Job[Polarity]:
+        def mark(examples: Sequence[Example]) -> Iterator[Polarity]:
+            trees = bundled_parser().parse([sentence for (sentence,) in examples])
+            return map(mark_polarity, trees)
+
+        return Job(
+            1, partial(read_text, max_tokens=self._predictor.config.tokeniser.max_tokens), mark
+        )
 
     def _encoding(self) -> Job[Vectors]:
         def encode(examples: Sequence[Example]) -> Iterator[Vectors]:

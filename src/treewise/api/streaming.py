@@ -1,6 +1,7 @@
 """Run a batch function over a list or a file, a chunk at a time, keeping the order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -28,11 +29,16 @@ class Job(Generic[Result]):
         """A faulty item is an error that gives its index."""
         if isinstance(items, str | bytes | Sentence) or not isinstance(items, Iterable):
             raise InputError("expected a list; put a single item in square brackets")
-        examples = (self._read_item(item, index) for index, item in enumerate(items))
+        is_alone = isinstance(items, Sized) and len(items) == 1
+        examples = (
+            self._read_item(item, "" if is_alone else f"item {index}")
+            for index, item in enumerate(items)
+        )
         return [result for chunk in in_chunks(examples) for result in self.run(chunk)]
 
     def over_file(self, source: DataSource) -> Iterator[tuple[RowId | None, Result | RowError]]:
         """Yield each row's id and result. A faulty row keeps its place."""
+        source.refuse_sampling()
         for rows in in_chunks(read_rows(source, self.n_texts)):
             read = [self._read_row(row, source) for row in rows]
             examples = [example for example in read if not isinstance(example, RowError)]
@@ -40,8 +46,8 @@ class Job(Generic[Result]):
             for row, example in zip(rows, read, strict=True):
                 yield row.id, example if isinstance(example, RowError) else next(results)
 
-    def _read_item(self, item: Any, index: int) -> Example:
-        with located(f"item {index}"):
+    def _read_item(self, item: Any, place: str) -> Example:
+        with located(place) if place else nullcontext():
             if self.n_texts == 1:
                 return (self.read(item),)
             is_sequence = isinstance(item, Iterable) and not isinstance(item, str | dict | set)

@@ -7,13 +7,16 @@ from typing import Annotated
 import typer
 
 import treewise
-from treewise.cli import inference, training
+from treewise.cli import inference, reasoning, training
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     inference.predict,
+    reasoning.explain,
+    reasoning.compare,
+    reasoning.polarity,
     inference.parse,
     inference.embed,
     inference.similarity,

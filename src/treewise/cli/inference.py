@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import treewise
 from treewise.cli import options
-from treewise.cli.sink import results_to
+from treewise.cli.sink import check_one_input, results_to
 from treewise.errors import ConfigError
 from treewise.render.terminal import format_prediction, json_line
 from treewise.results import RowError
@@ -36,12 +36,24 @@ def predict(
     model: options.Model = None,
     columns: options.Columns = None,
     trees: options.Trees = None,
+    facts: options.Facts = None,
+    fallback: options.Fallback = None,
+    no_logic: options.NoLogic = False,
+    logic_only: options.LogicOnly = False,
+    min_confidence: options.MinConfidence = 0.0,
     json: options.Json = False,
 ) -> None:
     """Label one example, or every row of a file as JSON Lines."""
-    _check_one_input(texts, input, columns=columns, trees=trees)
-    with results_to(output, input, trees) as sink:
-        loaded = treewise.load(model)
+    check_one_input(texts, input, columns=columns, trees=trees)
+    with results_to(output, input, trees, facts) as sink:
+        loaded = treewise.load(
+            model,
+            facts=facts,
+            fallback=fallback,
+            logic=not no_logic,
+            logic_only=logic_only,
+            min_confidence=min_confidence,
+        )
         if input is not None:
             for result in sink.counting(loaded.predict_file(input, columns=columns, trees=trees)):
                 sink.write_line(json_line(result.to_dict()))
@@ -70,7 +82,7 @@ def parse(
     """Show the tree of one text, or of every row of a file."""
     from treewise.render.trees import format_tree
 
-    _check_one_input(sentence, input, columns=columns)
+    check_one_input(sentence, input, columns=columns)
     if format == TreeFormat.conllu and (tree == TreeKind.latent or json):
         raise ConfigError("--format conllu goes with neither --tree latent nor --json")
     kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
@@ -119,11 +131,3 @@ def similarity(
     """Print the cosine of two texts' vectors."""
     cosine = treewise.load(model).similarity(first, second)
     print(json_line({"similarity": cosine}) if json else f"{cosine:.4f}")
-
-
-def _check_one_input(texts: object, input: str | None, **file_options: str | None) -> None:
-    if (texts is None) == (input is None):
-        raise ConfigError("give the text as arguments, or a file with --input, but not both")
-    for name, value in file_options.items():
-        if value is not None and input is None:
-            raise ConfigError(f"--{name} goes with --input")

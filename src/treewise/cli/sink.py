@@ -1,11 +1,11 @@
-"""Where a command's results go, and the exit status that faulty rows earn."""
+"""Where a command's input comes from, where its results go, and the exit status that faulty rows earn."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TypeVar
 
 from treewise.data.outputs import open_output
-from treewise.errors import InputError
+from treewise.errors import ConfigError, InputError
 from treewise.results import RowError
 
 Result = TypeVar("Result")
@@ -41,3 +41,11 @@ def results_to(output: str, *inputs: str | None) -> Iterator[Sink]:
     if sink.n_faults:
         count = f"{sink.n_faults:,} of {sink.n_rows:,} rows could not be read"
         raise InputError(f"{sink.first_fault} ({count})")
+
+
+def check_one_input(texts: object, input: str | None, **file_options: str | None) -> None:
+    if (texts is None) == (input is None):
+        raise ConfigError("give the text as arguments, or a file with --input, but not both")
+    for name, value in file_options.items():
+        if value is not None and input is None:
+            raise ConfigError(f"--{name} goes with --input")

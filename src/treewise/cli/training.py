@@ -81,10 +81,23 @@ def evaluate(
     labels: options.Labels = None,
     drop_labels: options.DropLabels = None,
     trees: options.Trees = None,
+    facts: options.Facts = None,
+    fallback: options.Fallback = None,
+    no_logic: options.NoLogic = False,
+    logic_only: options.LogicOnly = False,
+    min_confidence: options.MinConfidence = 0.0,
     json: options.Json = False,
 ) -> None:
     """Score a model: accuracy, macro-F1, the confusion matrix and a breakdown by tag."""
-    report = treewise.load(model).evaluate(
+    loaded = treewise.load(
+        model,
+        facts=facts,
+        fallback=fallback,
+        logic=not no_logic,
+        logic_only=logic_only,
+        min_confidence=min_confidence,
+    )
+    report = loaded.evaluate(
         file,
         by=by or (),
         columns=columns,

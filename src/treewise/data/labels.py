@@ -15,6 +15,7 @@ ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
 NOT_ENTAILMENT = "not_entailment"
 NLI_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION, NOT_ENTAILMENT)
 LEFT_OUT = "-"
+UNKNOWN = "unknown"  # the answer of a model that abstains
 
 _ALIASES = {
     "entails": ENTAILMENT,

@@ -30,6 +30,10 @@ class DataSource:
     def name(self) -> str:
         return display_name(self.path)
 
+    def refuse_sampling(self) -> None:
+        if self.sample < 1:
+            raise ConfigError(f"{self.name}: sample is only for the files of a training run")
+
 
 def make_source(
     file: PathLike,

@@ -10,7 +10,7 @@ from treewise.data.source import DataSource
 from treewise.errors import InputError
 from treewise.evaluation.scores import Outcome, score
 from treewise.model.batching import in_chunks
-from treewise.model.predictor import Predictor
+from treewise.model.judge import Judge
 from treewise.results import Report
 from treewise.syntax.sentence import Sentence
 
@@ -18,8 +18,10 @@ from treewise.syntax.sentence import Sentence
 _TAGS_COLUMN = "genre"
 
 
-def evaluate(predictor: Predictor, source: DataSource, by: Sequence[str] = ()) -> Report:
+def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = ()) -> Report:
     """A faulty row is an error, since a score on the other rows would mislead."""
+    source.refuse_sampling()
+    predictor = judge.predictor
     classes, n_texts = predictor.config.labels, predictor.config.network.n_texts
     relabelling = make_renaming(predictor.config.relabel)
     left_out = 0
@@ -37,8 +39,12 @@ def evaluate(predictor: Predictor, source: DataSource, by: Sequence[str] = ()) -
 
     outcomes: list[Outcome] = []
     for chunk in in_chunks(examples()):
-        texts, allowed, groups = zip(*chunk, strict=True)
-        outcomes += map(Outcome, allowed, (p.label for p in predictor.predict(texts)), groups)
+        predictions = judge.predict([texts for texts, _, _ in chunk])
+        for (_, allowed, groups), p in zip(chunk, predictions, strict=True):
+            abstained = p.label not in classes or p.confidence < judge.min_confidence
+            outcomes.append(
+                Outcome(allowed, p.label, groups, p.probabilities, p.source == "logic", abstained)
+            )
     if not outcomes:
         raise InputError(f"{source.name}: has no labelled row to score")
     report = score(outcomes, classes, left_out=left_out)

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
-from treewise.results import GroupScore, LabelScore, Report
+from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL, UNKNOWN
+from treewise.results import GroupScore, LabelScore, Report, VerdictScore
 
+_N_BINS = 10
 _TWO_LABEL_NOTE = (
     "The file's labels only say entailed or not, so a predicted contradiction counts as neutral."
 )
@@ -17,10 +18,13 @@ class Outcome(NamedTuple):
     allowed: tuple[str, ...]  # the true label: one class, or any of several
     predicted: str
     groups: Mapping[str, Sequence[str]]  # for each column of the breakdown, the row's values
+    probabilities: Mapping[str, float] = {}
+    by_logic: bool = False
+    abstained: bool = False
 
     @property
     def is_right(self) -> bool:
-        return self.predicted in self.allowed
+        return self.predicted in self.allowed and not self.abstained
 
     @property
     def true_class(self) -> str:
@@ -37,7 +41,9 @@ def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int)
 
     counts = Counter((outcome.true_class, outcome.predicted) for outcome in outcomes)
     names = [name for name in classes if any(name in pair for pair in counts)]
-    confusion = {true: {guess: counts[true, guess] for guess in names} for true in names}
+    answered = [outcome for outcome in outcomes if not outcome.abstained]
+    guesses = list(dict.fromkeys(names + [UNKNOWN] * (len(answered) < len(outcomes))))
+    confusion = {true: {guess: counts[true, guess] for guess in guesses} for true in names}
     labels = {name: _label_score(name, confusion) for name in names}
     whole = _group_score(outcomes)
     return Report(
@@ -46,6 +52,9 @@ def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int)
         accuracy=whole.accuracy,
         macro_f1=fmean(label.f1 for label in labels.values()),
         majority_accuracy=whole.majority_accuracy,
+        abstained=len(outcomes) - len(answered),
+        calibration_error=_calibration_error(answered),
+        logic=_verdict_scores(answered, names, len(outcomes)),
         labels=labels,
         confusion=confusion,
         breakdown=_breakdown(outcomes),
@@ -55,7 +64,35 @@ def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int)
 
 def _fold_contradiction(outcome: Outcome) -> Outcome:
     predicted = NEUTRAL if outcome.predicted == CONTRADICTION else outcome.predicted
-    return outcome._replace(allowed=outcome.allowed[:1], predicted=predicted)
+    probabilities = Counter(outcome.probabilities)
+    probabilities.update({NEUTRAL: probabilities.pop(CONTRADICTION, 0)})
+    return outcome._replace(
+        allowed=outcome.allowed[:1], predicted=predicted, probabilities=probabilities
+    )
+
+
+def _calibration_error(outcomes: Sequence[Outcome]) -> float:
+    gaps: dict[int, float] = defaultdict(float)
+    for outcome in outcomes:
+        confidence = outcome.probabilities.get(outcome.predicted, 1.0)
+        gaps[min(int(confidence * _N_BINS), _N_BINS - 1)] += confidence - outcome.is_right
+    return sum(map(abs, gaps.values())) / max(len(outcomes), 1)
+
+
+def _verdict_scores(
+    outcomes: Sequence[Outcome], names: Sequence[str], n_rows: int
+) -> dict[str, VerdictScore]:
+    verdicts = [outcome for outcome in outcomes if outcome.by_logic]
+    groups = {name: [v for v in verdicts if v.predicted == name] for name in names}
+    return {
+        name: VerdictScore(
+            examples=len(group),
+            coverage=len(group) / n_rows,
+            precision=fmean(verdict.is_right for verdict in group),
+        )
+        for name, group in (groups | {"any": verdicts}).items()
+        if group
+    }
 
 
 def _label_score(name: str, confusion: dict[str, dict[str, int]]) -> LabelScore:

@@ -2,14 +2,24 @@
 
 from typing import Final, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
+from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from treewise.syntax import tokeniser
 
 FORMAT_VERSION: Final = 1
 DEFAULT_MAX_TOKENS = 1000
 # Recorded as the parser of a model that was trained on the user's own trees.
 SUPPLIED_TREES = "supplied"
+LOGIC_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION)
 
 
 class StrictConfig(BaseModel):
@@ -48,6 +58,20 @@ class TokeniserConfig(StrictConfig):
     max_tokens: PositiveInt = DEFAULT_MAX_TOKENS
 
 
+class LogicConfig(StrictConfig):
+    """How far to trust logic and the network. Each triple is for `LOGIC_LABELS`.
+
+    Attributes:
+        verdicts: For each kind of verdict, the probability of each label.
+        network_weight: Scales the network's log-probabilities.
+        cues: For each cue that logic may report, what to add to them.
+    """
+
+    verdicts: dict[str, tuple[PositiveFloat, PositiveFloat, PositiveFloat]] = {}
+    network_weight: PositiveFloat = 1.0
+    cues: dict[str, tuple[float, float, float]] = {}
+
+
 class ModelConfig(StrictConfig):
     """`relabel` is how the task renames a corpus's labels, in scoring as in training."""
 
@@ -57,6 +81,7 @@ class ModelConfig(StrictConfig):
     tokeniser: TokeniserConfig = TokeniserConfig()
     parser: str | None = None
     network: NetworkConfig
+    logic: LogicConfig | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -64,6 +89,8 @@ class ModelConfig(StrictConfig):
             raise ValueError("a label is listed twice")
         if self.network.uses_dependencies != (self.parser is not None):
             raise ValueError("a parser is named if, and only if, the composer uses one")
+        if self.logic and (self.labels, self.network.n_texts) != (LOGIC_LABELS, 2):
+            raise ValueError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
         return self
 
 

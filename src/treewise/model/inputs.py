@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from treewise.data.row import Text, check_decoded
-from treewise.errors import InputError
+from treewise.errors import InputError, TooLongError
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
@@ -32,13 +32,13 @@ def read_text(text: Text, max_tokens: int) -> Sentence:
     elif not isinstance(text, str):
         raise InputError(f"expected text, not {text!r:.40}")
     elif len(text) > (limit := _MAX_CHARACTERS_PER_TOKEN * max_tokens):
-        raise InputError(f"a text has {len(text):,} characters, over the limit of {limit:,}")
+        raise TooLongError(f"a text has {len(text):,} characters, over the limit of {limit:,}")
     else:
         sentence = Sentence(text, tuple(tokenise(check_decoded(text))))
     if not sentence.tokens:
         raise InputError("a text is empty")
     if (length := len(sentence.tokens)) > max_tokens:
-        raise InputError(f"a text has {length:,} tokens, and max_tokens is {max_tokens:,}")
+        raise TooLongError(f"a text has {length:,} tokens, and max_tokens is {max_tokens:,}")
     return sentence
 
 

@@ -37,7 +37,10 @@ def track(items: Sequence[Item], description: str) -> Iterator[Item]:
 
 
 def format_prediction(prediction: Prediction) -> str:
-    return printable(f"{prediction.label} ({prediction.confidence:.1%})  {prediction.reason}")
+    confidence = (
+        f" ({prediction.confidence:.1%})" if prediction.label in prediction.probabilities else ""
+    )
+    return printable(f"{prediction.label}{confidence}  {prediction.reason}")
 
 
 def format_report(report: Report) -> RenderableType:
@@ -46,6 +49,8 @@ def format_report(report: Report) -> RenderableType:
         f"Examples  {report.examples:,}{left_out}",
         f"Accuracy  {report.accuracy:.1%} (commonest label: {report.majority_accuracy:.1%})",
         f"Macro-F1  {report.macro_f1:.1%}",
+        f"Calibration error  {report.calibration_error:.3f}",
+        *[f"Abstained on {report.abstained:,}, which count as wrong."] * bool(report.abstained),
         *report.notes,
     ]
     tables = [
@@ -54,10 +59,17 @@ def format_report(report: Report) -> RenderableType:
             ([name, s.examples, s.precision, s.recall, s.f1] for name, s in report.labels.items()),
         ),
         _table(
-            ["true \\ predicted", *report.confusion],
+            ["true \\ predicted", *next(iter(report.confusion.values()))],
             ([name, *row.values()] for name, row in report.confusion.items()),
         ),
     ]
+    if report.logic:
+        tables.append(
+            _table(
+                ["logic's verdict", "examples", "coverage", "precision"],
+                ([name, s.examples, s.coverage, s.precision] for name, s in report.logic.items()),
+            )
+        )
     for column, groups in report.breakdown.items():
         tables.append(
             _table(

@@ -55,6 +55,20 @@ class DependencyTree(Sentence):
             roots |= dict.fromkeys(path, roots[index])
         return [roots[index] for index in range(len(heads))]
 
+    def sentences(self) -> list["DependencyTree"]:
+        """A tree for each root. Each keeps the whole text, so that its offsets still hold."""
+        members: dict[int, list[int]] = {}
+        for index, root in enumerate(self.roots_by_token()):
+            members.setdefault(root, []).append(index)
+        trees = []
+        for indices in members.values():
+            place = {old: new for new, old in enumerate(indices)} | {ROOT: ROOT}
+            words = (self.annotations[index] for index in indices)
+            annotations = tuple(word._replace(head=place[word.head]) for word in words)
+            tokens = tuple(self.tokens[index] for index in indices)
+            trees.append(DependencyTree(self.text, tokens, annotations=annotations))
+        return trees
+
     def to_brackets(self) -> str:
         """Each word with its dependents, under its relation. Crossing arcs reorder the words."""
         members: dict[int, list[int]] = {ROOT: []} | {i: [] for i in range(len(self.tokens))}

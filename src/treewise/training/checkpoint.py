@@ -17,7 +17,7 @@ from treewise.training.history import History
 from treewise.training.settings import Settings
 
 # These only say when to stop, so a run may be resumed with new values.
-_STOPPING_SETTINGS = {"epochs", "patience"}
+_FREE_SETTINGS = {"epochs", "patience", "logic"}  # none of them changes what an epoch does
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +72,7 @@ def identify_run(settings: Settings, corpus: Corpus, untrained: Predictor) -> di
     vectors = hashlib.sha256(untrained.vocabulary.model_dump_json().encode())
     for tensor in untrained.network.embedding.state_dict().values():
         vectors.update(tensor.numpy().tobytes())
-    return settings.model_dump(mode="json", exclude=_STOPPING_SETTINGS) | {
+    return settings.model_dump(mode="json", exclude=_FREE_SETTINGS) | {
         "data": data.hexdigest(),
         "vectors": vectors.hexdigest(),
     }

@@ -10,7 +10,7 @@ from treewise.data.labels import Label, class_indices, collect_classes, is_numbe
 from treewise.data.reader import check_row, read_rows, task_label
 from treewise.data.row import Text, located
 from treewise.data.source import DataSource
-from treewise.errors import InputError
+from treewise.errors import InputError, TooLongError
 from treewise.model.config import SUPPLIED_TREES
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.syntax.parser import BUNDLED_PARSER
@@ -18,6 +18,8 @@ from treewise.training.settings import Settings
 from treewise.training.split import choose_dev_rows
 
 logger = logging.getLogger(__name__)
+
+_MAX_SHARE_TOO_LONG = 0.01
 
 
 class Example(NamedTuple):
@@ -87,17 +89,25 @@ class _FileReader:
         self._n_texts: int | None = None
 
     def read(self, source: DataSource) -> list[_Labelled]:
-        rows = []
+        rows, too_long = [], []
         for row in read_rows(source, self._n_texts or self.settings.n_texts):
             # The first row decides, so that any preset for pairs also serves single texts.
             self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
             with located(place := f"{source.name}, line {row.line}"):
                 check_row(row, self._n_texts)
                 parts = row.phrases if self.settings.train_on_phrases else ()
+                try:
+                    whole = self._labelled(source, place, row.texts, row.label)
+                except TooLongError as error:  # large public corpora hold a few such rows
+                    too_long.append(f"{place}: {error}")
+                    continue
                 phrases = tuple(self._labelled(source, place, [t], label) for t, label in parts)
-                whole = self._labelled(source, place, row.texts, row.label)
                 rows.append(whole._replace(phrases=phrases))
 
+        if len(too_long) > _MAX_SHARE_TOO_LONG * len(rows):
+            raise InputError(f"{too_long[0]} (rows that are too long: {len(too_long):,})")
+        if too_long:
+            logger.warning(f"{too_long[0]} (such rows left out: {len(too_long):,})")
         n_left_out = sum(not row.label for row in rows)
         summary = f"{source.name}: {len(rows):,} rows, {n_left_out:,} left out by their label"
         if source.sample < 1:

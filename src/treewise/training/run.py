@@ -10,8 +10,10 @@ from torch import Tensor, nn
 
 from treewise.data.files import PathLike
 from treewise.data.source import DataSource
-from treewise.errors import TrainingError
+from treewise.errors import ConfigError, TrainingError
 from treewise.model import folder
+from treewise.model.config import LOGIC_LABELS, LogicConfig
+from treewise.training.calibrate import calibrate
 from treewise.training.card import write_card
 from treewise.training.checkpoint import Checkpoint, identify_run
 from treewise.training.corpus import read_corpus
@@ -46,6 +48,8 @@ def run_training(
     if corpus.n_texts < settings.n_texts:
         logger.info("The data has single texts, not pairs, so matching is none")
         settings = settings.model_copy(update={"matching": "none"})
+    if settings.logic and (corpus.classes, settings.n_texts) != (LOGIC_LABELS, 2):
+        raise ConfigError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
     predictor = initialise(corpus, settings, vectors)
     settings = settings.model_copy(update={"vector_width": predictor.config.network.vector_width})
     network, identity = predictor.network, identify_run(settings, corpus, predictor)
@@ -56,13 +60,14 @@ def run_training(
         "vectors": [] if vectors is None else [str(vectors)],
     }
 
-    def save(checkpoint: Checkpoint) -> None:
+    def save(checkpoint: Checkpoint, logic: LogicConfig | None = None) -> None:
+        config = predictor.config.model_copy(update={"logic": logic})
         card = write_card(settings, corpus, checkpoint.history, files)
         weights = network.state_dict() | checkpoint.best_weights
         contents = {
             folder.CHECKPOINT: checkpoint.to_bytes(),
             folder.METRICS: checkpoint.history.to_json_lines().encode(),
-            **folder.model_files(replace(predictor, card=card), weights),
+            **folder.model_files(replace(predictor, config=config, card=card), weights),
         }
         folder.write_folder(output, contents)
 
@@ -85,16 +90,20 @@ def run_training(
         history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
         if history.best is metrics:
             best_weights = _learned_state(network)
-        save(
-            Checkpoint(
-                identity=identity,
-                history=history,
-                weights=_learned_state(network),
-                best_weights=best_weights,
-                optimizer_state=trainer.optimizer.state_dict()["state"],
-            )
+        checkpoint = Checkpoint(
+            identity=identity,
+            history=history,
+            weights=_learned_state(network),
+            best_weights=best_weights,
+            optimizer_state=trainer.optimizer.state_dict()["state"],
         )
+        save(checkpoint)
         logger.info(metrics)
+    if settings.logic:
+        logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
+        network.load_state_dict(network.state_dict() | best_weights)
+        network.eval()
+        save(checkpoint, calibrate(predictor, corpus.dev))
     logger.info(f"Kept epoch {history.best.epoch} in {output}")
 
 

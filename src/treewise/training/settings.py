@@ -27,6 +27,7 @@ _PRESETS_FILE = Path(__file__).with_name("presets.toml")
 class Settings(NetworkConfig):
     """The network's settings and the run's, in one flat table. See `docs/training.md`."""
 
+    logic: bool = False
     relabel: dict[str, str] = Field(default_factory=dict)
     train_on_phrases: bool = True
     max_tokens: PositiveInt = DEFAULT_MAX_TOKENS

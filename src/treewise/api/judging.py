@@ -1,0 +1,60 @@
+"""Check the options of `treewise.load`, and build the judge that they describe."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from treewise.data.files import PathLike, display_name, read_lines
+from treewise.data.row import check_decoded, located
+from treewise.errors import ConfigError, InputError
+from treewise.logic.facts import Fact, is_heading, make_fact, read_fact
+from treewise.model.fallback import TransformerFallback
+from treewise.model.judge import Judge
+from treewise.model.predictor import Predictor
+
+Facts = PathLike | Iterable[str | Sequence[str]]
+
+
+def make_judge(
+    predictor: Predictor,
+    *,
+    logic: bool,
+    logic_only: bool,
+    facts: Facts | None,
+    fallback: str | None,
+    min_confidence: float,
+) -> Judge:
+    if not 0 <= min_confidence <= 1:
+        raise ConfigError(f"--min-confidence must be from 0 to 1, not {min_confidence}")
+    for name, is_given in (("--logic-only", logic_only), ("--facts", facts is not None)):
+        if is_given and not logic:
+            raise ConfigError(f"{name} and --no-logic cannot go together")
+    if logic_only and fallback:
+        raise ConfigError("--logic-only and --fallback cannot go together")
+    if (logic_only or fallback or facts is not None) and not predictor.config.logic:
+        raise ConfigError("this model uses no logic; train it with --set logic=true")
+    return Judge(
+        predictor=predictor,
+        logic=predictor.config.logic if logic else None,
+        facts=() if facts is None else tuple(_read_facts(facts)),
+        fallback=TransformerFallback(fallback) if fallback else None,
+        logic_only=logic_only,
+        min_confidence=min_confidence,
+    )
+
+
+def _read_facts(facts: Facts) -> Iterator[Fact]:
+    if isinstance(facts, str | os.PathLike):
+        for number, line in enumerate(read_lines(facts), start=1):
+            with located(f"{display_name(facts)}, line {number}"):
+                is_blank = not line.strip(" \t\r\n,;") or line.lstrip().startswith("#")
+                if not is_blank and not (number == 1 and is_heading(line)):
+                    yield read_fact(check_decoded(line))
+        return
+    for index, fact in enumerate(facts):
+        with located(f"fact {index}"):
+            if isinstance(fact, str):
+                yield read_fact(fact)
+            elif isinstance(fact, Sequence) and list(map(type, fact)) == [str] * 3:
+                yield make_fact(*fact)
+            else:
+                raise InputError(f"expected a sentence or (term, link, term), not {fact!r:.60}")

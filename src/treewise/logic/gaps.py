@@ -1,0 +1,237 @@
+"""What it means to drop words that the other text lacks. Adding them means the converse."""
+
+from collections.abc import Collection, Iterator
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from treewise.logic.lexicon import Lexicon, Term
+from treewise.logic.relations import Relation
+from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
+from treewise.logic.words import Word, Wording
+
+_COORDINATORS = {
+    "and": Relation.FORWARD,
+    "but": Relation.FORWARD,
+    "&": Relation.FORWARD,
+    "or": Relation.REVERSE,
+}
+_DETACHABLE_ROLES = frozenset(
+    "modifier oblique advmod advcl acl appos object iobj nummod det determiner parataxis flat "
+    "xcomp discourse vocative list".split()
+)
+_PHRASE_OPENERS = ("ADP", "SCONJ")
+_SUBJECT_PRONOUNS = ("i", "you", "he", "she", "we", "they")
+_PLACES = ("in", "on", "inside", "outside", "near", "beside", "under", "behind", "outdoors")
+_KINDS = (Relation.FORWARD, Relation.EQUIVALENCE)
+
+
+class Drop(NamedTuple):
+    """`top` is the word whose place in the sentence the whole run takes."""
+
+    words: range
+    top: int
+    relation: Relation | None  # of the text with these words to the text without; None if unknown
+    kind: str
+
+
+class Gaps:
+    """The runs of one text's words that are not among those `kept`."""
+
+    def __init__(self, text: Wording, kept: Collection[int], lexicon: Lexicon) -> None:
+        self.text, self.kept, self.lexicon = text, kept, lexicon
+
+    def drops(self) -> Iterator[Drop]:
+        for is_kept, indices in groupby(range(len(self.text)), self.kept.__contains__):
+            if not is_kept:
+                yield from self._split(_as_range(indices))
+
+    def _split(self, gap: range) -> Iterator[Drop]:
+        """Into operators on words that stay, and whole phrases."""
+        if drop := self._embedding(gap):
+            yield drop
+            return
+        for is_alone, indices in groupby(gap, self._acts_alone):
+            run = _as_range(indices)
+            if is_alone:
+                yield from map(self._operator, run)
+                continue
+            parts = groupby(run, lambda index, run=run: self._top(index, run))  # type: ignore[misc]
+            drops = [self._phrase(_as_range(part)) for _, part in parts]
+            is_understood = len(drops) == 1 or all(drop.relation for drop in drops)
+            yield from drops if is_understood else [self._phrase(run)]
+
+    def _top(self, index: int, run: range) -> int:
+        return list(takewhile(run.__contains__, self.text.path_up(index)))[-1]
+
+    def _is_kept(self, token: int) -> bool:
+        return self.text.word_at.get(token) in self.kept
+
+    def _acts_alone(self, index: int) -> bool:
+        word = self.text[index]
+        if not word.use or word.kind in ("marker", "predicate"):
+            return False
+        if word.start <= word.use.head < word.stop and word.use.mention.amounts:
+            return False  # "within 30 days" is a phrase of its own
+        is_over_kept = word.kind in ("adverb", "modal") and any(map(self._is_kept, word.use.scope))
+        return self._is_kept(word.use.head) or index + 1 in self.kept or is_over_kept
+
+    def _operator(self, index: int) -> Drop:
+        word, run = self.text[index], range(index, index + 1)
+        if word.kind == "determiner" or not word.use:
+            return Drop(run, index, None, "quantifier")  # to be compared with a bare noun
+        dropped = word.use.mention.operator.dropped
+        kind = "negation" if word.kind == "adverb" and dropped.excludes else str(word.kind)
+        return Drop(run, index, dropped, kind)
+
+    def _embedding(self, run: range) -> Drop | None:
+        """From "managed to leave" or "she knows that he left" to the complement alone."""
+        for index in run:
+            use = self.text[index].use
+            if use and self.text[index].kind == "predicate" and self._is_kept(use.head):
+                operator = use.mention.operator
+                others = [self.text[other] for other in run if other != index]
+                if operator.factive and not any(word.kind == "marker" for word in others):
+                    return Drop(run, index, operator.dropped, "embedding")
+                if not any(word.use and word.spelling != "the" for word in others):
+                    is_bare = all(word.spelling in ("it", "the", "from") for word in others)
+                    return Drop(run, index, operator.dropped if is_bare else None, "embedding")
+        return None
+
+    def _phrase(self, run: range) -> Drop:
+        top, first = self._top(run[-1], run), self.text[run[0]]
+        if drop := self._embedding(run):
+            return drop
+        if any(map(self._governs_the_rest, run)) and first.spelling != "with":
+            return Drop(run, top, None, "phrase")
+        if relation := self._conjunct(run, top):
+            kind = "conjunct" if relation is Relation.FORWARD else "disjunct"
+            return Drop(run, top, relation, kind)
+        if self._only_places(run):
+            return Drop(run, top, Relation.FORWARD, "verb")
+        if self._only_classifies(run):
+            return Drop(run, top, Relation.FORWARD, "classifier")
+        if not (self._is_whole_modifier(run) or self._looks_like_modifier(run)):
+            return Drop(run, top, None, "phrase")
+        if first.use and first.kind == "marker":
+            return Drop(run, top, first.use.mention.operator.phrase_dropped, "condition")
+        is_particle = len(run) == 1 and self.text.tree.full_relations[first.token] == "compound:prt"
+        return Drop(run, top, None if is_particle else Relation.FORWARD, "modifier")
+
+    def _governs_the_rest(self, index: int) -> bool:
+        """As "no" does in "ate no meat", which leaves "ate" unsaid."""
+        word = self.text[index]
+        if not word.use:
+            return False
+        if word.kind == "marker":
+            return self._is_kept(word.use.head)
+        direction = word.use.mention.operator.scope.direction
+        is_harmless = direction == 1 or (direction == 0 and word.kind == "determiner")
+        return not is_harmless and any(map(self._is_kept, word.use.scope))
+
+    def _conjunct(self, run: range, top: int) -> Relation | None:
+        ends = _COORDINATORS.keys() & {self.text[run[0]].spelling, self.text[run[-1]].spelling}
+        if len(run) > 1 and ends:
+            return _COORDINATORS[ends.pop()] if len(ends) == 1 else None
+        # An item of a list takes the list's coordinator.
+        tree, token = self.text.tree, self.text[top].token
+        after = self.text[run[-1]].stop
+        if tree.words[after : after + 1] == (",",) and run.stop < len(self.text):
+            later = [word for word in tree.words[after:] if word in _COORDINATORS]
+            is_parallel = self.text[run[0]].term.pos == self.text[run.stop].term.pos == VERB
+            if later and is_parallel:
+                return _COORDINATORS[later[0]]
+        first = tree.heads[token] if tree.relations[token] == "conj" else token
+        items = tree.children(first, ("conj",))
+        coordinators = [tree.words[cc] for item in items for cc in tree.children(item, ("cc",))]
+        if not coordinators or token == items[-1]:
+            return None
+        is_whole = token != first or self.text.word_after(min(tree.subtree(items[0]))) == run.stop
+        return _COORDINATORS.get(coordinators[-1]) if is_whole else None
+
+    def _only_places(self, run: range) -> bool:
+        """Who is sitting in the park is in the park."""
+        verb, after = self.text[run[0]], self.text.words[run.stop : run.stop + 1]
+        is_ongoing = self.text.tree.xpos[verb.token] == "VBG" and len(run) == 1
+        return is_ongoing and bool(after) and after[0].spelling in _PLACES
+
+    def _only_classifies(self, run: range) -> bool:
+        """As in "a glass of milk", "the city of Oslo", "fruit like figs" and "a chess game"."""
+        text, last = self.text, self.text[run[-1]]
+
+        def is_kind(specific: Term, general: Term) -> bool:
+            return self.lexicon.relate(specific, general) in _KINDS
+
+        if len(run) > 1 and last.spelling in ("of", "like", "as") and run.stop < len(text):
+            noun = next((text[i] for i in reversed(run) if text[i].term.pos == NOUN), None)
+            named = next(
+                (text[i] for i in text.path_up(run.stop) if text[i].term.pos == NOUN), None
+            )
+            is_portion = noun and last.spelling == "of" and self.lexicon.is_portion(noun.term)
+            return bool(is_portion or (noun and named and is_kind(named.term, noun.term)))
+        if run.start - 1 in self.kept and len(run) == 1 and last.term.pos == NOUN and not last.lead:
+            before = text[run.start - 1]
+            return is_kind(before.term, last.term) or bool(
+                before.use and before.use.mention.operator.names_its_kind
+            )
+        return False
+
+    def _is_whole_modifier(self, run: range) -> bool:
+        """By the tree: the run hangs on words that stay, and none of them hangs on it."""
+        text = self.text
+        if any(child in self.kept for index in run for child in text.children[index]):
+            return False
+        tops = [text[top] for top in {self._top(index, run) for index in run}]
+        return all(
+            top.head is not None
+            and (top.role in _DETACHABLE_ROLES or text.tree.has(top.token, ("case",)))
+            for top in tops
+        )
+
+    def _looks_like_modifier(self, run: range) -> bool:
+        """By the order of the words alone, for when the tree is wrong."""
+        words = [self.text[index] for index in run]
+        before = self.text[run.start - 1] if run.start else None
+        after = self.text[run.stop] if run.stop < len(self.text) else None
+        if all(word.term.pos == ADVERB for word in words):
+            return True
+        if (
+            after
+            and after.is_content
+            and not after.lead
+            and self._fits_before(words, before, after)
+        ):
+            return True
+        return before is not None and self._fits_after(words, before)
+
+    def _fits_before(self, words: list[Word], before: Word | None, noun: Word) -> bool:
+        last = words[-1]
+        if not last.is_content or any(
+            w.use or not (w.is_content or w.spelling in _COORDINATORS) for w in words
+        ):
+            return False
+        if noun.term.pos == VERB:  # perhaps a noun taken for a verb, but not "the big [dog] barks"
+            return (
+                before is not None
+                and before.kind == "determiner"
+                and noun.token == len(self.text.tree.words) - 1
+            )
+        is_opened = before is not None and (
+            before.kind == "determiner" or before.term.pos == ADJECTIVE
+        )
+        has_verb = any(word.term.pos == VERB for word in words)
+        return is_opened or not has_verb or self.text.tree.words[last.token].endswith("ed")
+
+    def _fits_after(self, words: list[Word], before: Word) -> bool:
+        first, last = words[0], words[-1]
+        if last.upos in _PHRASE_OPENERS or last.kind == "determiner":
+            return False
+        if first.upos in _PHRASE_OPENERS or first.kind == "marker" or "who" in first.lead:
+            return first.lead != ("be",) or first.head is not None
+        is_participle = self.text.tree.xpos[first.token] in ("VBG", "VBN") and not first.lead
+        is_clause = first.spelling in _SUBJECT_PRONOUNS and len(words) > 1
+        return before.term.pos == NOUN and (is_participle or is_clause)
+
+
+def _as_range(indices: Iterator[int]) -> range:
+    listed = list(indices)
+    return range(listed[0], listed[-1] + 1)

@@ -1,0 +1,99 @@
+"""Changes that rule out entailment even between texts too loose to align.
+
+A network blurs exactly these: one name or number for another, a lost "may" or "not".
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treewise.logic.lexicon import Lexicon
+from treewise.logic.operators import Mention
+from treewise.logic.relations import Relation
+from treewise.logic.scales import clash_as_exact, compare
+from treewise.logic.wordnet import ADJECTIVE, VERB
+from treewise.logic.words import Texts, Word, Wording
+
+_SAFE = (Relation.FORWARD, Relation.EQUIVALENCE)
+_MAX_COMPARED = 200
+
+
+class Hazard(NamedTuple):
+    kind: str
+    description: str
+
+
+def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
+    """What the hypothesis changes with no support from the premise."""
+    premise, hypothesis = texts
+    old, new = premise.words[:_MAX_COMPARED], hypothesis.words[:_MAX_COMPARED]
+    lost = [a for a in old if not any(a.same_as(b) for b in new)]
+
+    def quoted(word: Word) -> str:
+        return f'"{" ".join(hypothesis.tree.parse.phrase(word.start, word.stop).split())}"'
+
+    for b in new:
+        twins = [a for a in old if a.same_as(b)]
+        if not twins and _is_name(hypothesis, b) and any(_is_name(premise, a) for a in lost):
+            if not any(lexicon.relate(a.term, b.term, as_places=True) in _SAFE for a in old):
+                yield Hazard("name", f"the name {quoted(b)} is not in the premise")
+        elif not twins and b.use and b.use.mention.amounts:
+            rivals = [a.use.mention for a in lost if a.use and a.use.mention.amounts]
+            given = [a.use.mention for a in old if a.use and a.use.mention.amounts]
+            if rivals and not any(_supports(mention, b.use.mention) for mention in given):
+                yield Hazard("number", f"no number in the premise gives {quoted(b)}")
+        elif twins and b.term.pos in (VERB, ADJECTIVE):
+            if all(_is_negated(a) != _is_negated(b) for a in twins) and _is_plain(
+                premise
+            ) + _is_plain(hypothesis):
+                yield Hazard("negation", f"{quoted(b)} is negated in only one of the texts")
+            elif not any(_keeps_force(_modal(a), _modal(b)) for a in twins):
+                yield Hazard("modal", f"the modal of {quoted(b)} changes")
+
+
+def _is_name(text: Wording, word: Word) -> bool:
+    is_capitalised = text.tree.parse.tokens[word.token].text[0].isupper()
+    return word.is_identifier or (
+        word.upos == "PROPN" and (is_capitalised or text.tree.parse.text.islower())
+    )
+
+
+def _supports(old: Mention, new: Mention) -> bool:
+    if not new.operator.bounds:  # "about 30" may round any number
+        return True
+    is_same = [amount.value for amount in old.amounts] == [amount.value for amount in new.amounts]
+    relation = compare(old, new)
+    return (relation in _SAFE and not clash_as_exact(old, new)) or (relation is None and is_same)
+
+
+def _is_negated(word: Word) -> bool:
+    return any(
+        f.slot == "scope" and f.signature.direction < 0 and f.signature.keeps_cover
+        for f in word.context
+    )
+
+
+def _is_plain(text: Wording) -> bool:
+    """With no negation anywhere, a text cannot be denying the same thing in other words."""
+    return all(
+        frame.signature.direction >= 0 or frame.slot != "scope"
+        for word in text.words
+        for frame in word.context
+    )
+
+
+def _modal(word: Word) -> Mention | None:
+    mentions = (frame.use.mention for frame in word.context)
+    return next((mention for mention in mentions if mention.operator.kind == "modal"), None)
+
+
+def _keeps_force(old: Mention | None, new: Mention | None) -> bool:
+    """What happens can happen, so a new "may" is safe. A lost one is not."""
+    if old and new:
+        return (
+            old.operator is new.operator
+            or compare(old, new) in _SAFE
+            or old.operator.grades == new.operator.grades
+        )
+    if new:
+        return new.operator.grades[0] != "all"
+    return not old or old.operator.scope.direction < 0

@@ -1,0 +1,124 @@
+"""Edits that make sense only together, and are made in one step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from treewise.logic.alignment import Alignment
+from treewise.logic.edits import Edit
+from treewise.logic.lexicon import Lexicon, Term
+from treewise.logic.relations import Relation
+from treewise.logic.scales import compare
+from treewise.logic.wordnet import ADJECTIVE
+from treewise.logic.words import Word
+
+
+def joined_edits(alignment: Alignment, edits: list[Edit]) -> Iterator[list[Edit]]:
+    """Other ways to group the edits."""
+    for joint in (*_duals(alignment, edits), *_conditions(alignment, edits)):
+        yield _with(joint, edits)
+
+
+def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> list[Edit]:
+    """Words that trade places change their roles, whatever the words' own relation."""
+    replacements = [
+        edit for edit in edits if all(edit.runs) and edit.kind in ("word", "identifier")
+    ]
+    words = {edit: alignment.words(edit.runs) for edit in replacements}
+    swapped = [
+        edit
+        for edit, (old, new) in words.items()
+        if any(old.same_as(b) and new.same_as(a) for a, b in words.values())
+    ]
+    if not swapped:
+        return edits
+    joint = replace(swapped[0], kind="roles", relation=None, granted=None, also=tuple(swapped[1:]))
+    return _with(_as_comparison(alignment, joint, edits, lexicon), edits)
+
+
+def _with(joint: Edit, edits: list[Edit]) -> list[Edit]:
+    absorbed = [part.runs for part in joint.parts]
+    return [joint, *(edit for edit in edits if edit.runs not in absorbed)]
+
+
+def _negations(edits: list[Edit]) -> list[Edit]:
+    return [
+        edit for edit in edits if edit.kind == "negation" and edit.relation is Relation.NEGATION
+    ]
+
+
+def _duals(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
+    """A quantifier with "not" right under it: "some ... not" is "not all"."""
+    for negation in _negations(edits):
+        context = alignment.texts[negation.side][negation.top].context
+        for pair in alignment.pairs if context and context[0].slot == "scope" else ():
+            a, b = (word.use for word in alignment.words(pair))
+            if a and b and context[0].use is (a, b)[negation.side] and a.mention.operator.scale:
+                relation = compare(
+                    a.mention, b.mention, negated=(negation.side == 0, negation.side == 1)
+                )
+                yield Edit(
+                    kind="quantifier",
+                    runs=pair,
+                    top=pair.premise[-1],
+                    relation=relation,
+                    also=(negation,),
+                )
+
+
+def _conditions(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
+    """ "Unless" is "if not", and "not ... unless" is "only if"."""
+    for marker in (edit for edit in edits if all(edit.runs)):
+        words = alignment.words(marker.runs)
+        names = [word.name for word in words]
+        if "unless" not in names:
+            continue
+        side = names.index("unless")
+        for other in edits:
+            if other.relation is not Relation.NEGATION:
+                continue
+            above = [f.use for f in alignment.texts[other.side][other.top].context]
+            is_inside = words[other.side].use in above
+            is_if_not = names[1 - side] == "if" and is_inside and not other.runs[side]
+            is_only_if = (
+                names[1 - side] == "only if" and not is_inside and _negates(alignment, other, side)
+            )
+            if is_if_not or is_only_if:
+                joint = marker if is_if_not else replace(other, also=(marker,))
+                also = (other,) if is_if_not else (marker,)
+                yield replace(joint, kind="condition", relation=Relation.EQUIVALENCE, also=also)
+
+
+def _negates(alignment: Alignment, edit: Edit, side: int) -> bool:
+    run = edit.runs[side]
+    use = alignment.texts[side][run[-1]].use if run else None
+    return use is not None and use.mention.operator.scope.direction < 0
+
+
+def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon: Lexicon) -> Edit:
+    """If A is taller than B, then B is shorter than A and is not taller."""
+    premise = alignment.texts[0]
+    than = next((i for i, word in enumerate(premise.words) if word.spelling == "than"), None)
+    places = [part.top for part in swap.parts]
+    if than is None or not (
+        premise.is_in_subject(min(places)) and min(places) < than < max(places)
+    ):
+        return swap
+    degrees = [
+        e for e in edits if all(e.runs) and min(places) < e.top < than and e.top not in places
+    ]
+    if not degrees:
+        return replace(swap, kind="comparison", relation=Relation.ALTERNATION)
+    if len(degrees) == 1 and _are_opposite_degrees(*alignment.words(degrees[0].runs), lexicon):
+        return replace(
+            swap, kind="comparison", relation=Relation.EQUIVALENCE, also=(*swap.also, *degrees)
+        )
+    return swap
+
+
+def _are_opposite_degrees(a: Word, b: Word, lexicon: Lexicon) -> bool:
+    if {a.spelling, b.spelling} in ({"more", "less"}, {"more", "fewer"}):
+        return True
+    plain = (lexicon.wordnet.base_forms(word.spelling, ADJECTIVE) for word in (a, b))
+    return (
+        lexicon.relate(*(Term(tuple(forms), ADJECTIVE) for forms in plain)) is Relation.ALTERNATION
+    )

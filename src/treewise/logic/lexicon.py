@@ -1,0 +1,199 @@
+"""How two words are related, by WordNet, the everyday facts and the user's own."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from treewise.logic.facts import EXCLUDES, KIND_OF, SAME_AS, Fact
+from treewise.logic.relations import Relation
+from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet, bundled_wordnet
+
+# A rare sense counts only for a word this close above it, which shows that the sense was meant.
+_RARE_SENSE_REACH = 2
+_MAX_REMEMBERED = 50_000
+_UNDOING = ("un", "dis", "non", "non-")
+_EVERYTHING = "thing"
+
+Node = int | str  # a WordNet sense, or a term as the facts spell it
+
+
+class Term(NamedTuple):
+    """A word or phrase: its spellings, the best first, and its part of speech if WordNet has it."""
+
+    forms: tuple[str, ...]
+    pos: str
+
+
+class _Meaning(NamedTuple):
+    own: frozenset[Node]
+    rare: frozenset[Node]
+    above: frozenset[Node]  # with `own`
+    above_rare: frozenset[Node]
+    opposites: frozenset[Node]
+    # For each exclusive group that it falls under, the members that it falls under.
+    groups: dict[int, frozenset[Node]]
+
+
+class Lexicon:
+    def __init__(self, facts: Iterable[Fact] = ()) -> None:
+        self.wordnet: WordNet = bundled_wordnet()
+        self._parents: dict[Node, list[Node]] = defaultdict(list)
+        self._groups: dict[Node, list[int]] = defaultdict(list)
+        self._terms: set[str] = set()
+        self._n_groups = 0
+        everyday = tomllib.loads(Path(__file__).with_name("everyday.toml").read_text("utf-8"))
+        for members in everyday["exclusive"]:
+            self._add_group(members)
+        for fact in (*_everyday_facts(everyday), *facts):
+            self._add(fact)
+        self._portions = frozenset[str](everyday["portions"])
+        classes = everyday["exclusive_names"]
+        self._name_classes = [set(self.wordnet.common_senses(name, NOUN)) for name in classes]
+        self._meaning = lru_cache(_MAX_REMEMBERED)(self._look_up)
+
+    def knows(self, term: Term) -> bool:
+        return any(f in self._terms or self.wordnet.common_senses(f, term.pos) for f in term.forms)
+
+    def is_portion(self, term: Term) -> bool:
+        """Whether "a ... of X" is still X."""
+        return not self._portions.isdisjoint(term.forms)
+
+    def is_clothing(self, term: Term) -> bool:
+        return self.relate(term, Term(("clothing",), NOUN)) in (
+            Relation.FORWARD,
+            Relation.EQUIVALENCE,
+        )
+
+    def relate(self, first: Term, second: Term, *, as_places: bool = False) -> Relation | None:
+        """None if nothing is known. After "in", as places, Lyon is a kind of France."""
+
+        def related_as(pos: str) -> Relation | None:
+            return _relate(*(self._meaning(t.forms, pos, as_places) for t in (first, second)))
+
+        # A tagger's mistake about one of the two should not hide their relation.
+        for pos in dict.fromkeys([first.pos, second.pos]):
+            if relation := related_as(pos):
+                # WordNet lumps shades together as adjectives, but ranks them as nouns.
+                is_lumped = pos == ADJECTIVE and relation is Relation.EQUIVALENCE
+                return (is_lumped and related_as(NOUN)) or relation
+        if first.pos in (VERB, ADJECTIVE) and (_undoes(first, second) or _undoes(second, first)):
+            return Relation.ALTERNATION
+        if first.pos == second.pos == NOUN and _EVERYTHING in (first.forms[0], second.forms[0]):
+            return Relation.FORWARD if second.forms[0] == _EVERYTHING else Relation.REVERSE
+        return None
+
+    def _add(self, fact: Fact) -> None:
+        first, second = self._register(fact.first), self._register(fact.second)
+        if fact.link == EXCLUDES:
+            self._add_group([first, second])
+        else:
+            self._parents[first].append(second)
+            self._parents[second] += [first] * (fact.link == SAME_AS)
+
+    def _add_group(self, members: Sequence[str]) -> None:
+        self._n_groups += 1
+        for member in members:
+            self._groups[self._register(member)].append(self._n_groups)
+
+    def _register(self, term: str) -> str:
+        """Tie a term to its main senses, so that a fact about dogs reaches poodles."""
+        if term not in self._terms:
+            self._terms.add(term)
+            for pos in (NOUN, VERB, ADJECTIVE, ADVERB):
+                for sense in self.wordnet.common_senses(term, pos)[: None if pos == VERB else 1]:
+                    self._parents[sense].append(term)
+        return term
+
+    def _look_up(self, forms: tuple[str, ...], pos: str, as_places: bool) -> _Meaning:
+        wordnet = self.wordnet
+        # "Taller" is not "tall", so only nouns and verbs stand for their base forms.
+        bases = (
+            base for form in forms if pos != ADJECTIVE for base in wordnet.base_forms(form, pos)
+        )
+        term = Term((*forms, *bases), pos)
+        senses = [sense for form in term.forms for sense in wordnet.common_senses(form, term.pos)]
+        rare = frozenset(s for form in term.forms for s in wordnet.rare_senses(form, term.pos))
+        homelands = [place for sense in senses for place in wordnet.homelands.get(sense, ())]
+        own = frozenset[Node]([*term.forms, *senses, *(f"of {place}" for place in homelands)])
+        above = self._above(own, term.pos, as_places=as_places)
+        above |= {f"of {place}" for place in self._above(homelands, NOUN, as_places=True)}
+
+        groups: dict[int, frozenset[Node]] = defaultdict(frozenset)
+        for node in above:
+            for group in self._groups.get(node, ()):
+                groups[group] |= {node}
+        for name in wordnet.named.intersection(homelands or senses):
+            kinds = self._above([name], NOUN)
+            for index, name_class in enumerate(self._name_classes):
+                groups[-1 - index] |= {name} if kinds & name_class else set()
+        return _Meaning(
+            own=own,
+            rare=rare,
+            above=above,
+            above_rare=self._above(rare, term.pos, reach=_RARE_SENSE_REACH),
+            opposites=frozenset(
+                opposite
+                for sense in (above if term.pos == ADJECTIVE else senses)
+                if isinstance(sense, int)
+                for opposite in wordnet.antonyms.get(sense, ())
+            ),
+            groups={group: members for group, members in groups.items() if members},
+        )
+
+    def _above(
+        self, start: Iterable[Node], pos: str, *, as_places: bool = False, reach: int = 99
+    ) -> frozenset[Node]:
+        seen = frontier = frozenset(start)
+        spelled = frontier
+        for _ in range(reach):
+            parents: set[Node] = set()
+            for node in frontier:
+                parents.update(self._parents.get(node, ()))
+                if isinstance(node, int):
+                    parents.update(self.wordnet.parents[node])
+                    parents.update(self.wordnet.regions.get(node, ()) if as_places else ())
+                elif node not in spelled:
+                    parents.update(self.wordnet.common_senses(node, pos)[:1])
+            if not (frontier := frozenset(parents) - seen):
+                break
+            seen |= frontier
+        return seen
+
+
+def _relate(a: _Meaning, b: _Meaning) -> Relation | None:
+    within, contains = not a.above.isdisjoint(b.own), not b.above.isdisjoint(a.own)
+    if not (within or contains):
+        if a.opposites & b.own or b.opposites & a.own or _in_one_group(a, b):
+            return Relation.ALTERNATION
+        within, contains = _is_under_by_a_rare_sense(a, b), _is_under_by_a_rare_sense(b, a)
+    is_synonym = not (a.own | a.rare).isdisjoint(b.own | b.rare)
+    if (within and contains) or (is_synonym and (within or contains)):
+        return Relation.EQUIVALENCE
+    return Relation.FORWARD if within else Relation.REVERSE if contains else None
+
+
+def _is_under_by_a_rare_sense(a: _Meaning, b: _Meaning) -> bool:
+    """One of the two words may be taken in a rare sense, but never both."""
+    return bool(a.above_rare & b.own or (a.above - a.own) & b.rare)
+
+
+def _undoes(first: Term, second: Term) -> bool:
+    return any(prefix + form in second.forms for prefix in _UNDOING for form in first.forms)
+
+
+def _in_one_group(a: _Meaning, b: _Meaning) -> bool:
+    return any(
+        group in b.groups and members.isdisjoint(b.groups[group])
+        for group, members in a.groups.items()
+    )
+
+
+def _everyday_facts(table: dict) -> Iterator[Fact]:
+    for words in table["same"]:
+        yield from (Fact(first, SAME_AS, second) for first, second in pairwise(words))
+    for general, kinds in table["kinds"].items():
+        yield from (Fact(kind, KIND_OF, general) for kind in kinds)

@@ -1,0 +1,149 @@
+"""The table of operators in `operators.toml`, and how its rows are found in a text."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from treewise.logic.amounts import Amount, read_amount, read_moment
+from treewise.logic.numerals import is_numeral
+from treewise.logic.relations import SIGNATURES, Relation, Signature
+
+_READERS = {"#": read_amount, "@": read_moment}
+
+
+class Reading(NamedTuple):
+    """The usual way to take a restrictor that is strictly non-monotone. Proofs declare it."""
+
+    restrictor: Signature
+    assumes: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Operator:
+    """One row of the table.
+
+    Attributes:
+        kind: Which table it is in, and so how its arguments are found in a tree.
+        name: What all the spellings of a marker mean, if they mean one thing.
+        restrictor, scope, number: The signature of each argument that it takes.
+        dropped: How a phrase with this word stands to the same phrase without it.
+        phrase_dropped: For a marker, how a clause with its whole phrase stands to one without.
+        scale: Operators on one scale are compared by their `grades` or `bounds`.
+        grades: The least and the greatest share, from "none" to "all", that make it true.
+        vague: It needs `grades` and something more, so that nothing else entails it.
+        bounds: How its numbers limit a count.
+        definite: It names particular things.
+        names_one: Before a singular noun it can name one particular thing.
+        names_its_kind: A toy car is no car, but it is a toy.
+        unlicensed: The operator that it means where nothing licenses polarity items.
+        free_choice: Under it, each side of an "or" holds.
+        factive: Its complement holds even when it is denied.
+        complements: The kinds of complement over which a predicate acts.
+        only_over: The only kind of phrase over which it acts.
+        outscopes_negation: A "not" in the main clause leaves its phrase alone.
+    """
+
+    kind: str
+    name: str | None = None
+    restrictor: Signature = SIGNATURES["up"]
+    scope: Signature = SIGNATURES["up"]
+    number: Signature = SIGNATURES["up"]
+    reading: Reading | None = None
+    dropped: Relation = Relation.INDEPENDENCE
+    phrase_dropped: Relation = Relation.FORWARD
+    scale: str | None = None
+    grades: Sequence[str] = ()
+    vague: bool = False
+    bounds: str | None = None
+    definite: bool = False
+    names_one: bool = False
+    names_its_kind: bool = False
+    unlicensed: str | None = None
+    free_choice: bool = False
+    factive: bool = False
+    complements: Sequence[str] = ()
+    only_over: str | None = None
+    outscopes_negation: bool = False
+
+
+class Mention(NamedTuple):
+    """An operator at tokens `start` to `stop`, with its amounts and the tokens that spell them."""
+
+    operator: Operator
+    start: int
+    stop: int
+    amounts: tuple[Amount, ...] = ()
+    number_tokens: tuple[int, ...] = ()
+
+
+Pattern = tuple[str, ...]
+
+
+def mentions_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[Mention]:
+    """Every row that fits at `start`, the longest first."""
+    table = _patterns_by_first_word()
+    found = []
+    for first in dict.fromkeys([words[start], lemmas[start], *_READERS]):
+        for pattern, operator in table.get(first, ()):
+            spelled = lemmas if operator.kind == "predicate" and first != words[start] else words
+            if mention := _match(pattern, operator, spelled, start):
+                found.append(mention)
+    return sorted(found, key=lambda mention: (-mention.stop, mention.operator.bounds == "bare"))
+
+
+@cache
+def operator_named(word: str) -> Operator:
+    return mentions_at([word], [word], 0)[0].operator
+
+
+def _match(
+    pattern: Pattern, operator: Operator, words: Sequence[str], start: int
+) -> Mention | None:
+    position, amounts = start, []
+    number_tokens: list[int] = []
+    for part in pattern:
+        if part not in _READERS and position < len(words) and words[position] == part:
+            position += 1
+        elif part in _READERS and (amount := _READERS[part](words, position)):
+            amounts.append(amount)
+            number_tokens += (t for t in range(position, amount.stop) if is_numeral(words[t]))
+            position = amount.stop
+        else:
+            return None
+    return Mention(operator, start, position, tuple(amounts), tuple(number_tokens))
+
+
+@cache
+def _patterns_by_first_word() -> dict[str, list[tuple[Pattern, Operator]]]:
+    table = defaultdict(list)
+    for kind, rows in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
+        for row in rows:
+            spellings = row.pop("words")
+            operator = _read_row(kind, row)
+            for pattern in (pattern for words in spellings for pattern in _expand(words)):
+                table[pattern[0]].append((pattern, operator))
+    return dict(table)
+
+
+def _read_row(kind: str, row: dict[str, Any]) -> Operator:
+    for key in row.keys() & {"restrictor", "scope", "number"}:
+        row[key] = SIGNATURES[row[key]]
+    for key in row.keys() & {"dropped", "phrase_dropped"}:
+        row[key] = Relation(row[key])
+    if reading := row.get("reading"):
+        row["reading"] = Reading(SIGNATURES[reading["restrictor"]], reading["assumes"])
+    if kind in ("determiner", "modal"):
+        row["scale"] = kind
+    return Operator(kind=kind, **row)
+
+
+def _expand(words: str) -> Iterator[Pattern]:
+    choices = [
+        part.removesuffix("?").split("|") + [""] * part.endswith("?") for part in words.split()
+    ]
+    return (tuple(filter(None, pattern)) for pattern in product(*choices))

@@ -1,0 +1,66 @@
+"""Find an order of the edits in which the truth of each text follows from the one before."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treewise.logic.edits import Edit
+from treewise.logic.projection import Done, Projection, Projector
+
+# A count of steps bounds the time as a clock would, and gives the same answer on every machine.
+MAX_STEPS = 3000
+
+
+class Move(NamedTuple):
+    edit: Edit
+    projection: Projection
+    truth: bool | None  # of the text after the edit, given the premise
+
+
+class OutOfStepsError(Exception):
+    """The search stopped before it had tried every order."""
+
+
+def search(projector: Projector, *, goal: bool, shares_reference: bool) -> list[Move] | None:
+    """Moves that lead from the true premise to a hypothesis whose truth is `goal`."""
+    edits = projector.edits
+    # An edit that no other touches has one effect at any time, so its place is not searched.
+    untangled = [edit for edit in edits if not projector.is_tangled(edit)]
+    seen: set[tuple[Done, bool]] = set()
+    n_steps = 0
+
+    def moves(done: Done, truth: bool) -> Iterator[Move]:
+        nonlocal n_steps
+        for edit in (edit for edit in edits if edit not in done):
+            if (n_steps := n_steps + 1) > MAX_STEPS:
+                raise OutOfStepsError
+            projection = projector.project(edit, done, shares_reference=shares_reference)
+            if (after := projection.projected.truth_after(truth)) is not None:
+                yield Move(edit, projection, after)
+
+    def extend(done: Done, truth: bool) -> list[Move] | None:
+        if len(done) == len(edits):
+            return [] if truth == goal else None
+        if (done, truth) in seen:
+            return None
+        seen.add((done, truth))
+        for move in moves(done, truth):
+            if (rest := extend(done | {move.edit}, bool(move.truth))) is not None:
+                return [move, *rest]
+            if goal and move.edit in untangled and move.truth == truth:
+                break
+        return None
+
+    return extend(frozenset(), True)
+
+
+def in_text_order(projector: Projector) -> list[Move]:
+    """The edits one after another, to show where the truth is lost when no order keeps it."""
+    moves: list[Move] = []
+    truth: bool | None = True
+    for edit in projector.edits:
+        projection = projector.project(
+            edit, frozenset(m.edit for m in moves), shares_reference=False
+        )
+        truth = None if truth is None else projection.projected.truth_after(truth)
+        moves.append(Move(edit, projection, truth))
+    return moves

@@ -1,0 +1,77 @@
+"""A dependency tree, indexed for the questions that logic asks of it."""
+
+from collections.abc import Collection, Iterator
+
+from treewise.syntax.dependency import ROOT, DependencyTree
+
+NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
+SUBJECTS = ("nsubj", "csubj", "expl")
+VERB_HELPERS = ("aux", "cop")
+
+
+class Tree:
+    """Each attribute has an entry for each token. `relations` are without their subtypes."""
+
+    def __init__(self, parse: DependencyTree) -> None:
+        self.parse = parse
+        self.words = parse.norms
+        self.heads = parse.heads
+        self.lemmas = tuple(word.lemma.casefold() for word in parse.annotations)
+        self.upos = tuple(word.upos for word in parse.annotations)
+        self.xpos = tuple(word.xpos for word in parse.annotations)
+        self.full_relations = tuple(word.relation for word in parse.annotations)
+        self.relations = tuple(relation.partition(":")[0] for relation in self.full_relations)
+        self._children: list[list[int]] = [[] for _ in self.heads]
+        for index, head in enumerate(self.heads):
+            if head != ROOT:
+                self._children[head].append(index)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def is_question(self) -> bool:
+        """A polite request, as in "Could you open it?", is none."""
+        is_request = self.words[0] in ("can", "could", "would", "will") and self.words[1:2] == (
+            "you",
+        )
+        return self.words[-1] == "?" and not is_request
+
+    def children(self, head: int, relations: Collection[str] = ()) -> list[int]:
+        return [c for c in self._children[head] if not relations or self.relations[c] in relations]
+
+    def subtree(self, *tops: int) -> set[int]:
+        members = list(tops)
+        for member in members:
+            members += self._children[member]
+        return set(members)
+
+    def ancestors(self, index: int) -> Iterator[int]:
+        while (index := self.heads[index]) != ROOT:
+            yield index
+
+    def top(self, tokens: Collection[int]) -> int:
+        """The token nearest the root; of equals, the last."""
+        return min(tokens, key=lambda token: (sum(1 for _ in self.ancestors(token)), -token))
+
+    def has(self, head: int, relations: Collection[str]) -> bool:
+        return bool(self.children(head, relations))
+
+    def is_clause(self, index: int) -> bool:
+        return self.upos[index] in ("VERB", "AUX") or self.has(index, (*SUBJECTS, "cop"))
+
+    def is_relative_pronoun(self, index: int) -> bool:
+        if self.words[index] in ("who", "whom", "which"):
+            return index > 0 and self.upos[index - 1] in (*NOMINAL, "PUNCT", "ADP")
+        return self.words[index] == "that" and self.xpos[index] == "WDT"
+
+    def is_plural(self, index: int) -> bool:
+        """The spelling must agree, since a tagger takes many a rare noun for a plural."""
+        is_tagged = (
+            self.xpos[index] in ("NNS", "NNPS")
+            or "Number=Plur" in self.parse.annotations[index].features
+        )
+        word = self.words[index]
+        return is_tagged and (
+            word.endswith(("s", "men", "ren", "people", "ice", "eese", "eet", "eeth"))
+        )

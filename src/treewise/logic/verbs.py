@@ -1,0 +1,34 @@
+"""The voice and tense of a predicate, from its helping verbs."""
+
+from treewise.logic.tree import VERB_HELPERS, Tree
+
+PAST, PRESENT, PROGRESSIVE = "past", "present", "present progressive"
+_TENSES = dict.fromkeys("was were did had has have".split(), PAST) | dict.fromkeys(
+    "is are am do does".split(), PRESENT
+)
+
+
+def verb_group(tree: Tree, token: int) -> list[str]:
+    return [tree.words[word] for word in (*tree.children(token, VERB_HELPERS), token)]
+
+
+def is_passive(tree: Tree, token: int) -> bool:
+    if tree.upos[token] != "VERB" or tree.words[token].endswith("ing"):
+        return False
+    if helpers := tree.children(token, VERB_HELPERS):
+        return any(tree.lemmas[helper] in ("be", "get") for helper in helpers)
+    return tree.xpos[token] == "VBN" and tree.full_relations[token] in ("acl", "conj", "advcl")
+
+
+def tense(tree: Tree, token: int) -> str | None:
+    """None for a word that shows none. The perfect counts as past."""
+    *helpers, word = verb_group(tree, token)
+    if not helpers:
+        is_past = tree.xpos[token] == "VBD" and word != tree.lemmas[token]
+        is_present = tree.xpos[token] == "VBZ" or (
+            tree.xpos[token] == "VBP" and tree.has(token, ("nsubj",))
+        )
+        return PAST if is_past else PRESENT if is_present else None
+    found = _TENSES.get(helpers[0])
+    is_ongoing = word.endswith("ing") or "being" in helpers
+    return PROGRESSIVE if found == PRESENT and is_ongoing else found

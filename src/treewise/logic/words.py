@@ -1,0 +1,273 @@
+"""A text as logic compares it: one `Word` for each operator and each word that carries meaning.
+
+Punctuation, helping verbs and relative pronouns drop out, leaving their mark on their verb.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from treewise.logic.lexicon import Term
+from treewise.logic.operators import Mention
+from treewise.logic.polarity import Context, find_contexts
+from treewise.logic.scopes import FUSED_PRONOUNS, Use
+from treewise.logic.tree import Tree
+from treewise.logic.verbs import is_passive
+from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
+from treewise.syntax.dependency import DependencyTree
+
+_POS = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "ADJ": ADJECTIVE, "ADV": ADVERB}
+_OWN_WORD_KINDS = ("determiner", "modal", "adverb", "marker", "focus")
+_PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
+_SAME_WORD = {"an": "a", "people": "person", "me": "i", "him": "he", "them": "they", "us": "we"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Word:
+    """
+    Attributes:
+        token: The token that stands for it in the tree.
+        start, stop: All of its tokens.
+        head: The nearest word above it, as an index among the words.
+        role: Its relation to that word, the same in an active and a passive clause.
+        use: The operator that it is, if any.
+        lead: The copula or relative pronoun that dropped out just before it.
+    """
+
+    token: int
+    start: int
+    stop: int
+    term: Term
+    upos: str
+    context: Context
+    role: str
+    head: int | None = None
+    use: Use | None = None
+    lead: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str | None:
+        return self.use.mention.operator.kind if self.use else None
+
+    @property
+    def spelling(self) -> str:
+        return self.term.forms[0]
+
+    @property
+    def name(self) -> str:
+        return (self.use and self.use.mention.operator.name) or self.spelling
+
+    @property
+    def is_identifier(self) -> bool:
+        """A version, a code or a number that counts nothing."""
+        return not self.use and any(character.isdigit() for character in self.spelling)
+
+    @property
+    def is_content(self) -> bool:
+        return bool(self.term.pos) or self.upos in ("NUM", "X") or self.is_identifier
+
+    def same_as(self, other: "Word") -> bool:
+        return not set(self.term.forms).isdisjoint(other.term.forms)
+
+
+class Wording:
+    """The words of one text."""
+
+    def __init__(self, parse: DependencyTree, wordnet: WordNet, keep: Collection[str] = ()) -> None:
+        """Words spelled as in `keep` never drop out."""
+        self._keep = keep
+        self.tree = tree = Tree(parse)
+        self.uses, self.contexts = find_contexts(tree)
+        self._wordnet = wordnet
+        words = self._read_words()
+        # A fused pronoun's token belongs to its noun, which comes after its determiner.
+        self.word_at = {t: i for i, word in enumerate(words) for t in range(word.start, word.stop)}
+        self.words = [replace(word, head=self._head(i, word)) for i, word in enumerate(words)]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, index: int) -> Word:
+        return self.words[index]
+
+    @cached_property
+    def children(self) -> dict[int | None, list[int]]:
+        children: dict[int | None, list[int]] = {None: []} | {i: [] for i in range(len(self))}
+        for index, word in enumerate(self.words):
+            children[word.head].append(index)
+        return children
+
+    def path_up(self, index: int) -> list[int]:
+        """A word and the words above it. Turning operators round may close a loop, which ends it."""
+        path = [index]
+        while (head := self[path[-1]].head) is not None and head not in path:
+            path.append(head)
+        return path
+
+    def word_after(self, token: int) -> int:
+        return next((i for i, word in enumerate(self.words) if word.start >= token), len(self))
+
+    def phrase(self, indices: range) -> str:
+        """The user's own text for a run of words."""
+        if not indices:
+            return ""
+        text = self.tree.parse.phrase(self[indices[0]].start, self[indices[-1]].stop)
+        return " ".join(text.split())
+
+    def term(self, indices: range) -> Term:
+        """A run of words as one term, inflected at either end: "ice creams", "signs in"."""
+        first, last = self[indices[0]], self[indices[-1]]
+        if len(indices) == 1:
+            return first.term
+        words = self.tree.words[first.start : last.stop]
+        forms = [" ".join([*words[:-1], form]) for form in last.term.forms]
+        forms += [" ".join([form, *words[1:]]) for form in first.term.forms]
+        is_verb = first.term.pos == VERB and not last.term.pos
+        return Term(tuple(dict.fromkeys(forms)), VERB if is_verb else last.term.pos)
+
+    def is_in_subject(self, index: int) -> bool:
+        return any(self.tree.relations[self[i].token] == "nsubj" for i in self.path_up(index))
+
+    def _read_words(self) -> list[Word]:
+        tree, words = self.tree, []
+        uses = {use.mention.start: use for use in self.uses}
+        lead: list[str] = []
+        token = 0
+        while token < len(tree):
+            use = uses.get(token)
+            kind = use.mention.operator.kind if use else None
+            stop = use.mention.stop if use else token + 1
+            if use and kind in _OWN_WORD_KINDS:
+                words.append(self._operator_word(use, tuple(lead)))
+                if tree.words[stop - 1] in FUSED_PRONOUNS:
+                    noun = Term((FUSED_PRONOUNS[tree.words[stop - 1]][1],), NOUN)
+                    words.append(replace(self._plain_word(stop - 1, None, ()), term=noun))
+                lead.clear()
+            elif kind != "silent" and (use or not self._is_silent(token)):
+                words.append(self._plain_word(token, use, tuple(lead)))
+                lead.clear()
+            elif tree.is_relative_pronoun(token) or tree.lemmas[token] == "be":
+                lead.append("be" if tree.lemmas[token] == "be" else "who")
+            token = stop
+        return words
+
+    def _is_silent(self, token: int) -> bool:
+        tree = self.tree
+        word, lemma, relation = tree.words[token], tree.lemmas[token], tree.relations[token]
+        if word in self._keep:
+            return False
+        if word in ("by", "to") and relation == "case":
+            return self._role(tree.heads[token]) in ("subject", "iobj")
+        return (
+            _PUNCTUATION.issuperset(word)
+            or (lemma == "be" and tree.upos[token] != "NOUN")
+            or (lemma in ("do", "have", "get") and relation == "aux")
+            or (word in ("do", "does", "did") and tree.words[token + 1 : token + 2] == ("not",))
+            or (word == "there" and relation == "expl")
+            or (word == "that" and relation == "mark")
+            or (word == "to" and tree.upos[token] == "PART")
+            or tree.is_relative_pronoun(token)
+        )
+
+    def _plain_word(self, token: int, use: Use | None, lead: tuple[str, ...]) -> Word:
+        tree = self.tree
+        stop = use.mention.stop if use else token + 1
+        word, pos = " ".join(tree.words[token:stop]), _POS.get(tree.upos[token], "")
+        forms = [_SAME_WORD.get(word, word)]
+        if any(character.isdigit() for character in word):
+            pos = ""  # so that an identifier matches exactly or not at all
+        if pos and pos != ADVERB:
+            bases = self._wordnet.base_forms(word, VERB if pos == ADJECTIVE else pos)
+            bases = bases or self._wordnet.base_forms(word, NOUN if pos == VERB else VERB)
+            is_inflected = tree.xpos[token] in ("NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG")
+            guessed = [tree.lemmas[token]] if is_inflected and not bases else []
+            forms = [*bases, *guessed, *forms] if is_inflected else [*forms, *bases]
+        return Word(
+            token=token,
+            start=token,
+            stop=stop,
+            term=Term(tuple(dict.fromkeys(forms)), pos),
+            upos=tree.upos[token],
+            context=self.contexts[token],
+            role=self._role(token),
+            use=use,
+            lead=lead,
+        )
+
+    def _operator_word(self, use: Use, lead: tuple[str, ...]) -> Word:
+        mention = use.mention
+        token = self.tree.top(range(mention.start, mention.stop))
+        return Word(
+            token=token,
+            start=mention.start,
+            stop=mention.stop,
+            term=Term((self._spelling(mention),), ""),
+            upos="operator",
+            context=tuple(frame for frame in self.contexts[mention.start] if frame.use is not use),
+            role=mention.operator.kind,
+            use=use,
+            lead=lead,
+        )
+
+    def _spelling(self, mention: Mention) -> str:
+        words = self.tree.words[mention.start : mention.stop]
+        return " ".join(FUSED_PRONOUNS.get(w, (_SAME_WORD.get(w, w),))[0] for w in words)
+
+    def _role(self, token: int) -> str:
+        tree = self.tree
+        relation, head = tree.relations[token], tree.heads[token]
+        cases = [tree.words[case] for case in tree.children(token, ("case",))]
+        if relation == "nsubj":
+            return "object" if is_passive(tree, head) else "subject"
+        if relation in ("obl", "nmod") and cases == ["by"] and is_passive(tree, head):
+            return "subject"
+        if relation == "obl" and cases == ["to"] and tree.lemmas[head] in _GIVING:
+            return "iobj"
+        if tree.upos[token] == "ADJ" and relation in ("acl", "advcl") and tree.upos[head] == "NOUN":
+            return "modifier"
+        return _ROLES.get(relation, relation)
+
+    def _head(self, index: int, word: Word) -> int | None:
+        own_head = [word.use.head] if word.use and word.kind in _OWN_WORD_KINDS else []
+        tree, token = self.tree, word.token
+        # In "most of the dogs" the parser hangs the noun on its determiner, and we do the reverse.
+        for above in (*own_head, *tree.ancestors(token)):
+            head = self.word_at.get(above)
+            if head is not None and head != index and not self._determines(above, token):
+                return head
+        return None
+
+    def _determines(self, token: int, noun: int) -> bool:
+        return any(
+            use.mention.start <= token < use.mention.stop and use.head == noun != token
+            for use in self.uses
+            if use.mention.operator.kind in _OWN_WORD_KINDS
+        )
+
+
+Texts = tuple[Wording, Wording]
+
+
+def read_pair(premise: DependencyTree, hypothesis: DependencyTree, wordnet: WordNet) -> Texts:
+    """If the parses disagree on whether a shared "that" or "has" drops out, it stays in both."""
+    texts = [Wording(parse, wordnet) for parse in (premise, hypothesis)]
+    written = [Counter(text.tree.words) for text in texts]
+    kept = [Counter(text.tree.words[token] for token in text.word_at) for text in texts]
+    disputed = {
+        w for w in _EITHER_WAY if written[0][w] == written[1][w] and kept[0][w] != kept[1][w]
+    }
+    if disputed:
+        texts = [Wording(parse, wordnet, disputed) for parse in (premise, hypothesis)]
+    return texts[0], texts[1]
+
+
+_EITHER_WAY = "that who which to by there has have had do does did get gets got".split()
+_GIVING = "give send show lend sell offer hand pay teach tell award grant owe".split()
+_ROLES = {
+    "obj": "object",
+    "amod": "modifier",
+    "compound": "modifier",
+    "obl": "oblique",
+    "nmod": "oblique",
+}

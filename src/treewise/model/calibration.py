@@ -1,0 +1,43 @@
+"""Turn what logic found, and a network's probabilities, into probabilities that can be trusted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treewise.model.config import LOGIC_LABELS, LogicConfig
+from treewise.results import Proof
+
+Probabilities = NDArray[np.float64]  # (3,), in the order of LOGIC_LABELS
+
+_SMALLEST = 1e-12
+# Where entailment is ruled out it keeps a probability, but just less than the likelier other label.
+_RUNNER_UP = 0.99
+_UNCALIBRATED_VERDICT = 0.9
+
+
+def verdict_kind(proof: Proof) -> str:
+    """Verdicts of one kind are equally likely to be right."""
+    return proof.verdict
+
+
+def of_verdict(proof: Proof, config: LogicConfig) -> Probabilities:
+    if shares := config.verdicts.get(verdict_kind(proof)):
+        return np.array(shares)
+    is_verdict = np.array(LOGIC_LABELS) == proof.verdict
+    return np.where(is_verdict, _UNCALIBRATED_VERDICT, (1 - _UNCALIBRATED_VERDICT) / 2)
+
+
+def of_network(raw: Probabilities, cues: Sequence[str], config: LogicConfig) -> Probabilities:
+    logits = config.network_weight * np.log(np.maximum(raw, _SMALLEST))
+    for cue in cues:
+        logits += config.cues.get(cue, 0.0)
+    weights = np.exp(logits - logits.max())
+    return weights / weights.sum()
+
+
+def without_entailment(probabilities: Probabilities) -> Probabilities:
+    """Entailment may be likely, but it is never the answer."""
+    weights = np.maximum(probabilities, _SMALLEST)
+    weights[0] = min(weights[0], _RUNNER_UP * weights[1:].max())
+    return weights / weights.sum()

@@ -1,0 +1,86 @@
+"""Fit, on the dev examples, how far to trust each verdict of logic and the network elsewhere."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import torch
+
+from treewise.logic.prover import Finding
+from treewise.model.batching import in_chunks
+from treewise.model.calibration import verdict_kind
+from treewise.model.config import LOGIC_LABELS, LogicConfig
+from treewise.model.judge import Judge
+from treewise.model.predictor import Predictor
+from treewise.syntax.sentence import Sentence
+from treewise.syntax.tokeniser import tokens_from_words
+from treewise.training.corpus import Example
+from treewise.training.trainer import loss_and_hits
+
+# Imagined examples of each kind of verdict, right and wrong, that steady a small dev set.
+_PRIOR_RIGHT, _PRIOR_WRONG = 9.0, 0.5
+_PULL_TOWARDS_THE_RAW_NETWORK = 2.0
+_DIGITS = 4
+
+
+def calibrate(predictor: Predictor, dev: Sequence[Example]) -> LogicConfig:
+    judge = Judge(predictor=predictor, logic=LogicConfig())
+    findings: list[Finding] = []
+    for chunk in in_chunks(dev):
+        findings += judge.find([tuple(_sentence(w.norms) for w in e.texts) for e in chunk])
+    decided = [(e, f) for e, f in zip(dev, findings, strict=True) if f.is_decided]
+    undecided = [(e, f) for e, f in zip(dev, findings, strict=True) if not f.is_decided]
+    config = LogicConfig(verdicts=_verdict_shares(decided))
+    return config.model_copy(update=_fit_network(predictor, undecided)) if undecided else config
+
+
+def _sentence(words: Sequence[str]) -> Sentence:
+    return Sentence(" ".join(words), tuple(tokens_from_words(words)))
+
+
+def _verdict_shares(decided: list[tuple[Example, Finding]]) -> dict[str, tuple[float, ...]]:
+    counts: dict[str, list[float]] = defaultdict(lambda: [_PRIOR_WRONG] * len(LOGIC_LABELS))
+    verdicts = {}
+    for example, finding in decided:
+        kind, verdict = verdict_kind(finding.proof), LOGIC_LABELS.index(finding.proof.verdict)
+        verdicts[kind] = verdict
+        classes = (verdict,) if verdict in example.classes else example.classes
+        for label in classes:
+            counts[kind][label] += 1 / len(classes)
+    for kind, verdict in verdicts.items():
+        # The label of a prediction is always its likeliest one, whatever the dev set says.
+        counts[kind][verdict] = max(counts[kind]) + _PRIOR_RIGHT - _PRIOR_WRONG
+    return {kind: tuple(count / sum(row) for count in row) for kind, row in sorted(counts.items())}
+
+
+def _fit_network(
+    predictor: Predictor, undecided: list[tuple[Example, Finding]]
+) -> dict[str, object]:
+    """Logistic regression on the network's log-probabilities, with a bias for each cue."""
+    examples = [example for example, _ in undecided]
+    raw = torch.cat(
+        [
+            predictor.probabilities(predictor.encode([words for e in chunk for words in e.texts]))
+            for chunk in in_chunks(examples)
+        ]
+    )
+    logits = raw.clamp_min(1e-12).log()
+    cues = sorted({cue for _, finding in undecided for cue in finding.cues})
+    has_cue = torch.tensor([[cue in f.cues for cue in cues] for _, f in undecided]).double()
+    log_weight = torch.zeros((), dtype=torch.float64, requires_grad=True)
+    biases = torch.zeros(len(cues), len(LOGIC_LABELS), dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([log_weight, biases], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        fitted = (log_weight.exp() * logits + has_cue @ biases).log_softmax(dim=1)
+        penalty = _PULL_TOWARDS_THE_RAW_NETWORK * (log_weight.square() + biases.square().sum())
+        total = (loss_and_hits(fitted, examples)[0] + penalty) / len(examples)
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    rows = biases.detach().round(decimals=_DIGITS).tolist()
+    return {
+        "network_weight": round(log_weight.exp().item(), _DIGITS),
+        "cues": {cue: tuple(row) for cue, row in zip(cues, rows, strict=True)},
+    }
