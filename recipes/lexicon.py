@@ -19,7 +19,7 @@ FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 MAX_WORDS = 3
 # A sense is common if it is the first, or has this share of the word's uses in tagged text.
 COMMON_SHARE = 0.15
-PEOPLE_FILE, PLACES_FILE = 18, 15
+PEOPLE_FILE, PLACES_FILE, LANDFORMS_FILE = 18, 15, 17
 MORE_GENERAL = ("@", "@i")
 ENTAILS, ANTONYM, SIMILAR, PART_OF, PERTAINS_TO, USAGE = "*", "!", "&", "#p", "\\", ";u"
 
@@ -97,7 +97,7 @@ def read_senses(folder: Path, synsets: dict[str, Synset]) -> dict[str, dict[str,
                 for name, count in zip(names[1:], uses[1:], strict=True)
                 if count and count >= COMMON_SHARE * sum(uses) and not synsets[name].is_satellite
             ]
-            # Slang, and a thing's name used for a person, would make every cat a man.
+            # Slang and the rare senses of words for people would make every cat and singer a man.
             is_person = synsets[names[0]].file == PEOPLE_FILE
             rare = [
                 name
@@ -105,7 +105,7 @@ def read_senses(folder: Path, synsets: dict[str, Synset]) -> dict[str, dict[str,
                 if name not in common
                 and pos == "n"
                 and not synsets[name].targets(USAGE)
-                and (is_person or synsets[name].file != PEOPLE_FILE)
+                and not (is_person or synsets[name].file == PEOPLE_FILE)
             ]
             senses[pos].setdefault(word, [common, rare])
     return senses
@@ -136,7 +136,11 @@ def main(folder: Path) -> None:
     def links(table: dict[str, list[str]]) -> dict[int, list[int]]:
         return {numbers[name]: numbered(targets) for name, targets in table.items() if targets}
 
-    places = {name for name, synset in synsets.items() if synset.file == PLACES_FILE}
+    places = {
+        name
+        for name, synset in synsets.items()
+        if synset.file == PLACES_FILE or (synset.file == LANDFORMS_FILE and synset.targets("@i"))
+    }
     lexicon = {
         "senses": {
             pos: {word: [numbered(part) for part in parts if part] for word, parts in words.items()}

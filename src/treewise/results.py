@@ -39,7 +39,7 @@ class RowError:
 
 @dataclass(frozen=True, kw_only=True)
 class TokenPolarity:
-    """`mark` is ↑, ↓ or =. `operators` are the words that are not upward above it, innermost first."""
+    """`mark` is ↑, ↓ or =. `operators` are the words responsible, innermost first."""
 
     text: str
     start: int
@@ -174,7 +174,7 @@ class GroupScore:
 
 @dataclass(frozen=True, kw_only=True)
 class VerdictScore:
-    """How often logic gave one label, as a count and as a share of all rows, and how often rightly."""
+    """How often logic gave a label, as a count and a share of all rows, and how often rightly."""
 
     examples: int
     coverage: float

@@ -1,5 +1,6 @@
 """The commands that show the logic's working: explain, compare and polarity."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Argument
@@ -9,7 +10,7 @@ from treewise.cli import options
 from treewise.cli.sink import check_one_input, results_to
 from treewise.render.reasoning import format_comparison, format_explanation
 from treewise.render.terminal import json_line, printable
-from treewise.results import RowError
+from treewise.results import Polarity, RowError
 
 
 def explain(
@@ -77,6 +78,7 @@ def polarity(
     check_one_input(sentence, input, columns=columns, trees=trees)
     with results_to(output, input, trees) as sink:
         loaded = treewise.load(model)
+        results: Iterator[Polarity | RowError]
         if input is None:
             results = iter(loaded.polarity([sentence or ""]))
         else:

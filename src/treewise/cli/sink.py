@@ -1,4 +1,4 @@
-"""Where a command's input comes from, where its results go, and the exit status that faulty rows earn."""
+"""A command's one input, its output, and the exit status that faulty rows earn."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

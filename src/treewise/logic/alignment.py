@@ -13,7 +13,7 @@ from typing import NamedTuple
 from treewise.logic.facts import MAX_TERM_WORDS
 from treewise.logic.lexicon import Lexicon
 from treewise.logic.moves import find_moves
-from treewise.logic.scopes import Use
+from treewise.logic.operators import Use
 from treewise.logic.words import Texts, Word, Wording
 
 # Alignment compares every two words that may differ, so this bounds its time.

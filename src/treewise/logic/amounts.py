@@ -139,7 +139,7 @@ def _registry() -> Any:
     # Imported here because it takes most of a second, and few pairs mix their units.
     import pint
 
-    registry = pint.UnitRegistry(non_int_type=Fraction)
+    registry: Any = pint.UnitRegistry(non_int_type=Fraction)
     for definition in _TABLE["definitions"]:
         registry.define(definition)
     return registry

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from treewise.logic.alignment import Alignment, Pair
+from treewise.logic.constructions import RULE
 from treewise.logic.forms import change_of_form
 from treewise.logic.gaps import Gaps
 from treewise.logic.lexicon import Lexicon
-from treewise.logic.operators import Mention, operator_named
+from treewise.logic.operators import Mention, Use, operator_named
 from treewise.logic.relations import Relation
 from treewise.logic.scales import clash_as_exact, compare
 from treewise.logic.words import Word
@@ -142,9 +143,18 @@ def _gaps(alignment: Alignment, side: int, lexicon: Lexicon) -> Iterator[Edit]:
         relation = drop.relation.converse if side and drop.relation else drop.relation
         edit = Edit(kind=drop.kind, runs=runs, top=drop.top, relation=relation)
         if drop.kind == "quantifier" and (use := text[drop.top].use):
-            bare = Mention(operator_named("some"), 0, 0)
+            bare = _bare_noun(alignment, side, use)
             edit = _on_a_scale(edit, *((bare, use.mention) if side else (use.mention, bare)))
         yield edit
+
+
+def _bare_noun(alignment: Alignment, side: int, determiner: Use) -> Mention:
+    """What the other text means by leaving the determiner out."""
+    noun = alignment.partners[side].get(alignment.texts[side].word_at.get(determiner.head, -1))
+    context = () if noun is None else alignment.texts[1 - side][noun].context
+    is_rule = any(frame.use.mention.operator is RULE for frame in context)
+    is_universal = is_rule and determiner.mention.operator.scope.direction > 0
+    return Mention(operator_named("every" if is_universal else "some"), 0, 0)
 
 
 def _as_free_choice(alignment: Alignment, edit: Edit) -> Edit:

@@ -4,7 +4,7 @@ from treewise.logic.alignment import Alignment
 from treewise.logic.polarity import direction
 from treewise.logic.tree import Tree
 from treewise.logic.verbs import PAST, PROGRESSIVE, is_passive, tense, verb_group
-from treewise.logic.wordnet import NOUN, VERB
+from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.words import Word
 
 _QUESTION_WORDS = ("who", "what", "which", "where", "why", "how")
@@ -36,7 +36,7 @@ def _asks(tree: Tree) -> bool:
 
 
 def _changes_voice(old: Tree, new: Tree, a: Word, b: Word) -> bool:
-    if a.term.pos != VERB or b.term.pos != VERB:
+    if VERB not in (a.term.pos, b.term.pos) or ADJECTIVE in (a.term.pos, b.term.pos):
         return False
     # With no helping verb on either side, "the dogs moved" may only look like a participle.
     is_clear = len(verb_group(old, a.token) + verb_group(new, b.token)) > 2 or any(
@@ -67,8 +67,9 @@ def _becomes_many(old: Tree, new: Tree, a: Word, b: Word) -> bool:
 
 def _moves_between_arguments(a: Word, b: Word) -> bool:
     """Compare "Every dog in the park is barking" with "Every dog is in the park, barking"."""
-    if not (a.context and b.context):
+    old, new = ([f for f in word.context if f.use.mention.operator.scale] for word in (a, b))
+    if not (old and new):
         return False
-    first, second = a.context[-1], b.context[-1]
+    first, second = old[-1], new[-1]
     is_same_operator = first.use.mention.operator is second.use.mention.operator
     return is_same_operator and first.usual_signature.direction != second.usual_signature.direction

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from treewise.logic.lexicon import Lexicon, Term
+from treewise.logic.lexicon import Lexicon
+from treewise.logic.modifiers import looks_like_modifier
 from treewise.logic.relations import Relation
-from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
+from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.words import Word, Wording
 
 _COORDINATORS = {
@@ -19,10 +20,9 @@ _DETACHABLE_ROLES = frozenset(
     "modifier oblique advmod advcl acl appos object iobj nummod det determiner parataxis flat "
     "xcomp discourse vocative list".split()
 )
-_PHRASE_OPENERS = ("ADP", "SCONJ")
-_SUBJECT_PRONOUNS = ("i", "you", "he", "she", "we", "they")
 _PLACES = ("in", "on", "inside", "outside", "near", "beside", "under", "behind", "outdoors")
-_KINDS = (Relation.FORWARD, Relation.EQUIVALENCE)
+_DAYS = "yesterday today tomorrow monday tuesday wednesday thursday friday saturday sunday".split()
+_PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 
 
 class Drop(NamedTuple):
@@ -55,7 +55,7 @@ class Gaps:
             if is_alone:
                 yield from map(self._operator, run)
                 continue
-            parts = groupby(run, lambda index, run=run: self._top(index, run))  # type: ignore[misc]
+            parts = groupby(run, {index: self._top(index, run) for index in run}.get)
             drops = [self._phrase(_as_range(part)) for _, part in parts]
             is_understood = len(drops) == 1 or all(drop.relation for drop in drops)
             yield from drops if is_understood else [self._phrase(run)]
@@ -110,7 +110,7 @@ class Gaps:
             return Drop(run, top, Relation.FORWARD, "verb")
         if self._only_classifies(run):
             return Drop(run, top, Relation.FORWARD, "classifier")
-        if not (self._is_whole_modifier(run) or self._looks_like_modifier(run)):
+        if not (self._is_whole_modifier(run) or looks_like_modifier(self.text, run)):
             return Drop(run, top, None, "phrase")
         if first.use and first.kind == "marker":
             return Drop(run, top, first.use.mention.operator.phrase_dropped, "condition")
@@ -155,25 +155,32 @@ class Gaps:
         return is_ongoing and bool(after) and after[0].spelling in _PLACES
 
     def _only_classifies(self, run: range) -> bool:
-        """As in "a glass of milk", "the city of Oslo", "fruit like figs" and "a chess game"."""
-        text, last = self.text, self.text[run[-1]]
-
-        def is_kind(specific: Term, general: Term) -> bool:
-            return self.lexicon.relate(specific, general) in _KINDS
-
-        if len(run) > 1 and last.spelling in ("of", "like", "as") and run.stop < len(text):
-            noun = next((text[i] for i in reversed(run) if text[i].term.pos == NOUN), None)
-            named = next(
-                (text[i] for i in text.path_up(run.stop) if text[i].term.pos == NOUN), None
-            )
-            is_portion = noun and last.spelling == "of" and self.lexicon.is_portion(noun.term)
-            return bool(is_portion or (noun and named and is_kind(named.term, noun.term)))
-        if run.start - 1 in self.kept and len(run) == 1 and last.term.pos == NOUN and not last.lead:
+        """As in "a glass of milk", "fruit like figs", "her friend Kim" and "a chess game"."""
+        text, words = self.text, [self.text[index] for index in run]
+        link = next((i for i in run[1:] if text[i].spelling in ("of", "like", "as")), None)
+        if link is not None and run.stop < len(text):
+            if any(text[i].term.pos != ADJECTIVE for i in range(link + 1, run.stop)):
+                return False
+            noun, nouns = text[link - 1], (w for w in text.words[run.stop :][:3] if w.is_content)
+            is_portion = text[link].spelling == "of" and self.lexicon.is_portion(noun.term)
+            return is_portion or any(self._is_kind(named, noun) for named in nouns)
+        if run.stop < len(text) and text[run.stop].upos == "PROPN" and not text[run.stop].lead:
+            return text.tree.xpos[words[0].token] == "PRP$" and words[-1].term.pos == NOUN
+        if (
+            run.start - 1 in self.kept
+            and len(run) == 1
+            and words[0].is_content
+            and not words[0].lead
+        ):
             before = text[run.start - 1]
-            return is_kind(before.term, last.term) or bool(
-                before.use and before.use.mention.operator.names_its_kind
-            )
+            is_named = before.use is not None and before.use.mention.operator.names_its_kind
+            is_part_of_day = before.spelling in _DAYS and words[0].spelling in _PARTS_OF_DAY
+            return is_named or is_part_of_day or self._is_kind(before, words[0])
         return False
+
+    def _is_kind(self, specific: Word, general: Word) -> bool:
+        terms = (word.term._replace(pos=NOUN) for word in (specific, general))
+        return self.lexicon.relate(*terms) in (Relation.FORWARD, Relation.EQUIVALENCE)
 
     def _is_whole_modifier(self, run: range) -> bool:
         """By the tree: the run hangs on words that stay, and none of them hangs on it."""
@@ -186,50 +193,6 @@ class Gaps:
             and (top.role in _DETACHABLE_ROLES or text.tree.has(top.token, ("case",)))
             for top in tops
         )
-
-    def _looks_like_modifier(self, run: range) -> bool:
-        """By the order of the words alone, for when the tree is wrong."""
-        words = [self.text[index] for index in run]
-        before = self.text[run.start - 1] if run.start else None
-        after = self.text[run.stop] if run.stop < len(self.text) else None
-        if all(word.term.pos == ADVERB for word in words):
-            return True
-        if (
-            after
-            and after.is_content
-            and not after.lead
-            and self._fits_before(words, before, after)
-        ):
-            return True
-        return before is not None and self._fits_after(words, before)
-
-    def _fits_before(self, words: list[Word], before: Word | None, noun: Word) -> bool:
-        last = words[-1]
-        if not last.is_content or any(
-            w.use or not (w.is_content or w.spelling in _COORDINATORS) for w in words
-        ):
-            return False
-        if noun.term.pos == VERB:  # perhaps a noun taken for a verb, but not "the big [dog] barks"
-            return (
-                before is not None
-                and before.kind == "determiner"
-                and noun.token == len(self.text.tree.words) - 1
-            )
-        is_opened = before is not None and (
-            before.kind == "determiner" or before.term.pos == ADJECTIVE
-        )
-        has_verb = any(word.term.pos == VERB for word in words)
-        return is_opened or not has_verb or self.text.tree.words[last.token].endswith("ed")
-
-    def _fits_after(self, words: list[Word], before: Word) -> bool:
-        first, last = words[0], words[-1]
-        if last.upos in _PHRASE_OPENERS or last.kind == "determiner":
-            return False
-        if first.upos in _PHRASE_OPENERS or first.kind == "marker" or "who" in first.lead:
-            return first.lead != ("be",) or first.head is not None
-        is_participle = self.text.tree.xpos[first.token] in ("VBG", "VBN") and not first.lead
-        is_clause = first.spelling in _SUBJECT_PRONOUNS and len(words) > 1
-        return before.term.pos == NOUN and (is_participle or is_clause)
 
 
 def _as_range(indices: Iterator[int]) -> range:

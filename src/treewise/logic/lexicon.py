@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from treewise.logic.facts import EXCLUDES, KIND_OF, SAME_AS, Fact
 from treewise.logic.relations import Relation
@@ -137,7 +137,7 @@ class Lexicon:
             above_rare=self._above(rare, term.pos, reach=_RARE_SENSE_REACH),
             opposites=frozenset(
                 opposite
-                for sense in (above if term.pos == ADJECTIVE else senses)
+                for sense in (senses if term.pos == VERB else above)
                 if isinstance(sense, int)
                 for opposite in wordnet.antonyms.get(sense, ())
             ),
@@ -170,8 +170,7 @@ def _relate(a: _Meaning, b: _Meaning) -> Relation | None:
         if a.opposites & b.own or b.opposites & a.own or _in_one_group(a, b):
             return Relation.ALTERNATION
         within, contains = _is_under_by_a_rare_sense(a, b), _is_under_by_a_rare_sense(b, a)
-    is_synonym = not (a.own | a.rare).isdisjoint(b.own | b.rare)
-    if (within and contains) or (is_synonym and (within or contains)):
+    if within and contains:
         return Relation.EQUIVALENCE
     return Relation.FORWARD if within else Relation.REVERSE if contains else None
 
@@ -192,7 +191,7 @@ def _in_one_group(a: _Meaning, b: _Meaning) -> bool:
     )
 
 
-def _everyday_facts(table: dict) -> Iterator[Fact]:
+def _everyday_facts(table: dict[str, Any]) -> Iterator[Fact]:
     for words in table["same"]:
         yield from (Fact(first, SAME_AS, second) for first, second in pairwise(words))
     for general, kinds in table["kinds"].items():

@@ -9,37 +9,19 @@ from treewise.logic.words import Texts, Word
 
 _COORDINATORS = ("and", "or")
 
+Partners = list[dict[int, int]]
 
-def find_moves(texts: Texts, partners: list[dict[int, int]]) -> Iterator[tuple[int, int]]:
+
+def find_moves(texts: Texts, partners: Partners) -> Iterator[tuple[int, int]]:
     """Pairs of words from two gaps that hold the same phrase."""
+    old_gaps, new_gaps = map(_gaps, map(len, texts), partners)
     taken: set[tuple[int, range]] = set()
-    for old, new in product(
-        *(_gaps(len(text), kept) for text, kept in zip(texts, partners, strict=True))
-    ):
-        words = [
-            [text[index] for index in gap] for text, gap in zip(texts, (old, new), strict=True)
-        ]
+    for old, new in product(old_gaps, new_gaps):
         if len(old) != len(new) or {(0, old), (1, new)} & taken:
             continue
-        order = list(new)
-        if words[0][-1].spelling in _COORDINATORS and words[1][0].same_as(words[0][-1]):
-            order, passed = (
-                [*order[1:], order[0]],
-                range(old.stop, _partner_before(partners[1], new) + 1),
-            )
-        elif words[0][0].spelling in _COORDINATORS and words[1][-1].same_as(words[0][0]):
-            order, passed = [order[-1], *order[:-1]], range(partners[1].get(new.stop, 0), old.start)
-        elif 0 in (old.start, new.start) and _can_be_fronted(words[0]):
-            passed = range(0)
-        else:
-            continue
-        # A noun that passes a verb has changed its role.
-        passes_verb = any(texts[0][i].term.pos == VERB or texts[0][i].lead for i in passed)
-        has_verb = any(word.term.pos == VERB or word.lead for word in words[0])
-        pairs = list(zip(old, order, strict=True))
-        if (has_verb or not passes_verb) and all(
-            _is_alike(texts[0][i], texts[1][j]) for i, j in pairs
-        ):
+        order = _as_conjunct(texts, partners, old, new) or _as_fronted(texts, old, new)
+        pairs = list(zip(old, order, strict=False))
+        if pairs and all(_is_alike(texts[0][i], texts[1][j]) for i, j in pairs):
             taken |= {(0, old), (1, new)}
             yield from pairs
 
@@ -49,19 +31,39 @@ def _gaps(length: int, kept: Collection[int]) -> list[range]:
     return [range(run[0], run[-1] + 1) for run in runs]
 
 
-def _partner_before(partners: dict[int, int], gap: range) -> int:
-    return partners.get(gap.start - 1, -1)
+def _as_conjunct(texts: Texts, partners: Partners, old: range, new: range) -> list[int]:
+    """From "A and B" to "B and A": the new gap's words in the old one's order, if any."""
+    premise, hypothesis = texts
+    if premise[old[-1]].spelling in _COORDINATORS and hypothesis[new[0]].spelling in _COORDINATORS:
+        order, passed = [*new[1:], new[0]], range(old.stop, partners[1].get(new.start - 1, -1) + 1)
+    elif premise[old[0]].spelling in _COORDINATORS:
+        order, passed = [new[-1], *new[:-1]], range(partners[1].get(new.stop, 0), old.start)
+    else:
+        return []
+
+    def has_verb(run: range) -> bool:
+        return any(premise[i].term.pos == VERB or premise[i].lead for i in run)
+
+    # A noun that passes a verb has changed its role.
+    return order if has_verb(old) or not has_verb(passed) else []
+
+
+def _as_fronted(texts: Texts, old: range, new: range) -> list[int]:
+    """Either the gap is the fronted phrase, or it is all the rest of the sentence."""
+    for text, gap, other in ((texts[0], old, new), (texts[1], new, old)):
+        is_swapped = gap.stop == len(text) and other.start == 0
+        if gap.start == 0 and _can_be_fronted(text.words[: gap.stop]):
+            return list(new)
+        if is_swapped and gap.start and _can_be_fronted(text.words[: gap.start]):
+            return list(new)
+    return []
 
 
 def _can_be_fronted(words: list[Word]) -> bool:
     first = words[0]
     is_time = first.use is not None and any(amount.tag for amount in first.use.mention.amounts)
     is_opened = first.upos in ("ADP", "SCONJ") or first.kind == "marker"
-    return (
-        is_opened
-        or is_time
-        or all(word.term.pos == ADVERB or word.role == "oblique" for word in words)
-    )
+    return is_opened or is_time or all(w.term.pos == ADVERB or w.role == "oblique" for w in words)
 
 
 def _is_alike(a: Word, b: Word) -> bool:

@@ -80,6 +80,19 @@ class Mention(NamedTuple):
     amounts: tuple[Amount, ...] = ()
     number_tokens: tuple[int, ...] = ()
 
+    @property
+    def tokens(self) -> frozenset[int]:
+        return frozenset(range(self.start, self.stop))
+
+
+class Use(NamedTuple):
+    """An operator in a sentence. `head` is the token that it modifies, marks or determines."""
+
+    mention: Mention
+    head: int
+    scope: frozenset[int] = frozenset()
+    restrictor: frozenset[int] = frozenset()
+
 
 Pattern = tuple[str, ...]
 

@@ -21,7 +21,9 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
     for side, text in enumerate(alignment.texts):
         n_loose.append(sum(text[i].is_content for edit in loose for i in edit.runs[side]))
         n_words.append(sum(word.is_content for word in text.words))
-    if sum(n_loose) <= _MAX_LOOSE_WORDS or len(changes) == 1:
+    n_lost, n_added = n_loose
+    is_extended = n_lost <= min(n_added, _MAX_LOOSE_WORDS, n_words[0] // 2)
+    if n_lost + n_added <= _MAX_LOOSE_WORDS or is_extended or len(changes) == 1:
         return True
     is_logical = all(any(map(_is_logical, text.words)) for text in alignment.texts)
     shares_half = all(2 * n <= total for n, total in zip(n_loose, n_words, strict=True))

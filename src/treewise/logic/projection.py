@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from treewise.logic.alignment import Alignment
+from treewise.logic.constructions import ASIDE, DISJUNCTION
 from treewise.logic.edits import SHARED_REFERENCE, Edit
 from treewise.logic.polarity import Frame, direction
 from treewise.logic.relations import Relation
@@ -33,6 +34,8 @@ class _Placed(NamedTuple):
         """Whether it can pick out particular things, as "a dog" can and "some dogs" does not."""
         use, tree = self.frame.use, self.text.tree
         operator = use.mention.operator
+        if operator is ASIDE:
+            return True
         is_one = tree.words[use.mention.start] in ("a", "an", "one") or not tree.is_plural(use.head)
         return operator.bounds == "bare" or operator.definite or (operator.names_one and is_one)
 
@@ -154,8 +157,9 @@ class Projector:
         for frame in own[edit.top].context:
             index = own.word_after(frame.use.mention.start)
             place, placed = self._place(side, index), _Placed(frame, own)
-            is_own_word = index < len(own) and own[index].start == frame.use.mention.start
-            if place not in self._editing or not is_own_word:
+            if _is_wordless(frame):
+                yield _Layer(index - 0.5, place, frame.slot, None, placed, placed)
+            elif place not in self._editing:
                 yield _Layer(index, place, frame.slot, None, placed, placed)
             elif self._editing[place] is not edit:
                 use = other[partners[side][index]].use if index in partners[side] else None
@@ -184,4 +188,11 @@ class Projector:
             return []
         partner = other[partners[anchor]]
         is_outside = text[edit.top].kind == "determiner" and anchor != edit.top
-        return [f for f in partner.context if not (is_outside and f.use.head == partner.token)]
+        frames = (frame for frame in partner.context if not _is_wordless(frame))
+        return [frame for frame in frames if not (is_outside and frame.use.head == partner.token)]
+
+
+def _is_wordless(frame: Frame) -> bool:
+    """No edit removes such a construction, since it has no word of its own."""
+    operator = frame.use.mention.operator
+    return operator.kind == "construction" and operator is not DISJUNCTION

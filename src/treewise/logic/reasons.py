@@ -58,7 +58,8 @@ def give_reason(proof: Proof) -> str:
     """One line. For a proof that decides nothing, it says what stood in the way."""
     if not (sentence := proof.sentence):
         return _reason(proof)
-    return f"{_reason(proof)} From {_quote(sentence.text)}, characters {sentence.start} to {sentence.end}."
+    place = f"characters {sentence.start} to {sentence.end}"
+    return f"{_reason(proof)} From {_quote(sentence.text)}, {place}."
 
 
 def _reason(proof: Proof) -> str:

@@ -34,7 +34,10 @@ def search(projector: Projector, *, goal: bool, shares_reference: bool) -> list[
             if (n_steps := n_steps + 1) > MAX_STEPS:
                 raise OutOfStepsError
             projection = projector.project(edit, done, shares_reference=shares_reference)
-            if (after := projection.projected.truth_after(truth)) is not None:
+            after = projection.projected.truth_after(truth)
+            # Words added to a false text may be ones that it presupposes, so that its negation is
+            # no truer. On the way to an entailment, a false text must therefore turn true at once.
+            if after is not None and (truth or after or not goal):
                 yield Move(edit, projection, after)
 
     def extend(done: Done, truth: bool) -> list[Move] | None:

@@ -17,7 +17,6 @@ class Tree:
         self.words = parse.norms
         self.heads = parse.heads
         self.lemmas = tuple(word.lemma.casefold() for word in parse.annotations)
-        self.upos = tuple(word.upos for word in parse.annotations)
         self.xpos = tuple(word.xpos for word in parse.annotations)
         self.full_relations = tuple(word.relation for word in parse.annotations)
         self.relations = tuple(relation.partition(":")[0] for relation in self.full_relations)
@@ -25,6 +24,15 @@ class Tree:
         for index, head in enumerate(self.heads):
             if head != ROOT:
                 self._children[head].append(index)
+        self.upos = tuple(map(self._part_of_speech, range(len(self))))
+
+    def _part_of_speech(self, index: int) -> str:
+        """Where the tagger and the parser disagree about a noun or a verb, the parser is right."""
+        tagged = self.parse.annotations[index].upos
+        if tagged == "NOUN" and self.has(index, ("obj",)) and self.has(index, ("nsubj",)):
+            return "VERB"
+        is_bare_object = self.relations[index] == "obj" and not self.has(index, ("obj", "mark"))
+        return "NOUN" if tagged == "VERB" and is_bare_object else tagged
 
     def __len__(self) -> int:
         return len(self.words)

@@ -8,10 +8,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from treewise.logic.determiners import FUSED_PRONOUNS
 from treewise.logic.lexicon import Term
-from treewise.logic.operators import Mention
+from treewise.logic.operators import Mention, Use
 from treewise.logic.polarity import Context, find_contexts
-from treewise.logic.scopes import FUSED_PRONOUNS, Use
 from treewise.logic.tree import Tree
 from treewise.logic.verbs import is_passive
 from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
@@ -99,7 +99,7 @@ class Wording:
         return children
 
     def path_up(self, index: int) -> list[int]:
-        """A word and the words above it. Turning operators round may close a loop, which ends it."""
+        """A word and the words above it. Operators are turned round, so it may end in a loop."""
         path = [index]
         while (head := self[path[-1]].head) is not None and head not in path:
             path.append(head)

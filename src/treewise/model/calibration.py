@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from treewise.logic.relations import Relation
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.results import Proof
 
@@ -18,7 +19,8 @@ _UNCALIBRATED_VERDICT = 0.9
 
 def verdict_kind(proof: Proof) -> str:
     """Verdicts of one kind are equally likely to be right."""
-    return proof.verdict
+    is_lexical = any(step.fact and step.relation == Relation.ALTERNATION for step in proof.steps)
+    return "opposite words" if is_lexical and proof.verdict == "contradiction" else proof.verdict
 
 
 def of_verdict(proof: Proof, config: LogicConfig) -> Probabilities:

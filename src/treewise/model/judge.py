@@ -95,7 +95,7 @@ class Judge:
     def _abstain_if_unsure(self, prediction: Prediction) -> Prediction:
         if prediction.label == UNKNOWN or prediction.confidence >= self.min_confidence:
             return prediction
-        doubt = f"Too unsure of {prediction.label}, as the least confidence is {self.min_confidence:.0%}."
+        doubt = f"Less than {self.min_confidence:.0%} sure of {prediction.label}."
         return replace(prediction, label=UNKNOWN, reason=f"{doubt} {prediction.reason}")
 
 

@@ -34,7 +34,8 @@ def _step(number: int, step: Step) -> str:
     fact = f" ({step.fact})" if step.fact else ""
     return (
         f"{number}. {step.kind}: {_words(step.old)} {_SYMBOLS[step.relation]} {_words(step.new)}"
-        f"{fact}, at {step.polarity}{cause}, gives {_SYMBOLS[step.projected]}: {_TRUTHS[step.truth]}"
+        f"{fact}, at {step.polarity}{cause}, gives {_SYMBOLS[step.projected]}, "
+        f"so the result is {_TRUTHS[step.truth]}"
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
@@ -37,7 +38,7 @@ def _sentence(words: Sequence[str]) -> Sentence:
     return Sentence(" ".join(words), tuple(tokens_from_words(words)))
 
 
-def _verdict_shares(decided: list[tuple[Example, Finding]]) -> dict[str, tuple[float, ...]]:
+def _verdict_shares(decided: list[tuple[Example, Finding]]) -> dict[str, Any]:
     counts: dict[str, list[float]] = defaultdict(lambda: [_PRIOR_WRONG] * len(LOGIC_LABELS))
     verdicts = {}
     for example, finding in decided:

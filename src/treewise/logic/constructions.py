@@ -1,0 +1,82 @@
+"""Constructions that act like an operator, though no word of the table stands for them."""
+
+from collections.abc import Iterator
+
+from treewise.logic.operators import Mention, Operator, Use
+from treewise.logic.phrases import noun_phrase
+from treewise.logic.relations import SIGNATURES
+from treewise.logic.tree import Tree
+from treewise.logic.verbs import PRESENT, tense
+from treewise.syntax.dependency import ROOT
+
+_EMBEDDING = Operator(kind="construction", scope=SIGNATURES["up"])  # "believes that", "wants to"
+DISJUNCTION = Operator(kind="construction", scope=SIGNATURES["additive"])
+# To deny one half of "A and B" excludes the whole, but is not its negation.
+_CONJUNCTION = Operator(kind="construction", scope=SIGNATURES["multiplicative"])
+# A clause that only adds to its sentence: "Kim, who smokes, is ill".
+ASIDE = Operator(kind="construction", scope=SIGNATURES["up"])
+_SUPERLATIVE = Operator(kind="construction", scope=SIGNATURES["neither"])
+# A bare plural subject that states a rule: "Visitors must sign in", "Penguins do not fly".
+RULE = Operator(kind="construction", restrictor=SIGNATURES["down"])
+
+
+def find_constructions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
+    def at(word: int, operator: Operator) -> Mention:
+        return Mention(operator, word, word + 1)
+
+    yield from _conjunctions(tree, uses)
+    embedded = {
+        use.head for use in uses if use.mention.operator.kind in ("predicate", "modal", "marker")
+    }
+    taken = {token for use in uses for token in use.mention.tokens}
+    for token, head in enumerate(tree.heads):
+        if tree.relations[token] in ("ccomp", "xcomp") and token not in embedded:
+            yield Use(at(head, _EMBEDDING), head, frozenset(tree.subtree(token)))
+        elif tree.relations[token] in ("acl", "advcl") and token not in embedded:
+            clause = tree.subtree(token)
+            yield Use(at(min(clause), ASIDE), token, frozenset(clause))
+        elif tree.words[token] == "or" and tree.relations[head] == "conj":
+            first = tree.heads[head]
+            conjuncts = {first} | tree.subtree(*tree.children(first, ("conj",)))
+            scope = tree.subtree(first) if tree.has(head, ("nsubj",)) else conjuncts
+            yield Use(at(token, DISJUNCTION), token, frozenset(scope))
+        elif (tree.xpos[token], tree.relations[token]) == ("JJS", "amod") and token not in taken:
+            yield Use(at(token, _SUPERLATIVE), token, frozenset(range(token + 1, head + 1)))
+        elif _is_bare_subject(tree, token, uses) and _states_a_rule(tree, token, uses):
+            yield Use(at(token, RULE), token, restrictor=frozenset(noun_phrase(tree, token)))
+
+
+def _conjunctions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
+    """Several sentences, or clauses joined by "and", less the operators that stand over both."""
+    if tree.heads.count(ROOT) > 1:
+        yield Use(Mention(_CONJUNCTION, 0, 1), 0, frozenset(range(len(tree))))
+    for first in range(len(tree)):
+        second = next(filter(tree.is_clause, tree.children(first, ("conj", "parataxis"))), None)
+        if second is None or any(tree.words[cc] == "or" for cc in tree.children(second, ("cc",))):
+            continue
+        start = max(
+            (use.mention.stop for use in uses if second in use.scope and use.mention.stop <= first),
+            default=0,
+        )
+        scope = {token for token in tree.subtree(first) if token >= start}
+        yield Use(Mention(_CONJUNCTION, min(scope), min(scope) + 1), first, frozenset(scope))
+
+
+def _is_bare_subject(tree: Tree, token: int, uses: list[Use]) -> bool:
+    if (tree.relations[token], tree.xpos[token]) != ("nsubj", "NNS"):
+        return False
+    has_owner = any(tree.full_relations[child] == "nmod:poss" for child in tree.children(token))
+    is_determined = any(use.head == token for use in uses) or tree.has(token, ("det", "nummod"))
+    return not (has_owner or is_determined)
+
+
+def _states_a_rule(tree: Tree, subject: int, uses: list[Use]) -> bool:
+    """Plain "Dogs run on the grass" may describe a scene, so something more must mark a rule."""
+    predicate, phrase = tree.heads[subject], tree.subtree(subject)
+    modals = (use for use in uses if use.mention.operator.kind == "modal")
+    if any(predicate in use.scope | use.mention.tokens for use in modals):
+        return True
+    is_narrowed = any(map(tree.is_relative_pronoun, phrase)) or any(
+        use.mention.amounts and use.mention.start in phrase for use in uses
+    )
+    return tense(tree, predicate) == PRESENT and (is_narrowed or tree.has(predicate, ("aux",)))

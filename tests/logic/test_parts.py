@@ -1,0 +1,126 @@
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from treewise.errors import InputError
+from treewise.logic.amounts import read_amount, read_moment, value_in
+from treewise.logic.facts import Fact, read_fact
+from treewise.logic.lexicon import Lexicon, Term
+from treewise.logic.operators import mentions_at
+from treewise.logic.relations import Relation
+from treewise.logic.scales import compare
+from treewise.syntax.tokeniser import tokenise
+
+
+def words(text):
+    return [token.norm for token in tokenise(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "unit"),
+    [
+        ("twenty-one dogs", 21, ""),
+        ("two hundred and five", 205, ""),
+        ("a dozen eggs", 12, ""),
+        ("2.5 million", 2_500_000, ""),
+        ("two three", 2, ""),
+        ("$1,499.99", Fraction("1499.99"), "dollar"),
+        ("0.5g", Fraction(1, 2), "gram"),
+        ("10 per cent", 10, "share_in_100"),
+    ],
+)
+def test_amounts(text, value, unit):
+    amount = read_amount(words(text), 0)
+    assert (amount.value, amount.unit) == (value, unit)
+
+
+@pytest.mark.parametrize("text", ["007", "3.8.1", "a dog", "once you pay"])
+def test_codes_and_words_are_no_amounts(text):
+    assert read_amount(words(text), 0) is None
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "value"),
+    [
+        ("2 hours", "1 minute", 120),
+        ("100 °C", "1 °F", 212),
+        ("2 years", "1 month", 24),
+        ("30 days", "1 month", None),
+        ("5 business days", "1 day", None),
+        ("$5", "€5", None),
+        ("twice a day", "once a week", None),
+    ],
+)
+def test_units_convert_exactly_or_not_at_all(first, second, value):
+    assert value_in(read_amount(words(first), 0), read_amount(words(second), 0)) == value
+
+
+def test_one_moment_has_many_spellings():
+    def moment(text):
+        return read_moment(words(text), 0)._replace(stop=0)
+
+    assert moment("1 Oct 2023") == moment("October 1st, 2023") == moment("2023-10-01")
+    assert moment("5 pm") == moment("17:00") != moment("5 am")
+    assert read_moment(words("31 February 2023"), 0) is None
+
+
+COUNTS = {
+    "no": lambda n: n == 0,
+    "some": lambda n: n > 0,
+    "at least 2": lambda n: n >= 2,
+    "at least 4": lambda n: n >= 4,
+    "more than 2": lambda n: n > 2,
+    "at most 2": lambda n: n <= 2,
+    "fewer than 4": lambda n: n < 4,
+    "exactly 2": lambda n: n == 2,
+    "between 2 and 5": lambda n: 2 <= n <= 5,
+}
+
+
+def test_counting_quantifiers_relate_as_their_sets_do():
+    values = [Fraction(n, 2) for n in range(20)]  # halves, since "2.5 cakes" is a count too
+    for first, second in product(COUNTS, repeat=2):
+        mentions = (mentions_at(words(text), words(text), 0)[0] for text in (first, second))
+        relation = compare(*mentions)
+        for truth in (True, False):
+            outcomes = {COUNTS[second](n) for n in values if COUNTS[first](n) == truth}
+            expected = outcomes.pop() if len(outcomes) == 1 else None
+            assert relation.truth_after(truth) == expected, (first, second)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "pos", "relation"),
+    [
+        ("poodles", "animal", "n", Relation.FORWARD),
+        ("sofa", "couch", "n", Relation.EQUIVALENCE),
+        ("move", "dance", "v", Relation.REVERSE),
+        ("red", "scarlet", "a", Relation.REVERSE),
+        ("scarlet", "blue", "a", Relation.ALTERNATION),
+        ("lock", "unlock", "v", Relation.ALTERNATION),
+        ("child", "baby", "n", Relation.REVERSE),
+        ("cat", "man", "n", None),
+        ("pig", "policeman", "n", None),
+        ("taller", "tall", "a", None),
+    ],
+)
+def test_lexicon(first, second, pos, relation):
+    assert Lexicon().relate(Term((first,), pos), Term((second,), pos)) is relation
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "A MacBook Air is a kind of laptop.",
+        "macbook air\tkind of\tLaptop",
+        '"MacBook Air";"kind_of";"laptop"',
+    ],
+)
+def test_a_fact_has_several_spellings(line):
+    assert read_fact(line) == Fact("macbook air", "kind of", "laptop")
+
+
+@pytest.mark.parametrize("line", ["a dog is an animal", ",kind of,laptop", "red excludes Red"])
+def test_a_faulty_fact_is_refused(line):
+    with pytest.raises(InputError):
+        read_fact(line)

@@ -1,0 +1,206 @@
+"""Pairs written for these tests, and labelled by a model."""
+
+import pytest
+
+from treewise.logic.facts import read_fact
+from treewise.logic.reasons import give_reason
+
+# ">" follows, "=" follows both ways, "!" contradicts, "#" is shown not to follow, and
+# "?" is not proved and may not be called entailment.
+PAIRS = """
+No dogs bark. > No small dogs bark.
+Not all new students carry a laptop. > Not all students carry a laptop.
+All students carry a laptop. > All new students carry a laptop.
+Some poodles barked loudly. > Some dogs barked.
+Few guests ate meat. > Few guests ate pork.
+Every child who owns no pets is here. > Every child who owns no animals is here.
+Nobody left without a coat. ? Nobody left without a warm coat.
+She left without a coat. > She left without a warm coat.
+If you see a dog, call me. > If you see a poodle, call me.
+He refused to eat fruit. > He refused to eat apples.
+I doubt that she owns a car. > I doubt that she owns a red car.
+Most dogs bark. # Most animals bark.
+Exactly three guests sang loudly. # Exactly three guests sang.
+At most five guests sang. > At most six guests sang loudly.
+At least five guests sang. > More than three guests sang.
+Every guest sang. > Some guests sang.
+Not all guests sang. = Some guests did not sing.
+All guests sang. ! Some guests did not sing.
+No guests sang. ! Some guests sang.
+Some guests sang. # Some guests did not sing.
+Every dog with a collar ran. # Some hungry dog ran.
+She sang and danced. > She danced.
+She sang. > She sang or danced.
+She never sang or danced. > She never danced.
+He is a former teacher. ! He is a teacher.
+He is an alleged thief. # He is a thief.
+Jumbo is a small elephant. # Jumbo is a small animal.
+She is the tallest girl here. # She is the tallest child here.
+The car is red. ! The car is green.
+The car is red. > The car is not green.
+She saw a red car. # She did not see a green car.
+She does not own a red car. # She does not own a green car.
+The band comes from Spain. ! The band comes from Italy.
+Two dogs are swimming. ! Three dogs are swimming.
+She lives in Lyon. > She lives in France.
+She has a German car. > She has a European car.
+A cat is sleeping. ? A man is sleeping.
+The chef sliced the onion. = The onion was sliced by the chef.
+The dog bit the man. ? The dog was bitten by the man.
+The dog bit the man. ? The man bit the dog.
+Every guest read a book. ? A book was read by every guest.
+A man is playing a flute. ! There is no man playing a flute.
+She doesn't swim. = She does not swim.
+She managed to open the door. = She opened the door.
+She did not forget to lock the door. = She locked the door.
+She failed to open the door. ! She opened the door.
+She does not know that the shop is closed. > The shop is closed.
+She believes that the shop is closed. ? The shop is closed.
+I did not see the dog. # I did not see a dog.
+She drew a picture of a dog. ? She drew a dog.
+The user's daughter is allergic to nuts. ? The user is allergic to nuts.
+Every dog in the park is barking. ? Every dog is in the park barking.
+She sings and she dances. ? She does not sing and she does not dance.
+She sings. He dances. ? She does not sing. He does not dance.
+Kim, who smokes, is ill. ? Kim, who does not smoke, is not ill.
+The man did not forget to lock the door. ? The tall man locked the door.
+He did not forget to lock the door. ? He locked the door and he left.
+A singer is dancing. ? A man is dancing.
+Penguins do not fly. # Birds do not fly.
+Visitors must wear a badge. > Visitors may wear a badge.
+Visitors must wear a badge. = Visitors are required to wear a badge.
+Visitors must wear a badge. = All visitors must wear a badge.
+Visitors must wear a badge. # Visitors wear a badge.
+Visitors may take photos. ! Visitors must not take photos.
+Visitors need not sign the form. ! Visitors must sign the form.
+You may take tea or coffee. > You may take coffee.
+You must take tea or coffee. # You must take coffee.
+You may bring up to three bags. > You may bring up to two bags.
+You must reply within 2 weeks. > You must reply within 20 days.
+The parcel weighs 1.5 kg. = The parcel weighs 1500 g.
+The ticket costs $30. > The ticket costs less than $50.
+The ticket costs $30. ! The ticket costs $20.
+The ticket costs $30. ? The ticket costs €30.
+It was signed on 3 March 2021. > It was signed before 2021-04-01.
+It was signed before 1 May 2021. # It was signed before 1 April 2021.
+The fault affects version 2.1 of the editor. # The fault affects version 2.10 of the editor.
+The alarm rings if the door is open. # The alarm rings.
+The alarm rings if the door is open. ? The door is open if the alarm rings.
+If the door is open, the alarm rings. = The alarm rings if the door is open.
+You may enter only if you have a pass. = You may not enter unless you have a pass.
+All rooms except the attic were painted. # All rooms were painted.
+According to the clerk, the shop is closed. # The shop is closed.
+She worked as a nurse. ? She works as a nurse.
+She no longer works here. ! She still works here.
+Find flights from Paris to Rome. ? Find flights from Rome to Paris.
+She bought apples and pears. = She bought pears and apples.
+The tower is taller than the church. = The church is shorter than the tower.
+The tower is taller than the church. ! The church is taller than the tower.
+Turn on dark mode. ! Turn off dark mode.
+Is the shop open? ? The shop is open.
+"""
+VERDICTS = {">": "entailment", "=": "entailment", "!": "contradiction", "#": "neutral"}
+
+
+def split(line):
+    sign = next(sign for sign in ">=!#?" if f" {sign} " in line)
+    premise, hypothesis = line.split(f" {sign} ")
+    return premise, sign, hypothesis
+
+
+@pytest.mark.parametrize("line", PAIRS.strip().splitlines())
+def test_verdict(prove, line):
+    premise, sign, hypothesis = split(line)
+    proof = prove(premise, hypothesis)
+    if sign == "?":
+        assert proof.verdict != "entailment"
+        assert proof.rules_out_entailment
+    else:
+        assert proof.verdict == VERDICTS[sign], give_reason(proof)
+    if sign in ">=":
+        assert (prove(hypothesis, premise).verdict == "entailment") == (sign == "=")
+
+
+def test_a_step_names_its_edit_relation_polarity_operator_and_fact(prove):
+    hypothesis = "No  Poodles bark."
+    (step,) = prove("No dogs bark.", hypothesis).steps
+    assert (step.old.text, hypothesis[step.new.start : step.new.end]) == ("dogs", "Poodles")
+    assert (step.relation, step.polarity, step.operators) == ("reverse", "↓", ["No"])
+    assert (step.projected, step.truth) == ("forward", True)
+    assert step.fact == '"Poodles" is a kind of "dogs"'
+
+
+def test_one_missing_fact_is_named_and_completes_the_proof(prove):
+    pair = ("All students carry a MacBook.", "All students carry a laptop.")
+    proof = prove(*pair)
+    assert (proof.verdict, proof.condition) == ("cannot tell", "a MacBook is a kind of laptop")
+    assert prove(*pair, [read_fact(proof.condition)]).verdict == "entailment"
+
+
+@pytest.mark.parametrize(
+    ("fact", "premise", "hypothesis", "verdict"),
+    [
+        (
+            "MacBook Air, kind of, laptop",
+            "No computers work.",
+            "No MacBook Airs work.",
+            "entailment",
+        ),
+        ("sign in is the same as log on", "She signed in.", "She logged on.", "entailment"),
+        ("dog is a kind of lodger", "A poodle slept.", "A lodger slept.", "entailment"),
+        ("basic excludes premium", "The plan is basic.", "The plan is premium.", "contradiction"),
+    ],
+)
+def test_facts_chain_with_wordnet(prove, fact, premise, hypothesis, verdict):
+    assert prove(premise, hypothesis).verdict != verdict
+    assert prove(premise, hypothesis, [read_fact(fact)]).verdict == verdict
+
+
+def test_a_long_premise_names_the_sentence_that_decides(prove):
+    premise = "The shop opens at nine. No dogs are allowed inside. We sell bread."
+    proof = prove(premise, "No poodles are allowed inside.")
+    assert proof.verdict == "entailment"
+    assert premise[proof.sentence.start : proof.sentence.end] == "No dogs are allowed inside."
+    assert "characters 24 to 51" in give_reason(proof)
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "hazard"),
+    [
+        ("A cheap seat to Madrid is what she finally got.", "Madrid"),
+        ("What she finally got was three cheap seats.", "three"),
+        ("Cheap seats are something that she did not book.", "negated"),
+        ("Cheap seats are something that she must book.", "modal"),
+    ],
+)
+def test_a_loose_paraphrase_may_not_change_what_matters(prove, hypothesis, hazard):
+    proof = prove(
+        "After a long evening online, the traveller booked two tickets to Lisbon.", hypothesis
+    )
+    assert not proof.is_close
+    assert proof.rules_out_entailment
+    assert hazard in proof.hazard
+
+
+def test_a_loose_paraphrase_goes_to_the_network_whole(prove):
+    proof = prove("Two girls in red coats build a snowman by the fence.", "Children play outdoors.")
+    assert (proof.verdict, proof.is_close, proof.rules_out_entailment) == (
+        "cannot tell",
+        False,
+        False,
+    )
+
+
+def test_long_texts_are_bounded_and_still_proved(prove):
+    filler = "the tall clerk counted boxes near the door and " * 90
+    assert prove(f"{filler}no dogs barked", f"{filler}no dogs barked").verdict == "entailment"
+    assert prove(filler, "every old baker sold cakes at a fair or " * 90).verdict == "cannot tell"
+
+
+@pytest.mark.parametrize(
+    "text", ["?", "no", "not not", "if", "all of the", "$", "than", "or or", "5 kg"]
+)
+def test_fragments_are_judged_without_a_fault(prove, text):
+    for other in (text, "No dogs bark."):
+        assert prove(text, other).verdict != "contradiction"
+        assert prove(other, text).verdict != "contradiction"

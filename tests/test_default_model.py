@@ -1,0 +1,164 @@
+"""The bundled model as its users meet it: logic first, and the network elsewhere."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import treewise
+from tests.toy import train_tiny
+from treewise.errors import ConfigError, InputError, ModelError
+
+PROVED = ("No dogs bark.", "No small dogs bark.")
+ONE_FACT_SHORT = ("All students carry a MacBook.", "All students carry a laptop.")
+LOOSE = ("Two girls in red coats are building a snowman by the fence.", "Children are outdoors.")
+
+
+@pytest.fixture(scope="module")
+def model():
+    return treewise.load()
+
+
+def test_each_prediction_says_who_decided(model):
+    proved, short, loose = model.predict([PROVED, ONE_FACT_SHORT, LOOSE])
+    assert (proved.label, proved.source) == ("entailment", "logic")
+    assert (short.label, short.source) == ("neutral", "network")
+    assert "follows if a MacBook is a kind of laptop" in short.reason
+    assert (loose.label, loose.source) == ("entailment", "network")
+    for prediction in (proved, short, loose):
+        assert sum(prediction.probabilities.values()) == pytest.approx(1)
+        assert prediction.probabilities[prediction.label] == prediction.confidence < 1
+
+
+def test_shown_not_to_follow_differs_from_no_proof(model):
+    shown, unproved = model.predict([PROVED[::-1], ONE_FACT_SHORT])
+    assert shown.reason.startswith("Shown not to follow")
+    assert unproved.reason.startswith("No proof found")
+
+
+def test_the_options_choose_who_may_answer():
+    def answers(**options):
+        return [(p.label, p.source) for p in treewise.load(**options).predict([PROVED, LOOSE])]
+
+    assert answers(logic_only=True) == [("entailment", "logic"), ("unknown", "logic")]
+    assert [source for _, source in answers(logic=False)] == ["network"] * 2
+    assert [label for label, _ in answers(min_confidence=1)] == ["unknown"] * 2
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"logic": False, "logic_only": True}, {"logic": False, "facts": []}, {"min_confidence": 2}],
+)
+def test_options_at_odds_are_refused(options):
+    with pytest.raises(ConfigError):
+        treewise.load(**options)
+
+
+def test_facts_come_from_a_file_or_a_list(write):
+    path = write("facts.csv", "term,relation,term\r\n\r\n# ours\r\nMacBook,kind of,laptop\r\n")
+    for facts in (path, ["a MacBook is a kind of laptop"], [("MacBook", "kind of", "laptop")]):
+        assert treewise.load(facts=facts).predict([ONE_FACT_SHORT])[0].label == "entailment"
+    with pytest.raises(InputError, match=r"bad\.txt, line 2: cannot read"):
+        treewise.load(facts=write("bad.txt", "on excludes off\nMacBooks are laptops\n"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "relation"),
+    [
+        ("The chef sliced the onion.", "The onion was sliced by the chef.", "equivalent"),
+        ("Reply within 14 days.", "Reply within 30 days.", "more specific"),
+        ("Guests may park here.", "Guests must park here.", "less specific"),
+        ("Turn on dark mode.", "Turn off dark mode.", "conflicting"),
+        ("Most dogs bark.", "Most animals bark.", "independent"),
+    ],
+)
+def test_compare(model, first, second, relation):
+    comparison = model.compare(first, second)
+    assert comparison.relation == relation
+    assert bool(comparison.edits) == (relation != "equivalent")
+
+
+def test_compare_abstains_with_the_model():
+    assert treewise.load(logic_only=True).compare(*LOOSE).relation == "unknown"
+
+
+def test_the_commands(run, write):
+    assert run("polarity", "No dogs bark").out == "No↑ dogs↓ bark↓\n"
+    explained = json.loads(run("explain", *PROVED, "--json").out)
+    assert explained["proof"]["steps"][0]["new"] == {"text": "small", "start": 3, "end": 8}
+    assert "[] ⊒ [small], at ↓ under No" in run("explain", *PROVED).out
+    assert run("compare", *PROVED).out.startswith("more specific  ")
+    assert json.loads(run("compare", *PROVED, "--json").out)["backward"]["label"] == "neutral"
+    facts = write("facts.txt", "MacBook is a kind of laptop")
+    assert run("predict", *ONE_FACT_SHORT, "--facts", facts).out.startswith("entailment")
+    assert run("predict", *LOOSE, "--logic-only").out.startswith("unknown  ")
+
+
+@pytest.mark.parametrize("command", ["explain", "compare"])
+def test_a_text_cannot_write_to_the_terminal(run, command):
+    assert "\x1b" not in run(command, "No dogs bark.", "No \x1b[31m dogs bark.").out
+
+
+def test_a_report_counts_verdicts_and_abstentions(write):
+    rows = [(*PROVED, "entailment"), (*PROVED[::-1], "contradiction"), (*LOOSE, "entailment")]
+    path = write("pairs.tsv", "premise\thypothesis\tlabel\n" + "\n".join(map("\t".join, rows)))
+    report = treewise.load(logic_only=True).evaluate(path)
+    assert (report.abstained, report.accuracy) == (1, pytest.approx(1 / 3))
+    assert (report.logic["any"].coverage, report.logic["any"].precision) == (2 / 3, 0.5)
+    assert report.confusion["entailment"]["unknown"] == 1
+
+
+def test_training_leaves_logic_off_unless_asked(tiny_folder, pairs_file, tmp_path):
+    assert treewise.load(tiny_folder).predict([PROVED])[0].source == "network"
+    with pytest.raises(ConfigError, match="uses no logic"):
+        treewise.load(tiny_folder, logic_only=True)
+    trained = train_tiny(pairs_file, tmp_path, dev=pairs_file, epochs=1, set={"logic": True})
+    assert trained.predict([PROVED])[0].source == "logic"
+
+
+def tiny_transformer(folder, labels):
+    """It always answers its first label."""
+    transformers = pytest.importorskip("transformers")
+    vocabulary = {
+        token: n for n, token in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"])
+    }
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1}
+    config = transformers.BertConfig(
+        vocab_size=5, num_hidden_layers=1, id2label=dict(enumerate(labels)), **sizes
+    )
+    network = transformers.BertForSequenceClassification(config)
+    network.classifier.bias.data[0] = 20
+    network.save_pretrained(folder)
+    return str(folder)
+
+
+def test_a_fallback_stands_behind_the_logic_and_its_labels_match_by_name(tmp_path):
+    def labels(*order):
+        fallback = tiny_transformer(tmp_path / order[0], order)
+        return [
+            p.label
+            for p in treewise.load(fallback=fallback).predict([PROVED, LOOSE, ONE_FACT_SHORT])
+        ]
+
+    assert labels("CONTRADICTION", "NEUTRAL", "ENTAILMENT") == [
+        "entailment",
+        *["contradiction"] * 2,
+    ]
+    _, loose, short = labels("entailment", "contradiction", "neutral")
+    assert loose == "entailment" != short
+    with pytest.raises(ModelError, match="has the labels bad, good"):
+        labels("bad", "good")
+
+
+@pytest.mark.parametrize(
+    ("name", "least_accuracy", "most_false_entailments"),
+    [("working_pairs.jsonl", 0.8, 1)],
+)
+def test_model_labelled_working_text(model, name, least_accuracy, most_false_entailments):
+    report = model.evaluate(Path(__file__).with_name("logic") / name)
+    assert report.accuracy >= least_accuracy
+    false_entailments = sum(
+        report.confusion[label]["entailment"] for label in ("neutral", "contradiction")
+    )
+    assert false_entailments <= most_false_entailments
