@@ -34,6 +34,7 @@ class Pointer(NamedTuple):
 class Synset(NamedTuple):
     file: int
     is_satellite: bool
+    is_capitalised: bool
     words: list[str]
     lex_ids: list[int]
     pointers: list[Pointer]
@@ -64,7 +65,10 @@ def read_synsets(folder: Path) -> dict[str, Synset]:
                 for symbol, offset, kind, ends in [row[start : start + 4]]
             ]
             words, lex_ids = list(map(spell, row[4:end:2])), [int(i, 16) for i in row[5:end:2]]
-            synsets[pos + row[0]] = Synset(int(row[1]), row[2] == "s", words, lex_ids, pointers)
+            is_capitalised = any(word[0].isupper() for word in row[4:end:2])
+            synsets[pos + row[0]] = Synset(
+                int(row[1]), row[2] == "s", is_capitalised, words, lex_ids, pointers
+            )
     return synsets
 
 
@@ -97,15 +101,14 @@ def read_senses(folder: Path, synsets: dict[str, Synset]) -> dict[str, dict[str,
                 for name, count in zip(names[1:], uses[1:], strict=True)
                 if count and count >= COMMON_SHARE * sum(uses) and not synsets[name].is_satellite
             ]
-            # Slang and the rare senses of words for people would make every cat and singer a man.
-            is_person = synsets[names[0]].file == PEOPLE_FILE
+            # Slang, and a rare sense that is a person, would make every cat and singer a man.
             rare = [
                 name
                 for name in names
                 if name not in common
                 and pos == "n"
                 and not synsets[name].targets(USAGE)
-                and not (is_person or synsets[name].file == PEOPLE_FILE)
+                and synsets[name].file != PEOPLE_FILE
             ]
             senses[pos].setdefault(word, [common, rare])
     return senses
@@ -155,6 +158,7 @@ def main(folder: Path) -> None:
                 for name, synset in synsets.items()
             }
         ),
+        "capitalised": [numbers[name] for name in synsets if synsets[name].is_capitalised],
         "named": [numbers[name] for name, synset in synsets.items() if synset.targets("@i")],
         "irregular": {
             pos: {spell(row[0]): spell(row[1]) for row in rows(folder / f"{name}.exc")}

@@ -38,7 +38,7 @@ Jumbo is a small elephant. # Jumbo is a small animal.
 She is the tallest girl here. # She is the tallest child here.
 The car is red. ! The car is green.
 The car is red. > The car is not green.
-She saw a red car. # She did not see a green car.
+She saw a red car. ? She did not see a green car.
 She does not own a red car. # She does not own a green car.
 The band comes from Spain. ! The band comes from Italy.
 Two dogs are swimming. ! Three dogs are swimming.
@@ -65,7 +65,36 @@ She sings. He dances. ? She does not sing. He does not dance.
 Kim, who smokes, is ill. ? Kim, who does not smoke, is not ill.
 The man did not forget to lock the door. ? The tall man locked the door.
 He did not forget to lock the door. ? He locked the door and he left.
+A man is running. ? An animal is running.
+A dalmatian is running. > A dog is running.
 A singer is dancing. ? A man is dancing.
+Your balance is -$500. ? Your balance is $500.
+The dose is .5 mg. ? The dose is 5 mg.
+The output is 5 mW. ? The output is 5 MW.
+The lamp costs $5k. ? The lamp costs $5.
+The baby is 2 days old. ? The baby is old.
+The data has yet to be deleted. ? The data has been deleted.
+The data was at no point exposed. ? The data was exposed.
+The account is being deleted. ? The account was deleted.
+She was building a house. ? She built a house.
+The clerk is boring. ? The clerk is bored.
+They founded the company. ? They found the company.
+The product is potentially unsafe. ? The product is unsafe.
+Subject to approval, the tenant may keep a dog. ? The tenant may keep a dog.
+Once you pay, you can download the file. ? You can download the file.
+Visitors may park here on Sundays. ? Visitors may park here.
+Expired coupons are invalid. ? Coupons are invalid.
+A tenant who pays late must pay a fine. ? A tenant must pay a fine.
+Why is the sky blue? ? Is the sky blue?
+She said that the clerk lied and the guard stole the car. ? The guard stole the car.
+She lives in New Mexico. ? She lives in Mexico.
+She ate a hot dog. ? She ate a dog.
+I use C++. ? I use C.
+She works at Apple. ? She works at a fruit.
+She is investing in France. ? She is in France.
+She has a son. # She has a daughter.
+A man is playing a violin. ! A man is playing a trumpet.
+Turn dark mode on. = Turn on dark mode.
 Penguins do not fly. # Birds do not fly.
 Visitors must wear a badge. > Visitors may wear a badge.
 Visitors must wear a badge. = Visitors are required to wear a badge.
@@ -170,7 +199,7 @@ def test_a_long_premise_names_the_sentence_that_decides(prove):
         ("A cheap seat to Madrid is what she finally got.", "Madrid"),
         ("What she finally got was three cheap seats.", "three"),
         ("Cheap seats are something that she did not book.", "negated"),
-        ("Cheap seats are something that she must book.", "modal"),
+        ("Sooner or later she must book cheap seats for her trip abroad.", "modal"),
     ],
 )
 def test_a_loose_paraphrase_may_not_change_what_matters(prove, hypothesis, hazard):

@@ -98,7 +98,8 @@ def _align_by_order(texts: Texts, lexicon: Lexicon) -> list[Pair]:
 
 def _align_by_tree(texts: Texts, lexicon: Lexicon, *, loosen: bool) -> list[Pair]:
     """From the roots down, pair words that have the same role under paired words."""
-    if max(map(len, texts)) > _MAX_TREE_WORDS:
+    # The trees of questions are too often wrong about who does what.
+    if max(map(len, texts)) > _MAX_TREE_WORDS or texts[0].tree.is_question:
         return []
     old, new = (_branches(text, loosen=loosen) for text in texts)
 
@@ -152,7 +153,7 @@ def _loose_place(text: Wording, index: int) -> tuple[int | None, str]:
 
 
 def _keeps_scopes(alignment: Alignment) -> bool:
-    """ "Every guest read a book" does not say that a book was read by every guest."""
+    """That every guest read a book does not say that a book was read by every guest."""
 
     def is_under(word: Word, use: Use | None) -> bool:
         return any(frame.use is use and frame.slot == "scope" for frame in word.context)

@@ -18,6 +18,9 @@ ASIDE = Operator(kind="construction", scope=SIGNATURES["up"])
 _SUPERLATIVE = Operator(kind="construction", scope=SIGNATURES["neither"])
 # A bare plural subject that states a rule: "Visitors must sign in", "Penguins do not fly".
 RULE = Operator(kind="construction", restrictor=SIGNATURES["down"])
+# One that may state a rule or describe a scene: "Dogs run on the grass".
+_RULE_OR_SCENE = Operator(kind="construction", restrictor=SIGNATURES["neither"])
+_OPENERS = ("det", "nummod", "nmod:poss")
 
 
 def find_constructions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
@@ -41,9 +44,13 @@ def find_constructions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
             scope = tree.subtree(first) if tree.has(head, ("nsubj",)) else conjuncts
             yield Use(at(token, DISJUNCTION), token, frozenset(scope))
         elif (tree.xpos[token], tree.relations[token]) == ("JJS", "amod") and token not in taken:
-            yield Use(at(token, _SUPERLATIVE), token, frozenset(range(token + 1, head + 1)))
-        elif _is_bare_subject(tree, token, uses) and _states_a_rule(tree, token, uses):
-            yield Use(at(token, RULE), token, restrictor=frozenset(noun_phrase(tree, token)))
+            yield Use(
+                at(token, _SUPERLATIVE),
+                token,
+                frozenset(t for t in noun_phrase(tree, head) if t > token),
+            )
+        elif operator := _as_subject(tree, token, uses):
+            yield Use(at(token, operator), token, restrictor=frozenset(noun_phrase(tree, token)))
 
 
 def _conjunctions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
@@ -62,21 +69,40 @@ def _conjunctions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
         yield Use(Mention(_CONJUNCTION, min(scope), min(scope) + 1), first, frozenset(scope))
 
 
-def _is_bare_subject(tree: Tree, token: int, uses: list[Use]) -> bool:
-    if (tree.relations[token], tree.xpos[token]) != ("nsubj", "NNS"):
-        return False
-    has_owner = any(tree.full_relations[child] == "nmod:poss" for child in tree.children(token))
-    is_determined = any(use.head == token for use in uses) or tree.has(token, ("det", "nummod"))
-    return not (has_owner or is_determined)
-
-
-def _states_a_rule(tree: Tree, subject: int, uses: list[Use]) -> bool:
-    """Plain "Dogs run on the grass" may describe a scene, so something more must mark a rule."""
-    predicate, phrase = tree.heads[subject], tree.subtree(subject)
-    modals = (use for use in uses if use.mention.operator.kind == "modal")
-    if any(predicate in use.scope | use.mention.tokens for use in modals):
-        return True
+def _as_subject(tree: Tree, token: int, uses: list[Use]) -> Operator | None:
+    """How a subject with no quantifier of its own is meant, unless it is as "some"."""
+    if (
+        tree.relations[token] == "csubj"
+        and tree.xpos[token] == "VBG"
+        and not tree.has(token, ("det",))
+    ):
+        return _RULE_OR_SCENE  # "eating raw eggs is risky"
+    if tree.relations[token] != "nsubj":
+        return None
+    predicate, phrase = tree.heads[token], tree.subtree(token)
+    openers = {
+        tree.words[use.mention.start] for use in uses if use.head == token and use.restrictor
+    }
+    openers |= {tree.words[c] for c in tree.children(token) if tree.full_relations[c] in _OPENERS}
+    is_ruled_on = any(
+        use.mention.operator.kind == "modal"
+        and not use.mention.operator.vague
+        and predicate in use.scope | use.mention.tokens
+        for use in uses
+    )
+    if openers and openers <= {"a", "an"} and is_ruled_on:
+        return _RULE_OR_SCENE
+    if openers or tree.xpos[token] != "NNS":
+        return None
+    if is_ruled_on:
+        return RULE
+    if (
+        tense(tree, predicate) != PRESENT
+        or tree.has(predicate, ("case", "expl"))
+        or tree.upos[predicate] == "ADV"
+    ):
+        return None
     is_narrowed = any(map(tree.is_relative_pronoun, phrase)) or any(
         use.mention.amounts and use.mention.start in phrase for use in uses
     )
-    return tense(tree, predicate) == PRESENT and (is_narrowed or tree.has(predicate, ("aux",)))
+    return RULE if is_narrowed or tree.has(predicate, ("aux", "cop")) else _RULE_OR_SCENE

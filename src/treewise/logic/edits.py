@@ -7,14 +7,19 @@ from treewise.logic.alignment import Alignment, Pair
 from treewise.logic.constructions import RULE
 from treewise.logic.forms import change_of_form
 from treewise.logic.gaps import Gaps
-from treewise.logic.lexicon import Lexicon
+from treewise.logic.lexicon import Lexicon, Term
 from treewise.logic.operators import Mention, Use, operator_named
 from treewise.logic.relations import Relation
 from treewise.logic.scales import clash_as_exact, compare
+from treewise.logic.tree import Tree
+from treewise.logic.verbs import verb_group
+from treewise.logic.wordnet import NOUN
 from treewise.logic.words import Word
 
 SHARED_REFERENCE = "both texts speak of the same things and occasion"
 EXACT_NUMBERS = "a bare number means exactly that many"
+_SEPARATE_CLAIMS = ("tense", "mood")
+_CLOTHING = Term(("clothing",), NOUN)
 _PLACE_PREPOSITIONS = ("in", "to", "from", "at", "inside", "into")
 _FUNCTION_WORDS = {
     ("and", "or"): Relation.FORWARD,
@@ -69,7 +74,9 @@ def _replacements(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Iterato
     edit = Edit(kind="word", runs=pair, top=pair.premise[-1], relation=None)
     is_single = len(pair.premise) == len(pair.hypothesis) == 1
     if is_single and (kind := change_of_form(alignment, a, b)):
-        yield replace(edit, kind=kind)
+        yield replace(
+            edit, kind=kind, relation=Relation.INDEPENDENCE if kind in _SEPARATE_CLAIMS else None
+        )
     elif a.use and b.use and a.use.mention.operator.scale and b.use.mention.operator.scale:
         if not a.same_as(b) or a.use.mention.operator is not b.use.mention.operator:
             yield _on_a_scale(edit, a.use.mention, b.use.mention)
@@ -85,12 +92,21 @@ def _replacements(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Iterato
             yield replace(edit, relation=relation)
         elif _is_elsewhere(alignment, a, b):
             yield edit
-        elif alignment.texts[0].tree.is_question:  # to ask about one is not to deny the other
+        elif _allows_both(alignment.texts[0].tree, a):
             yield replace(edit, relation=Relation.INDEPENDENCE)
         elif alignment.texts[0].tree.has(a.token, ("cop",)):
             yield replace(edit, relation=relation)
         else:  # one can see both a red car and a green one, though one car cannot be both
             yield replace(edit, relation=Relation.INDEPENDENCE, granted=relation)
+
+
+def _allows_both(tree: Tree, word: Word) -> bool:
+    """To ask about, to have or to have ever done one thing leaves room for its opposite."""
+    verb = next((token for token in tree.ancestors(word.token) if tree.upos[token] == "VERB"), None)
+    if verb is None or word.term.pos != NOUN:
+        return tree.is_question
+    is_habit = tree.xpos[verb] == "VBP" and tree.words[0] in ("we", "they", "i")
+    return tree.is_question or is_habit or bool({"has", "have"} & set(verb_group(tree, verb)))
 
 
 def _is_elsewhere(alignment: Alignment, a: Word, b: Word) -> bool:
@@ -128,10 +144,17 @@ def _lexical_relation(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Rel
         return Relation.EQUIVALENCE if a.use.mention.operator.name else None
     if relation := _FUNCTION_WORDS.get((a.name, b.name)):
         return relation
+    degrees = {premise.tree.xpos[a.token], hypothesis.tree.xpos[b.token]}
+    if degrees == {"JJR"} and lexicon.are_opposite_degrees(a.spelling, b.spelling):
+        return Relation.ALTERNATION
+    if len(degrees) > 1 and degrees <= {"JJ", "JJR", "JJS"}:
+        return None  # "older" is not "old"
     cases = {premise.tree.words[case] for case in premise.tree.children(a.token, ("case",))}
     terms = premise.term(pair.premise), hypothesis.term(pair.hypothesis)
     if {a.spelling, b.spelling} == {"in", "wear"}:
-        worn = (w for w in premise.words[pair.premise.stop :][:4] if lexicon.is_clothing(w.term))
+        worn = (
+            w for w in premise.words[pair.premise.stop :][:4] if lexicon.is_kind(w.term, _CLOTHING)
+        )
         return Relation.EQUIVALENCE if any(worn) else None
     return lexicon.relate(*terms, as_places=not cases.isdisjoint(_PLACE_PREPOSITIONS))
 

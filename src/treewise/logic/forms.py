@@ -3,11 +3,12 @@
 from treewise.logic.alignment import Alignment
 from treewise.logic.polarity import direction
 from treewise.logic.tree import Tree
-from treewise.logic.verbs import PAST, PROGRESSIVE, is_passive, tense, verb_group
+from treewise.logic.verbs import PAST, is_ongoing, is_passive, tense, verb_group
 from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.words import Word
 
 _QUESTION_WORDS = ("who", "what", "which", "where", "why", "how")
+_CASED_UNITS = ({"mW", "MW"}, {"kB", "kb"}, {"MB", "Mb"}, {"GB", "Gb"}, {"TB", "Tb"})
 _ONE = {"a", "an", "one", "the"}
 
 
@@ -16,6 +17,9 @@ def change_of_form(alignment: Alignment, a: Word, b: Word) -> str | None:
     old, new = (text.tree for text in alignment.texts)
     if a.head is None and a.upos != "operator" and _asks(old) != _asks(new):
         return "mood"
+    spelled = {tree.parse.tokens[word.stop - 1].text for tree, word in ((old, a), (new, b))}
+    if spelled in _CASED_UNITS:
+        return "unit"
     # Two parses may disagree, so the words themselves must differ.
     if verb_group(old, a.token) != verb_group(new, b.token):
         if alignment.keeps_order and _changes_voice(old, new, a, b):
@@ -46,11 +50,12 @@ def _changes_voice(old: Tree, new: Tree, a: Word, b: Word) -> bool:
 
 
 def _changes_tense(old: Tree, new: Tree, a: Word, b: Word) -> bool:
-    """What is going on now has also gone on, but nothing else carries across tenses."""
     before, after = tense(old, a.token), tense(new, b.token)
-    if not before or not after or before == PROGRESSIVE:
+    if not before or not after:
         return False
-    return (before == PAST) != (after == PAST)
+    # Who was building a house need not have built one.
+    is_finished = is_ongoing(old, a.token) and not is_ongoing(new, b.token)
+    return (before == PAST) != (after == PAST) or (before == PAST and is_finished)
 
 
 def _becomes_many(old: Tree, new: Tree, a: Word, b: Word) -> bool:

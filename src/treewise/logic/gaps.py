@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from treewise.logic.inseparable import is_inseparable
 from treewise.logic.lexicon import Lexicon
 from treewise.logic.modifiers import looks_like_modifier
 from treewise.logic.relations import Relation
@@ -17,10 +18,11 @@ _COORDINATORS = {
     "or": Relation.REVERSE,
 }
 _DETACHABLE_ROLES = frozenset(
-    "modifier oblique advmod advcl acl appos object iobj nummod det determiner parataxis flat "
+    "modifier oblique advmod advcl acl appos object iobj nummod det determiner "
     "xcomp discourse vocative list".split()
 )
 _PLACES = ("in", "on", "inside", "outside", "near", "beside", "under", "behind", "outdoors")
+_DONE_IN_PLACE = "sit stand lie walk run swim play sleep rest pose dance wait".split()
 _DAYS = "yesterday today tomorrow monday tuesday wednesday thursday friday saturday sunday".split()
 _PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 
@@ -106,6 +108,10 @@ class Gaps:
         if relation := self._conjunct(run, top):
             kind = "conjunct" if relation is Relation.FORWARD else "disjunct"
             return Drop(run, top, relation, kind)
+        if self._reports_the_rest(run):
+            return Drop(run, top, Relation.INDEPENDENCE, "embedding")
+        if is_inseparable(self.text, run, self.lexicon):
+            return Drop(run, top, None, "phrase")
         if self._only_places(run):
             return Drop(run, top, Relation.FORWARD, "verb")
         if self._only_classifies(run):
@@ -131,6 +137,10 @@ class Gaps:
     def _conjunct(self, run: range, top: int) -> Relation | None:
         ends = _COORDINATORS.keys() & {self.text[run[0]].spelling, self.text[run[-1]].spelling}
         if len(run) > 1 and ends:
+            # In "she said that A and B", B may be only what she said.
+            reports = (self.text.tree.has(self.text[index].token, ("ccomp",)) for index in run)
+            if self.text[run[-1]].spelling in ends and any(reports):
+                return None
             return _COORDINATORS[ends.pop()] if len(ends) == 1 else None
         # An item of a list takes the list's coordinator.
         tree, token = self.text.tree, self.text[top].token
@@ -148,11 +158,21 @@ class Gaps:
         is_whole = token != first or self.text.word_after(min(tree.subtree(items[0]))) == run.stop
         return _COORDINATORS.get(coordinators[-1]) if is_whole else None
 
+    def _reports_the_rest(self, run: range) -> bool:
+        """As "she claims that" does. A factive verb has been dealt with before this."""
+        verbs = (self.text[index].token for index in run if self.text[index].head is None)
+        clauses = (clause for verb in verbs for clause in self.text.tree.children(verb, ("ccomp",)))
+        return run.start == 0 and any(map(self._is_kept, clauses))
+
     def _only_places(self, run: range) -> bool:
         """Who is sitting in the park is in the park."""
         verb, after = self.text[run[0]], self.text.words[run.stop : run.stop + 1]
-        is_ongoing = self.text.tree.xpos[verb.token] == "VBG" and len(run) == 1
-        return is_ongoing and bool(after) and after[0].spelling in _PLACES
+        return (
+            len(run) == 1
+            and verb.spelling in _DONE_IN_PLACE
+            and bool(after)
+            and after[0].spelling in _PLACES
+        )
 
     def _only_classifies(self, run: range) -> bool:
         """As in "a glass of milk", "fruit like figs", "her friend Kim" and "a chess game"."""
@@ -179,8 +199,7 @@ class Gaps:
         return False
 
     def _is_kind(self, specific: Word, general: Word) -> bool:
-        terms = (word.term._replace(pos=NOUN) for word in (specific, general))
-        return self.lexicon.relate(*terms) in (Relation.FORWARD, Relation.EQUIVALENCE)
+        return self.lexicon.is_kind(*(word.term._replace(pos=NOUN) for word in (specific, general)))
 
     def _is_whole_modifier(self, run: range) -> bool:
         """By the tree: the run hangs on words that stay, and none of them hangs on it."""

@@ -10,7 +10,7 @@ from treewise.logic.lexicon import Lexicon
 from treewise.logic.operators import Mention
 from treewise.logic.relations import Relation
 from treewise.logic.scales import clash_as_exact, compare
-from treewise.logic.wordnet import ADJECTIVE, VERB
+from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.words import Texts, Word, Wording
 
 _SAFE = (Relation.FORWARD, Relation.EQUIVALENCE)
@@ -41,12 +41,15 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
             given = [a.use.mention for a in old if a.use and a.use.mention.amounts]
             if rivals and not any(_supports(mention, b.use.mention) for mention in given):
                 yield Hazard("number", f"no number in the premise gives {quoted(b)}")
+        elif twins and b.term.pos == NOUN and _share(b) == "all":
+            if all(_share(a) in ("one", "several", "many") for a in twins):
+                yield Hazard("quantifier", f"the premise does not speak of all {quoted(b)}")
         elif twins and b.term.pos in (VERB, ADJECTIVE):
             if all(_is_negated(a) != _is_negated(b) for a in twins) and _is_plain(
                 premise
             ) + _is_plain(hypothesis):
                 yield Hazard("negation", f"{quoted(b)} is negated in only one of the texts")
-            elif not any(_keeps_force(_modal(a), _modal(b)) for a in twins):
+            elif b.head is None and not any(_keeps_force(_modal(a), _modal(b)) for a in twins):
                 yield Hazard("modal", f"the modal of {quoted(b)} changes")
 
 
@@ -63,6 +66,12 @@ def _supports(old: Mention, new: Mention) -> bool:
     is_same = [amount.value for amount in old.amounts] == [amount.value for amount in new.amounts]
     relation = compare(old, new)
     return (relation in _SAFE and not clash_as_exact(old, new)) or (relation is None and is_same)
+
+
+def _share(noun: Word) -> str | None:
+    """The least share that the noun's own quantifier asks for, if it is no mere article."""
+    operators = (f.use.mention.operator for f in noun.context if f.use.head == noun.token)
+    return next((o.grades[0] for o in operators if o.grades and not o.definite), None)
 
 
 def _is_negated(word: Word) -> bool:
@@ -89,11 +98,7 @@ def _modal(word: Word) -> Mention | None:
 def _keeps_force(old: Mention | None, new: Mention | None) -> bool:
     """What happens can happen, so a new "may" is safe. A lost one is not."""
     if old and new:
-        return (
-            old.operator is new.operator
-            or compare(old, new) in _SAFE
-            or old.operator.grades == new.operator.grades
-        )
+        return old.operator.grades == new.operator.grades or compare(old, new) in _SAFE
     if new:
         return new.operator.grades[0] != "all"
     return not old or old.operator.scope.direction < 0

@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from treewise.logic.alignment import Alignment
 from treewise.logic.edits import Edit
-from treewise.logic.lexicon import Lexicon, Term
+from treewise.logic.lexicon import Lexicon
 from treewise.logic.relations import Relation
 from treewise.logic.scales import compare
-from treewise.logic.wordnet import ADJECTIVE
-from treewise.logic.words import Word
 
 
 def joined_edits(alignment: Alignment, edits: list[Edit]) -> Iterator[list[Edit]]:
@@ -66,7 +64,7 @@ def _duals(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
 
 
 def _conditions(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
-    """ "Unless" is "if not", and "not ... unless" is "only if"."""
+    """The word "unless" is "if not", and "not ... unless" is "only if"."""
     for marker in (edit for edit in edits if all(edit.runs)):
         words = alignment.words(marker.runs)
         names = [word.name for word in words]
@@ -108,17 +106,10 @@ def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon:
     ]
     if not degrees:
         return replace(swap, kind="comparison", relation=Relation.ALTERNATION)
-    if len(degrees) == 1 and _are_opposite_degrees(*alignment.words(degrees[0].runs), lexicon):
+    if len(degrees) == 1 and lexicon.are_opposite_degrees(
+        *(word.spelling for word in alignment.words(degrees[0].runs))
+    ):
         return replace(
             swap, kind="comparison", relation=Relation.EQUIVALENCE, also=(*swap.also, *degrees)
         )
     return swap
-
-
-def _are_opposite_degrees(a: Word, b: Word, lexicon: Lexicon) -> bool:
-    if {a.spelling, b.spelling} in ({"more", "less"}, {"more", "fewer"}):
-        return True
-    plain = (lexicon.wordnet.base_forms(word.spelling, ADJECTIVE) for word in (a, b))
-    return (
-        lexicon.relate(*(Term(tuple(forms), ADJECTIVE) for forms in plain)) is Relation.ALTERNATION
-    )

@@ -26,6 +26,7 @@ class Term(NamedTuple):
 
     forms: tuple[str, ...]
     pos: str
+    is_name: bool = False
 
 
 class _Meaning(NamedTuple):
@@ -34,6 +35,7 @@ class _Meaning(NamedTuple):
     above: frozenset[Node]  # with `own`
     above_rare: frozenset[Node]
     opposites: frozenset[Node]
+    classes: frozenset[Node]  # those above it whose kinds exclude one another
     # For each exclusive group that it falls under, the members that it falls under.
     groups: dict[int, frozenset[Node]]
 
@@ -53,6 +55,11 @@ class Lexicon:
         self._portions = frozenset[str](everyday["portions"])
         classes = everyday["exclusive_names"]
         self._name_classes = [set(self.wordnet.common_senses(name, NOUN)) for name in classes]
+        self._exclusive_classes = {
+            sense
+            for name in everyday["exclusive_kinds"]
+            for sense in self.wordnet.common_senses(name, NOUN)[:1]
+        }
         self._meaning = lru_cache(_MAX_REMEMBERED)(self._look_up)
 
     def knows(self, term: Term) -> bool:
@@ -62,17 +69,25 @@ class Lexicon:
         """Whether "a ... of X" is still X."""
         return not self._portions.isdisjoint(term.forms)
 
-    def is_clothing(self, term: Term) -> bool:
-        return self.relate(term, Term(("clothing",), NOUN)) in (
-            Relation.FORWARD,
-            Relation.EQUIVALENCE,
+    def are_opposite_degrees(self, first: str, second: str) -> bool:
+        """As "taller" and "shorter" are."""
+        if {first, second} in ({"more", "less"}, {"more", "fewer"}):
+            return True
+        a, b = (
+            Term((*self.wordnet.base_forms(w, ADJECTIVE), w), ADJECTIVE) for w in (first, second)
         )
+        return self.relate(a, b) is Relation.ALTERNATION
+
+    def is_kind(self, specific: Term, general: Term) -> bool:
+        return self.relate(specific, general) in (Relation.FORWARD, Relation.EQUIVALENCE)
 
     def relate(self, first: Term, second: Term, *, as_places: bool = False) -> Relation | None:
         """None if nothing is known. After "in", as places, Lyon is a kind of France."""
 
         def related_as(pos: str) -> Relation | None:
-            return _relate(*(self._meaning(t.forms, pos, as_places) for t in (first, second)))
+            return _relate(
+                *(self._meaning(t._replace(pos=pos), as_places) for t in (first, second))
+            )
 
         # A tagger's mistake about one of the two should not hide their relation.
         for pos in dict.fromkeys([first.pos, second.pos]):
@@ -108,15 +123,24 @@ class Lexicon:
                     self._parents[sense].append(term)
         return term
 
-    def _look_up(self, forms: tuple[str, ...], pos: str, as_places: bool) -> _Meaning:
+    def _senses(self, term: Term) -> tuple[list[int], list[int]]:
+        """The common senses and the rare ones. Turkey is no bird, nor Apple a fruit."""
+        wordnet = self.wordnet
+        common = [sense for form in term.forms for sense in wordnet.common_senses(form, term.pos)]
+        rare = [sense for form in term.forms for sense in wordnet.rare_senses(form, term.pos)]
+        if not term.is_name:
+            return common, rare
+        named = [sense for sense in common if sense in wordnet.capitalised]
+        return named or [sense for sense in rare if sense in wordnet.capitalised], []
+
+    def _look_up(self, term: Term, as_places: bool) -> _Meaning:
         wordnet = self.wordnet
         # "Taller" is not "tall", so only nouns and verbs stand for their base forms.
-        bases = (
-            base for form in forms if pos != ADJECTIVE for base in wordnet.base_forms(form, pos)
-        )
-        term = Term((*forms, *bases), pos)
-        senses = [sense for form in term.forms for sense in wordnet.common_senses(form, term.pos)]
-        rare = frozenset(s for form in term.forms for s in wordnet.rare_senses(form, term.pos))
+        if term.pos != ADJECTIVE and not self.knows(term):
+            bases = (base for form in term.forms for base in wordnet.base_forms(form, term.pos))
+            term = term._replace(forms=(*term.forms, *bases))
+        senses, rare_senses = self._senses(term)
+        rare = frozenset(rare_senses)
         homelands = [place for sense in senses for place in wordnet.homelands.get(sense, ())]
         own = frozenset[Node]([*term.forms, *senses, *(f"of {place}" for place in homelands)])
         above = self._above(own, term.pos, as_places=as_places)
@@ -141,6 +165,7 @@ class Lexicon:
                 if isinstance(sense, int)
                 for opposite in wordnet.antonyms.get(sense, ())
             ),
+            classes=frozenset(self._exclusive_classes & (self._above(senses[:1], NOUN) - own)),
             groups={group: members for group, members in groups.items() if members},
         )
 
@@ -170,6 +195,8 @@ def _relate(a: _Meaning, b: _Meaning) -> Relation | None:
         if a.opposites & b.own or b.opposites & a.own or _in_one_group(a, b):
             return Relation.ALTERNATION
         within, contains = _is_under_by_a_rare_sense(a, b), _is_under_by_a_rare_sense(b, a)
+        if a.classes & b.classes and not (within or contains):
+            return Relation.ALTERNATION
     if within and contains:
         return Relation.EQUIVALENCE
     return Relation.FORWARD if within else Relation.REVERSE if contains else None

@@ -8,6 +8,7 @@ from treewise.logic.wordnet import ADVERB, VERB
 from treewise.logic.words import Texts, Word
 
 _COORDINATORS = ("and", "or")
+_PARTICLES = ("on", "off", "up", "down", "out", "back")
 
 Partners = list[dict[int, int]]
 
@@ -50,6 +51,9 @@ def _as_conjunct(texts: Texts, partners: Partners, old: range, new: range) -> li
 
 def _as_fronted(texts: Texts, old: range, new: range) -> list[int]:
     """Either the gap is the fronted phrase, or it is all the rest of the sentence."""
+    if len(old) == 1 and texts[0][old[0]].spelling in _PARTICLES:
+        # "Turn the light on" is "turn on the light", as long as nothing follows the particle.
+        return list(new) if old.stop == len(texts[0]) or new.stop == len(texts[1]) else []
     for text, gap, other in ((texts[0], old, new), (texts[1], new, old)):
         is_swapped = gap.stop == len(text) and other.start == 0
         if gap.start == 0 and _can_be_fronted(text.words[: gap.stop]):

@@ -3,31 +3,69 @@
 from treewise.logic.alignment import Alignment
 from treewise.logic.edits import Edit
 from treewise.logic.lexicon import Lexicon
+from treewise.logic.polarity import direction
 from treewise.logic.relations import Relation
-from treewise.logic.words import Texts, Word
+from treewise.logic.words import Texts, Word, Wording
 
-# Beyond this, two plain texts are a paraphrase, which a network judges better than a list of edits.
-_MAX_LOOSE_WORDS = 2
+# Edits that a network would miss however much else changes.
+_TELLING_KINDS = (
+    "roles",
+    "mood",
+    "unit",
+    "embedding",
+    "condition",
+    "amount",
+    "identifier",
+    "negation",
+)
+_MAX_UNKNOWN, _MAX_CHANGES = 2, 3
+_SHORT_TEXT = 4  # content words; a text this short may lose two of them
 _MAX_COUNTED = 4
 _MAX_COMPARED = 60
 _SUPPORTS = {Relation.EQUIVALENCE, Relation.FORWARD}
 
 
 def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
-    """Texts with quantifiers or negation need share less, since networks fail on those."""
-    changes = [edit for edit in edits if edit.relation is not Relation.EQUIVALENCE]
-    loose = [edit for edit in changes if edit.kind != "word" or not edit.relation]
-    n_loose, n_words = [], []
-    for side, text in enumerate(alignment.texts):
-        n_loose.append(sum(text[i].is_content for edit in loose for i in edit.runs[side]))
-        n_words.append(sum(word.is_content for word in text.words))
-    n_lost, n_added = n_loose
-    is_extended = n_lost <= min(n_added, _MAX_LOOSE_WORDS, n_words[0] // 2)
-    if n_lost + n_added <= _MAX_LOOSE_WORDS or is_extended or len(changes) == 1:
+    """Whether the edits say more about the pair than a network would.
+
+    Several changes to a plain sentence are a paraphrase, which networks judge well. They fail on
+    single changes, and on anything to do with quantifiers, modals or negation.
+    """
+    changes = [edit for edit in edits if not _is_slight(edit)]
+    unknown = [edit for edit in changes if not edit.relation]
+    tops = [alignment.texts[edit.side][edit.top] for edit in changes]
+    is_under_negation = any(direction(f.usual_signature for f in top.context) != 1 for top in tops)
+    is_telling = any(edit.kind in _TELLING_KINDS for edit in changes)
+    if len(changes) == 1 and (not unknown or changes[0].runs.hypothesis):
+        return True
+    if len(changes) == 1 and (is_under_negation or is_telling):
+        return True
+    if len(unknown) > _MAX_UNKNOWN or not all(
+        _shares_half(text, side, changes) for side, text in enumerate(alignment.texts)
+    ):
+        return False
+    if len(changes) == 1 or (len(changes) == 2 and {edit.kind for edit in unknown} == {"word"}):
         return True
     is_logical = all(any(map(_is_logical, text.words)) for text in alignment.texts)
-    shares_half = all(2 * n <= total for n, total in zip(n_loose, n_words, strict=True))
-    return (is_logical and shares_half) or any(edit.kind == "roles" for edit in edits)
+    if not unknown:
+        return is_under_negation or is_telling or is_logical
+    return (is_under_negation or is_telling) and len(changes) <= _MAX_CHANGES
+
+
+def _is_slight(edit: Edit) -> bool:
+    """A synonym, or one article for another."""
+    is_article = edit.kind == "quantifier" and Relation.FORWARD in (edit.relation, edit.granted)
+    return is_article or Relation.EQUIVALENCE in (edit.relation, edit.granted)
+
+
+def _shares_half(text: Wording, side: int, changes: list[Edit]) -> bool:
+    loose = (
+        edit
+        for edit in changes
+        if edit.kind not in ("word", "roles") or (edit.kind == "word" and not edit.relation)
+    )
+    n_loose = sum(text[index].is_content for edit in loose for index in edit.runs[side])
+    return 2 * n_loose <= max(sum(word.is_content for word in text.words), _SHORT_TEXT)
 
 
 def find_cues(texts: Texts, lexicon: Lexicon) -> list[str]:

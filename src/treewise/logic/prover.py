@@ -17,10 +17,10 @@ from treewise.logic.relations import Relation
 from treewise.logic.search import Move, OutOfStepsError, in_text_order, search
 from treewise.logic.words import Texts, read_pair
 from treewise.results import Phrase, Proof, Verdict
-from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.dependency import ROOT, DependencyTree
 
 MAX_EDITS = 16
-MAX_SENTENCES = 50
+_MAX_CLAIM_TOKENS = 60
 _PROVED = ("entailment", "contradiction")
 _UNALIGNED = Proof(verdict="cannot tell", is_close=False)
 
@@ -48,7 +48,14 @@ class Prover:
     def examine(self, premise: DependencyTree, hypothesis: DependencyTree) -> Finding:
         texts = read_pair(premise, hypothesis, self.lexicon.wordnet)
         proof = self._prove(texts)
-        if proof.verdict not in _PROVED and len(sentences := premise.sentences()) > 1:
+        is_one_claim = (
+            hypothesis.heads.count(ROOT) == 1 and len(hypothesis.tokens) <= _MAX_CLAIM_TOKENS
+        )
+        if (
+            proof.verdict not in _PROVED
+            and is_one_claim
+            and len(sentences := premise.sentences()) > 1
+        ):
             proof = self._from_one_sentence(sentences, hypothesis, proof)
         if proof.verdict != "cannot tell":
             return Finding(proof, [])
@@ -65,8 +72,11 @@ class Prover:
         self, sentences: list[DependencyTree], hypothesis: DependencyTree, of_whole: Proof
     ) -> Proof:
         """One sentence can support or contradict the hypothesis, but not show it to be open."""
-        proofs = []
-        for sentence in sentences[:MAX_SENTENCES]:
+        proofs, n_quotes = [], 0
+        for sentence in sentences:
+            is_quoted, n_quotes = n_quotes % 2, n_quotes + sentence.norms.count('"')
+            if is_quoted:  # the premise only reports it
+                continue
             start, end = sentence.tokens[0].start, sentence.tokens[-1].end
             proof = self._prove(read_pair(sentence, hypothesis, self.lexicon.wordnet))
             proofs.append(

@@ -30,5 +30,8 @@ def tense(tree: Tree, token: int) -> str | None:
         )
         return PAST if is_past else PRESENT if is_present else None
     found = _TENSES.get(helpers[0])
-    is_ongoing = word.endswith("ing") or "being" in helpers
-    return PROGRESSIVE if found == PRESENT and is_ongoing else found
+    return PROGRESSIVE if found == PRESENT and is_ongoing(tree, token) else found
+
+
+def is_ongoing(tree: Tree, token: int) -> bool:
+    return tree.upos[token] == "VERB" and any(w.endswith("ing") for w in verb_group(tree, token))

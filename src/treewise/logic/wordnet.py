@@ -21,6 +21,7 @@ class WordNet:
         parents: For each sense, the more general ones just above it.
         regions: For a place, the places that it lies in.
         homelands: For an adjective such as "French", its place.
+        capitalised: The senses that are written with a capital.
         named: The senses that are one named thing and not a kind.
     """
 
@@ -29,6 +30,7 @@ class WordNet:
         self._senses: dict[str, dict[str, list[list[int]]]] = content["senses"]
         self._irregular: dict[str, dict[str, str]] = content["irregular"]
         self.parents: list[list[int]] = content["parents"]
+        self.capitalised = frozenset[int](content["capitalised"])
         self.named = frozenset[int](content["named"])
         self.antonyms, self.regions, self.homelands = (
             {int(sense): list[int](targets) for sense, targets in content[key].items()}

@@ -20,7 +20,8 @@ from treewise.syntax.dependency import DependencyTree
 _POS = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "ADJ": ADJECTIVE, "ADV": ADVERB}
 _OWN_WORD_KINDS = ("determiner", "modal", "adverb", "marker", "focus")
 _PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
-_SAME_WORD = {"an": "a", "people": "person", "me": "i", "him": "he", "them": "they", "us": "we"}
+_SAME_WORD = {"an": "a", "me": "i", "him": "he", "them": "they", "us": "we"}
+_SAME_WORD |= dict.fromkeys(("people", "human", "humans"), "person")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,6 +30,7 @@ class Word:
     Attributes:
         token: The token that stands for it in the tree.
         start, stop: All of its tokens.
+        written: Its normal form, still inflected.
         head: The nearest word above it, as an index among the words.
         role: Its relation to that word, the same in an active and a passive clause.
         use: The operator that it is, if any.
@@ -39,6 +41,7 @@ class Word:
     start: int
     stop: int
     term: Term
+    written: str
     upos: str
     context: Context
     role: str
@@ -68,7 +71,11 @@ class Word:
         return bool(self.term.pos) or self.upos in ("NUM", "X") or self.is_identifier
 
     def same_as(self, other: "Word") -> bool:
-        return not set(self.term.forms).isdisjoint(other.term.forms)
+        if self.written == other.written or self.spelling == other.spelling:
+            return True
+        return self.term.pos == other.term.pos and not set(self.term.forms).isdisjoint(
+            other.term.forms
+        )
 
 
 class Wording:
@@ -142,7 +149,11 @@ class Wording:
                 words.append(self._operator_word(use, tuple(lead)))
                 if tree.words[stop - 1] in FUSED_PRONOUNS:
                     noun = Term((FUSED_PRONOUNS[tree.words[stop - 1]][1],), NOUN)
-                    words.append(replace(self._plain_word(stop - 1, None, ()), term=noun))
+                    words.append(
+                        replace(
+                            self._plain_word(stop - 1, None, ()), term=noun, written=noun.forms[0]
+                        )
+                    )
                 lead.clear()
             elif kind != "silent" and (use or not self._is_silent(token)):
                 words.append(self._plain_word(token, use, tuple(lead)))
@@ -160,7 +171,7 @@ class Wording:
         if word in ("by", "to") and relation == "case":
             return self._role(tree.heads[token]) in ("subject", "iobj")
         return (
-            _PUNCTUATION.issuperset(word)
+            (_PUNCTUATION.issuperset(word) and not self._is_a_sign(token))
             or (lemma == "be" and tree.upos[token] != "NOUN")
             or (lemma in ("do", "have", "get") and relation == "aux")
             or (word in ("do", "does", "did") and tree.words[token + 1 : token + 2] == ("not",))
@@ -170,6 +181,24 @@ class Wording:
             or tree.is_relative_pronoun(token)
         )
 
+    def _is_a_sign(self, token: int) -> bool:
+        """Punctuation that starts a number or an operator: "-5", ".5", "!="."""
+        tokens = self.tree.parse.tokens
+        if tokens[token].norm not in ("-", ".", "!") or token + 1 == len(tokens):
+            return False
+        following = tokens[token + 1]
+        is_attached = tokens[token].end == following.start
+        is_detached = (
+            token == 0
+            or tokens[token - 1].end < tokens[token].start
+            or tokens[token - 1].norm in "$€£"
+        )
+        return (
+            is_attached
+            and is_detached
+            and (following.norm[0].isdigit() or following.norm in "$€£=")
+        )
+
     def _plain_word(self, token: int, use: Use | None, lead: tuple[str, ...]) -> Word:
         tree = self.tree
         stop = use.mention.stop if use else token + 1
@@ -177,17 +206,28 @@ class Wording:
         forms = [_SAME_WORD.get(word, word)]
         if any(character.isdigit() for character in word):
             pos = ""  # so that an identifier matches exactly or not at all
-        if pos and pos != ADVERB:
-            bases = self._wordnet.base_forms(word, VERB if pos == ADJECTIVE else pos)
-            bases = bases or self._wordnet.base_forms(word, NOUN if pos == VERB else VERB)
-            is_inflected = tree.xpos[token] in ("NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG")
-            guessed = [tree.lemmas[token]] if is_inflected and not bases else []
-            forms = [*bases, *guessed, *forms] if is_inflected else [*forms, *bases]
+        if pos in (NOUN, VERB) and word not in _SAME_WORD:
+            bases = self._wordnet.base_forms(word, pos)
+            if tree.xpos[token] in ("NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG"):
+                # A plural may be a word of its own ("glasses"), but "found" is only "find" here.
+                forms = [
+                    *(bases or [tree.lemmas[token]]),
+                    *(forms if pos == NOUN or not bases else ()),
+                ]
+            else:
+                forms = (
+                    [*forms, *bases] if self._wordnet.common_senses(word, pos) else [*bases, *forms]
+                )
+        text = tree.parse.tokens[token].text
+        is_name = (
+            token > 0 and tree.upos[token] == "PROPN" and text[0].isupper() and not text.isupper()
+        )
         return Word(
             token=token,
             start=token,
             stop=stop,
-            term=Term(tuple(dict.fromkeys(forms)), pos),
+            term=Term(tuple(dict.fromkeys(forms)), pos, is_name),
+            written=word,
             upos=tree.upos[token],
             context=self.contexts[token],
             role=self._role(token),
@@ -203,6 +243,7 @@ class Wording:
             start=mention.start,
             stop=mention.stop,
             term=Term((self._spelling(mention),), ""),
+            written=self._spelling(mention),
             upos="operator",
             context=tuple(frame for frame in self.contexts[mention.start] if frame.use is not use),
             role=mention.operator.kind,
