@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-export PREMISE ?= A man is playing a guitar.
-export HYPOTHESIS ?= A man is playing an instrument.
+export PREMISE ?= No dogs bark.
+export HYPOTHESIS ?= No small dogs bark.
 
 .PHONY: demo test lint format benchmark
 

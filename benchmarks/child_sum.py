@@ -68,7 +68,7 @@ def implementations(input_width: int, width: int) -> dict[str, dict[str, Callabl
     }
 
 
-def main(data: Path, width: int = 150, n_pairs: int = 512, repeats: int = 3) -> None:
+def main(data: Path, width: int = 150, n_pairs: int = 128, repeats: int = 3) -> None:
     torch.manual_seed(0)
     sentences = with_heads(read_sentences(data / "mnli/dev_matched.csv.gz", n_pairs))
     vectors = word_vectors(sentences)

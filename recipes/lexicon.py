@@ -101,6 +101,9 @@ def read_senses(folder: Path, synsets: dict[str, Synset]) -> dict[str, dict[str,
                 for name, count in zip(names[1:], uses[1:], strict=True)
                 if count and count >= COMMON_SHARE * sum(uses) and not synsets[name].is_satellite
             ]
+            # With no counts the order is arbitrary, and "badger" starts with a nickname.
+            if not any(uses) and synsets[names[0]].is_capitalised:
+                common += [name for name in names if not synsets[name].is_capitalised][:1]
             # Slang, and a rare sense that is a person, would make every cat and singer a man.
             rare = [
                 name

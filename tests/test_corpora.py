@@ -62,8 +62,19 @@ def test_real_glove_text(corpora):
     assert (vectors.words[0], vectors.table.shape) == ("the", (10, 100))
 
 
-def test_the_bundled_model_on_snli(corpora):
-    assert treewise.load().evaluate(corpora / "snli/snli_1.0_test.jsonl.gz").accuracy >= 0.78
+@pytest.mark.parametrize(
+    ("name", "least_accuracy"),
+    [("med/MED_half.tsv", 0.89), ("fragments/hard_dev.jsonl.gz", 0.85)],
+)
+def test_the_bundled_model(corpora, name, least_accuracy):
+    report = treewise.load().evaluate(corpora / name)
+    assert report.accuracy >= least_accuracy
+    assert report.logic["entailment"].precision >= 0.95
+
+
+def test_the_bundled_network_on_snli(corpora):
+    network = treewise.load(logic=False)
+    assert network.evaluate(corpora / "snli/snli_1.0_dev.jsonl.gz").accuracy >= 0.76
 
 
 def test_real_sentences_alone_and_in_a_batch(corpora):

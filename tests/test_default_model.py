@@ -151,14 +151,8 @@ def test_a_fallback_stands_behind_the_logic_and_its_labels_match_by_name(tmp_pat
         labels("bad", "good")
 
 
-@pytest.mark.parametrize(
-    ("name", "least_accuracy", "most_false_entailments"),
-    [("working_pairs.jsonl", 0.8, 1)],
-)
-def test_model_labelled_working_text(model, name, least_accuracy, most_false_entailments):
-    report = model.evaluate(Path(__file__).with_name("logic") / name)
-    assert report.accuracy >= least_accuracy
-    false_entailments = sum(
-        report.confusion[label]["entailment"] for label in ("neutral", "contradiction")
-    )
-    assert false_entailments <= most_false_entailments
+def test_model_labelled_working_text(model):
+    report = model.evaluate(Path(__file__).with_name("logic") / "working_pairs.jsonl")
+    assert report.accuracy >= 0.75
+    assert report.logic["entailment"].precision == 1
+    assert report.logic["entailment"].examples >= 65

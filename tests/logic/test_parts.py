@@ -120,7 +120,9 @@ def test_a_fact_has_several_spellings(line):
     assert read_fact(line) == Fact("macbook air", "kind of", "laptop")
 
 
-@pytest.mark.parametrize("line", ["a dog is an animal", ",kind of,laptop", "red excludes Red"])
+@pytest.mark.parametrize(
+    "line", ["a dog is an animal", ",kind of,laptop", "red excludes Red", "pug,kind of,dog,checked"]
+)
 def test_a_faulty_fact_is_refused(line):
     with pytest.raises(InputError):
         read_fact(line)

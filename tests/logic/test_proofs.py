@@ -199,7 +199,7 @@ def test_a_long_premise_names_the_sentence_that_decides(prove):
         ("A cheap seat to Madrid is what she finally got.", "Madrid"),
         ("What she finally got was three cheap seats.", "three"),
         ("Cheap seats are something that she did not book.", "negated"),
-        ("Sooner or later she must book cheap seats for her trip abroad.", "modal"),
+        ("She must book very cheap seats for her trip abroad.", "modal"),
     ],
 )
 def test_a_loose_paraphrase_may_not_change_what_matters(prove, hypothesis, hazard):

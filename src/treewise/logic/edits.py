@@ -71,7 +71,8 @@ def find_edits(alignment: Alignment, lexicon: Lexicon) -> list[Edit]:
 
 def _replacements(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Iterator[Edit]:
     a, b = alignment.words(pair)
-    edit = Edit(kind="word", runs=pair, top=pair.premise[-1], relation=None)
+    top = pair.premise[-1 if a.is_content else 0]  # "ice cream", but "look at"
+    edit = Edit(kind="word", runs=pair, top=top, relation=None)
     is_single = len(pair.premise) == len(pair.hypothesis) == 1
     if is_single and (kind := change_of_form(alignment, a, b)):
         yield replace(

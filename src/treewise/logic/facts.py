@@ -38,7 +38,8 @@ def make_fact(first: str, link: str, second: str) -> Fact:
 def read_fact(line: str) -> Fact:
     """From a sentence, or from three cells with commas or tabs between them."""
     parts = _LINK.split(line.strip())
-    if len(parts) != 3:
+    has_extra_cell = any(re.search(r"[,;\t]", part.strip(" \t,;")) for part in parts)
+    if len(parts) != 3 or has_extra_cell:
         raise InputError(f"cannot read {line.strip()!r:.80} as one fact; write {_FORMS}")
     return make_fact(*parts)
 

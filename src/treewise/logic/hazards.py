@@ -27,6 +27,7 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
     premise, hypothesis = texts
     old, new = premise.words[:_MAX_COMPARED], hypothesis.words[:_MAX_COMPARED]
     lost = [a for a in old if not any(a.same_as(b) for b in new)]
+    one_is_plain = any(map(_is_plain, texts))
 
     def quoted(word: Word) -> str:
         return f'"{" ".join(hypothesis.tree.parse.phrase(word.start, word.stop).split())}"'
@@ -45,9 +46,7 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
             if all(_share(a) in ("one", "several", "many") for a in twins):
                 yield Hazard("quantifier", f"the premise does not speak of all {quoted(b)}")
         elif twins and b.term.pos in (VERB, ADJECTIVE):
-            if all(_is_negated(a) != _is_negated(b) for a in twins) and _is_plain(
-                premise
-            ) + _is_plain(hypothesis):
+            if one_is_plain and all(_is_negated(a) != _is_negated(b) for a in twins):
                 yield Hazard("negation", f"{quoted(b)} is negated in only one of the texts")
             elif b.head is None and not any(_keeps_force(_modal(a), _modal(b)) for a in twins):
                 yield Hazard("modal", f"the modal of {quoted(b)} changes")

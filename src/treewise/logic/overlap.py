@@ -36,9 +36,8 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
     tops = [alignment.texts[edit.side][edit.top] for edit in changes]
     is_under_negation = any(direction(f.usual_signature for f in top.context) != 1 for top in tops)
     is_telling = any(edit.kind in _TELLING_KINDS for edit in changes)
-    if len(changes) == 1 and (not unknown or changes[0].runs.hypothesis):
-        return True
-    if len(changes) == 1 and (is_under_negation or is_telling):
+    is_plain_drop = unknown and not (unknown[0].runs.hypothesis or is_under_negation or is_telling)
+    if len(changes) == 1 and not is_plain_drop:
         return True
     if len(unknown) > _MAX_UNKNOWN or not all(
         _shares_half(text, side, changes) for side, text in enumerate(alignment.texts)
@@ -46,7 +45,7 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
         return False
     if len(changes) == 1 or (len(changes) == 2 and {edit.kind for edit in unknown} == {"word"}):
         return True
-    is_logical = all(any(map(_is_logical, text.words)) for text in alignment.texts)
+    is_logical = any(map(_is_logical, alignment.texts[1].words))
     if not unknown:
         return is_under_negation or is_telling or is_logical
     return (is_under_negation or is_telling) and len(changes) <= _MAX_CHANGES
@@ -59,11 +58,8 @@ def _is_slight(edit: Edit) -> bool:
 
 
 def _shares_half(text: Wording, side: int, changes: list[Edit]) -> bool:
-    loose = (
-        edit
-        for edit in changes
-        if edit.kind not in ("word", "roles") or (edit.kind == "word" and not edit.relation)
-    )
+    """Words that only trade places, or that the lexicon relates, count as shared."""
+    loose = (e for e in changes if e.kind != "roles" and not (e.kind == "word" and e.relation))
     n_loose = sum(text[index].is_content for edit in loose for index in edit.runs[side])
     return 2 * n_loose <= max(sum(word.is_content for word in text.words), _SHORT_TEXT)
 

@@ -16,7 +16,8 @@ _ENDINGS = {
 
 
 class WordNet:
-    """
+    """Words' senses and the links between them.
+
     Attributes:
         parents: For each sense, the more general ones just above it.
         regions: For a place, the places that it lies in.

@@ -26,7 +26,8 @@ _SAME_WORD |= dict.fromkeys(("people", "human", "humans"), "person")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Word:
-    """
+    """One unit of alignment.
+
     Attributes:
         token: The token that stands for it in the tree.
         start, stop: All of its tokens.
@@ -264,7 +265,7 @@ class Wording:
         if relation in ("obl", "nmod") and cases == ["by"] and is_passive(tree, head):
             return "subject"
         if relation == "obl" and cases == ["to"] and tree.lemmas[head] in _GIVING:
-            return "iobj"
+            return "oblique" if tree.has(head, ("iobj",)) else "iobj"
         if tree.upos[token] == "ADJ" and relation in ("acl", "advcl") and tree.upos[head] == "NOUN":
             return "modifier"
         return _ROLES.get(relation, relation)

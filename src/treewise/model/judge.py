@@ -21,10 +21,13 @@ from treewise.syntax.sentence import Sentence
 Example = tuple[Sentence, ...]
 Estimator = Callable[[Sequence[Example]], list[Prediction]]
 
+_UNIFORM = np.full(len(LOGIC_LABELS), 1 / len(LOGIC_LABELS))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Judge:
-    """
+    """A model with the user's options for judging.
+
     Attributes:
         logic: None for the network alone.
         fallback: Takes the place of the model's own network.
@@ -68,13 +71,10 @@ class Judge:
         return list(map(self.prover.examine, trees[0::2], trees[1::2]))
 
     def _by_logic(self, proof: Proof, logic: LogicConfig) -> Prediction:
-        if proof.verdict in LOGIC_LABELS:
-            label, probabilities = proof.verdict, calibration.of_verdict(proof, logic)
-        else:
-            label, probabilities = UNKNOWN, np.full(len(LOGIC_LABELS), 1 / len(LOGIC_LABELS))  # type: ignore[assignment]
+        is_decided = proof.verdict in LOGIC_LABELS
         return Prediction(
-            label=label,
-            probabilities=_named(probabilities),
+            label=proof.verdict if is_decided else UNKNOWN,
+            probabilities=_named(calibration.of_verdict(proof, logic) if is_decided else _UNIFORM),
             source="logic",
             reason=give_reason(proof),
         )
