@@ -65,7 +65,7 @@ def read_synsets(folder: Path) -> dict[str, Synset]:
                 for symbol, offset, kind, ends in [row[start : start + 4]]
             ]
             words, lex_ids = list(map(spell, row[4:end:2])), [int(i, 16) for i in row[5:end:2]]
-            is_capitalised = any(word[0].isupper() for word in row[4:end:2])
+            is_capitalised = row[4][0].isupper()  # later words include Latin names
             synsets[pos + row[0]] = Synset(
                 int(row[1]), row[2] == "s", is_capitalised, words, lex_ids, pointers
             )

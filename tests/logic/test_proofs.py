@@ -67,6 +67,12 @@ The man did not forget to lock the door. ? The tall man locked the door.
 He did not forget to lock the door. ? He locked the door and he left.
 A man is running. ? An animal is running.
 A dalmatian is running. > A dog is running.
+The bread is gluten free. ? The bread is free.
+Parking is free on Sundays. ? Parking is free.
+When the alarm rings, leave the building. ? Leave the building.
+Myth: milk causes colds. ? Milk causes colds.
+She hates loud music. # She hates music.
+She visited Turkey. ? She visited a bird.
 A singer is dancing. ? A man is dancing.
 Your balance is -$500. ? Your balance is $500.
 The dose is .5 mg. ? The dose is 5 mg.

@@ -38,7 +38,7 @@ def _treewise(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Read sentences as trees: judge pairs and show why, parse, embed, and train on your own text."""
+    """Read sentences as trees: judge pairs and show why, parse, embed and train."""
 
 
 class _Messages(logging.Handler):

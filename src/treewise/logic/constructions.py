@@ -71,12 +71,9 @@ def _conjunctions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
 
 def _as_subject(tree: Tree, token: int, uses: list[Use]) -> Operator | None:
     """How a subject with no quantifier of its own is meant, unless it is as "some"."""
-    if (
-        tree.relations[token] == "csubj"
-        and tree.xpos[token] == "VBG"
-        and not tree.has(token, ("det",))
-    ):
-        return _RULE_OR_SCENE  # "eating raw eggs is risky"
+    if (tree.relations[token], tree.xpos[token]) == ("csubj", "VBG"):  # "eating raw eggs is risky"
+        is_general = tense(tree, tree.heads[token]) == PRESENT and not tree.has(token, ("det",))
+        return _RULE_OR_SCENE if is_general else None
     if tree.relations[token] != "nsubj":
         return None
     predicate, phrase = tree.heads[token], tree.subtree(token)
@@ -105,4 +102,6 @@ def _as_subject(tree: Tree, token: int, uses: list[Use]) -> Operator | None:
     is_narrowed = any(map(tree.is_relative_pronoun, phrase)) or any(
         use.mention.amounts and use.mention.start in phrase for use in uses
     )
-    return RULE if is_narrowed or tree.has(predicate, ("aux", "cop")) else _RULE_OR_SCENE
+    if is_narrowed or tree.has(predicate, ("aux", "cop")):
+        return RULE
+    return None if tree.relations[predicate] in ("acl", "advcl") else _RULE_OR_SCENE

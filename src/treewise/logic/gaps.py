@@ -111,7 +111,7 @@ class Gaps:
         if self._reports_the_rest(run):
             return Drop(run, top, Relation.INDEPENDENCE, "embedding")
         if is_inseparable(self.text, run, self.lexicon):
-            return Drop(run, top, None, "phrase")
+            return Drop(run, top, None, "condition" if self.text[top].role == "advcl" else "phrase")
         if self._only_places(run):
             return Drop(run, top, Relation.FORWARD, "verb")
         if self._only_classifies(run):

@@ -26,6 +26,10 @@ def is_inseparable(text: Wording, run: range, lexicon: Lexicon) -> bool:
         or (after is not None and _is_part_of_a_term(text, run, lexicon))
         or (after is not None and _is_a_degree(words[-1], after))
         or _is_a_condition(text, words)
+        or (
+            _completes_an_adjective(text, words, before, after)
+            and not _is_a_shade(text, run, lexicon)
+        )
     )
 
 
@@ -86,7 +90,28 @@ def _is_part_of_a_term(text: Wording, run: range, lexicon: Lexicon) -> bool:
 def _is_a_degree(last: Word, after: Word) -> bool:
     """Who is two days old, or as tall as a child, need not be old or tall."""
     is_measure = bool(last.use and last.use.mention.amounts and last.use.mention.amounts[-1].unit)
-    return after.term.pos == ADJECTIVE and (is_measure or last.spelling == "as")
+    return after.term.pos == ADJECTIVE and (is_measure or last.spelling in ("as", "too", "half"))
+
+
+def _completes_an_adjective(
+    text: Wording, words: list[Word], before: Word | None, after: Word | None
+) -> bool:
+    """What is gluten free, or free on Sundays, is not simply free."""
+    if direction(frame.usual_signature for frame in words[0].context) < 0:
+        return False
+    is_phrase, is_noun = words[0].upos == "ADP", words[-1].term.pos == NOUN
+    adjective = before if is_phrase else after if is_noun and len(words) == 1 else None
+    if adjective is None or adjective.term.pos != ADJECTIVE:
+        return False
+    return text.tree.has(adjective.token, ("cop",)) and (is_phrase or not adjective.lead)
+
+
+def _is_a_shade(text: Wording, run: range, lexicon: Lexicon) -> bool:
+    """Navy blue is blue."""
+    if run.stop == len(text):
+        return False
+    terms = text.term(range(run[-1], run.stop + 1)), text[run.stop].term
+    return lexicon.is_kind(*(term._replace(pos=NOUN) for term in terms))
 
 
 def _is_a_condition(text: Wording, words: list[Word]) -> bool:
@@ -97,6 +122,9 @@ def _is_a_condition(text: Wording, words: list[Word]) -> bool:
     modals = [use.mention.operator for use in text.uses if use.mention.operator.kind == "modal"]
     is_phrase = first.upos in ("ADP", "SCONJ") or first.spelling in _CONDITIONAL
     if modals and is_phrase and (first.start == 0 or first.spelling in _CONDITIONAL):
+        return True
+    is_heading = tree.words[words[-1].stop : words[-1].stop + 1] == (":",)  # "Myth: ..."
+    if first.start == 0 and (is_heading or first.spelling in ("when", "once", "assuming")):
         return True
     top = tree.top(range(first.start, words[-1].stop))
     is_permitted = any(frame.use.mention.operator.free_choice for frame in first.context)

@@ -88,6 +88,8 @@ class Wording:
         self.tree = tree = Tree(parse)
         self.uses, self.contexts = find_contexts(tree)
         self._wordnet = wordnet
+        # In a heading or a shout, a capital does not mark a name.
+        self._has_lower_case = any(t.text.islower() and len(t.text) > 3 for t in parse.tokens)
         words = self._read_words()
         # A fused pronoun's token belongs to its noun, which comes after its determiner.
         self.word_at = {t: i for i, word in enumerate(words) for t in range(word.start, word.stop)}
@@ -219,10 +221,7 @@ class Wording:
                 forms = (
                     [*forms, *bases] if self._wordnet.common_senses(word, pos) else [*bases, *forms]
                 )
-        text = tree.parse.tokens[token].text
-        is_name = (
-            token > 0 and tree.upos[token] == "PROPN" and text[0].isupper() and not text.isupper()
-        )
+        is_name = pos == NOUN and self._is_name(token)
         return Word(
             token=token,
             start=token,
@@ -235,6 +234,14 @@ class Wording:
             use=use,
             lead=lead,
         )
+
+    def _is_name(self, token: int) -> bool:
+        """Capitalised and bare, unlike a contract's "the Tenant"."""
+        tree = self.tree
+        if not token or tree.words[token - 1] in '.?!":' or not self._has_lower_case:
+            return False
+        is_bare = not tree.has(token, ("det",)) and not tree.is_plural(token)
+        return is_bare and tree.parse.tokens[token].text[0].isupper()
 
     def _operator_word(self, use: Use, lead: tuple[str, ...]) -> Word:
         mention = use.mention
