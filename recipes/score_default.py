@@ -49,8 +49,9 @@ def negation_and_length(path: Path) -> dict[str, float]:
     """Answer entailment if the hypothesis is longer exactly when the premise has a negation."""
     hits: dict[str, list[bool]] = {}
     for row in read_rows(make_source(path), n_texts=2):
-        premise, hypothesis = ([token.norm for token in tokenise(text)] for text in row.texts)
-        guess = (len(hypothesis) > len(premise)) == (not NEGATION_WORDS.isdisjoint(premise))
+        premise, hypothesis = row.texts
+        is_negated = any(token.norm in NEGATION_WORDS for token in tokenise(premise))
+        guess = (len(hypothesis) > len(premise)) == is_negated
         for tag in ("accuracy", *row.fields["genre"].split(":")):
             hits.setdefault(tag, []).append(guess == (row.label == ("entailment",)))
     return {tag: percent(fmean(right)) for tag, right in hits.items() if len(right) > 100}

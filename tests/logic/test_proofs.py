@@ -73,6 +73,10 @@ When the alarm rings, leave the building. ? Leave the building.
 Myth: milk causes colds. ? Milk causes colds.
 She hates loud music. # She hates music.
 She visited Turkey. ? She visited a bird.
+Convert the file from PDF to Word on my phone. ? Convert the file from Word to PDF on my phone.
+The annual fee is lower than the monthly fee. ? The monthly fee is lower than the annual fee.
+The visitors beat the home side in the final. ? The home side beat the visitors in the final.
+The duties in clause 8.2 survive the contract. ? The duties in clause 8.3 survive the contract.
 A singer is dancing. ? A man is dancing.
 Your balance is -$500. ? Your balance is $500.
 The dose is .5 mg. ? The dose is 5 mg.

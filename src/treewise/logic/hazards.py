@@ -3,7 +3,9 @@
 A network blurs exactly these: one name or number for another, a lost "may" or "not".
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from treewise.logic.lexicon import Lexicon
@@ -32,9 +34,20 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
     def quoted(word: Word) -> str:
         return f'"{" ".join(hypothesis.tree.parse.phrase(word.start, word.stop).split())}"'
 
+    orders = [[word.written for word in text.words] for text in texts]
+    if orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1]):
+        yield Hazard("roles", "the same words stand in another order")
+    for a, b in _swaps(texts):
+        yield Hazard("roles", f"{quoted(a)} and {quoted(b)} change places")
     for b in new:
         twins = [a for a in old if a.same_as(b)]
-        if not twins and _is_name(hypothesis, b) and any(_is_name(premise, a) for a in lost):
+        if (
+            not twins
+            and _has_digit(b)
+            and any(_has_digit(a) and (a.is_identifier or b.is_identifier) for a in lost)
+        ):
+            yield Hazard("name", f"{quoted(b)} is not in the premise")
+        elif not twins and _is_name(hypothesis, b) and any(_is_name(premise, a) for a in lost):
             if not any(lexicon.relate(a.term, b.term, as_places=True) in _SAFE for a in old):
                 yield Hazard("name", f"the name {quoted(b)} is not in the premise")
         elif not twins and b.use and b.use.mention.amounts:
@@ -52,11 +65,38 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
                 yield Hazard("modal", f"the modal of {quoted(b)} changes")
 
 
+def _swaps(texts: Texts) -> Iterator[tuple[Word, Word]]:
+    """Pairs of the hypothesis's words, each of which has the role that the other had."""
+    old, new = map(_roles, texts)
+    shared = [spelling for spelling in new if spelling in old]
+    moved = [spelling for spelling in shared if old[spelling][0] != new[spelling][0]]
+    for first, second in combinations(moved, 2):
+        if (old[first][0], old[second][0]) == (new[second][0], new[first][0]):
+            yield new[first][1], new[second][1]
+
+
+def _roles(text: Wording) -> dict[str, tuple[tuple[str, str], Word]]:
+    """For each content word that occurs once, its phrase's preposition or role, and its verb."""
+    counts = Counter(word.spelling for word in text.words)
+    roles = {}
+    for index, word in enumerate(text.words[:_MAX_COMPARED]):
+        path = text.path_up(index)
+        phrase = next((text[i] for i in path if text[i].role != "modifier"), word)
+        is_argument = phrase.role in ("subject", "object", "oblique")
+        if word.is_content and counts[word.spelling] == 1 and is_argument:
+            case = " ".join(text.tree.words[c] for c in text.tree.children(phrase.token, ("case",)))
+            verb = next((text[i].spelling for i in path if text[i].term.pos == VERB), "")
+            roles[word.spelling] = (case if phrase.role == "oblique" else phrase.role, verb), word
+    return roles
+
+
+def _has_digit(word: Word) -> bool:
+    return any(character.isdigit() for character in word.written)
+
+
 def _is_name(text: Wording, word: Word) -> bool:
     is_capitalised = text.tree.parse.tokens[word.token].text[0].isupper()
-    return word.is_identifier or (
-        word.upos == "PROPN" and (is_capitalised or text.tree.parse.text.islower())
-    )
+    return word.upos == "PROPN" and (is_capitalised or text.tree.parse.text.islower())
 
 
 def _supports(old: Mention, new: Mention) -> bool:

@@ -11,6 +11,7 @@ from treewise.logic.words import Texts, Word, Wording
 _TELLING_KINDS = (
     "roles",
     "mood",
+    "tense",
     "unit",
     "embedding",
     "condition",
@@ -47,8 +48,20 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
         return True
     is_logical = any(map(_is_logical, alignment.texts[1].words))
     if not unknown:
-        return is_under_negation or is_telling or is_logical
+        return (is_under_negation or is_telling or is_logical) and not _is_rewrite(
+            alignment, changes
+        )
     return (is_under_negation or is_telling) and len(changes) <= _MAX_CHANGES
+
+
+def _is_rewrite(alignment: Alignment, changes: list[Edit]) -> bool:
+    """Phrases that go and phrases that come may well say the same in other words."""
+    gaps = [edit for edit in changes if not all(edit.runs)]
+    n_lost, n_added = (
+        sum(text[index].is_content for edit in gaps for index in edit.runs[side])
+        for side, text in enumerate(alignment.texts)
+    )
+    return n_lost > 0 and n_added > 0 and n_lost + n_added > _MAX_CHANGES
 
 
 def _is_slight(edit: Edit) -> bool:
