@@ -45,7 +45,7 @@ def test_the_longest_text_allowed(model):
     ("examples", "message"),
     [
         ("A dog runs.", "expected a list"),
-        (PAIR, r"^this model takes pairs"),
+        (PAIR, "item 0: this model takes pairs"),
         (["ab"], r"^this model takes pairs"),
         ([PAIR, (*PAIR, "label")], "item 1: this model takes pairs"),
         ([PAIR, ("a", None)], "item 1: expected text, not None"),
