@@ -81,6 +81,8 @@ def test_real_sentences_alone_and_in_a_batch(corpora):
     rows = read_rows(make_source(corpora / "mnli/dev_matched.csv.gz"), 2)
     texts = [text for row in islice(rows, 100) for text in row.texts]
     model = treewise.load()
+    # In single precision, rounding can decide a merge whose lead is exactly the tie tolerance.
+    model._predictor.network.double()
     alone = [model.parse([text])[0].merges for text in texts]
     assert [tree.merges for tree in model.parse(texts)] == alone
     vectors = [model.encode([text])[0] for text in texts]
