@@ -1,6 +1,5 @@
 """Whatever the prover proves must hold in every world."""
 
-import os
 import random
 from collections import Counter
 
@@ -42,7 +41,7 @@ def verb_phrases(draw):
 def test_no_world_refutes_a_proof(prove):
     checked = Counter()
 
-    @settings(max_examples=int(os.environ.get("TREEWISE_SOUNDNESS_EXAMPLES", 1000)))
+    @settings(max_examples=1000)
     @given(noun_phrases(True), verb_phrases())
     def check(subjects, predicates):
         premise, hypothesis = map(Statement, subjects, predicates)
