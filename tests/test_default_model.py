@@ -31,6 +31,19 @@ def test_each_prediction_says_who_decided(model):
         assert prediction.probabilities[prediction.label] == prediction.confidence < 1
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ONE_FACT_SHORT,
+        ("The user has an account with Barclays.", "The user has an account with Santander."),
+        ("The editor emailed the photographer.", "The photographer emailed the editor."),
+        ("The clerk denied that the file was lost.", "The file was not lost."),
+    ],
+)
+def test_a_change_alone_is_no_contradiction(model, pair):
+    assert model.predict([pair])[0].label == "neutral"
+
+
 def test_shown_not_to_follow_differs_from_no_proof(model):
     shown, unproved = model.predict([PROVED[::-1], ONE_FACT_SHORT])
     assert shown.reason.startswith("Shown not to follow")
@@ -154,6 +167,6 @@ def test_a_fallback_stands_behind_the_logic_and_its_labels_match_by_name(tmp_pat
 
 def test_model_labelled_working_text(model):
     report = model.evaluate(Path(__file__).with_name("logic") / "working_pairs.jsonl")
-    assert report.accuracy >= 0.75
+    assert report.accuracy >= 0.88
     assert report.logic["entailment"].precision == 1
-    assert report.logic["entailment"].examples >= 65
+    assert report.logic["entailment"].examples >= 190

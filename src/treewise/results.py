@@ -96,6 +96,14 @@ class Step:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Restated:
+    """How logic put the premise or the hypothesis, or one part of it, in other words."""
+
+    side: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Proof:
     """What logic made of a pair.
 
@@ -106,6 +114,7 @@ class Proof:
         condition: The one missing fact that would prove entailment.
         hazard: The change that rules out entailment between texts that do not align.
         sentence: The sentence that the steps start from, if the premise has several.
+        restated: The texts that the steps lead between, where they are not the user's own.
     """
 
     verdict: Verdict
@@ -116,6 +125,7 @@ class Proof:
     condition: str | None = None
     hazard: str | None = None
     sentence: Phrase | None = None
+    restated: list[Restated] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

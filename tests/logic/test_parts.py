@@ -49,7 +49,8 @@ def test_codes_and_words_are_no_amounts(text):
         ("30 days", "1 month", None),
         ("5 business days", "1 day", None),
         ("$5", "€5", None),
-        ("twice a day", "once a week", None),
+        ("twice a day", "once a week", 14),
+        ("$10 an hour", "$1 a day", None),
     ],
 )
 def test_units_convert_exactly_or_not_at_all(first, second, value):

@@ -2,11 +2,10 @@
 
 import pytest
 
+from tests.logic.verdicts import check
 from treewise.logic.facts import read_fact
 from treewise.logic.reasons import give_reason
 
-# ">" follows, "=" follows both ways, "!" contradicts, "#" is shown not to follow, and
-# "?" is not proved and may not be called entailment.
 PAIRS = """
 No dogs bark. > No small dogs bark.
 Not all new students carry a laptop. > Not all students carry a laptop.
@@ -127,7 +126,7 @@ The alarm rings if the door is open. # The alarm rings.
 The alarm rings if the door is open. ? The door is open if the alarm rings.
 If the door is open, the alarm rings. = The alarm rings if the door is open.
 You may enter only if you have a pass. = You may not enter unless you have a pass.
-All rooms except the attic were painted. # All rooms were painted.
+All rooms except the attic were painted. ! All rooms were painted.
 According to the clerk, the shop is closed. # The shop is closed.
 She worked as a nurse. ? She works as a nurse.
 She no longer works here. ! She still works here.
@@ -137,27 +136,33 @@ The tower is taller than the church. = The church is shorter than the tower.
 The tower is taller than the church. ! The church is taller than the tower.
 Turn on dark mode. ! Turn off dark mode.
 Is the shop open? ? The shop is open.
+If the door is open, the alarm rings. ? The door is open if the alarm rings.
+Switch off the lights. = Turn off the lights.
+It was signed on 3 March 2021. > It was signed in 2021.
+It was signed in 2021. # It was signed before 1 June 2021.
+It was signed in March 2021. ! It was signed after 31 March 2021.
+Half of the guests sang. = 50% of the guests sang.
+Three quarters of the guests sang. > Most of the guests sang.
+A third of the guests sang. ! More than half of the guests sang.
+At least 30% of the poodles barked. # At least 30% of the dogs barked.
+The pump is checked at least once a day. > The pump is checked at least twice a week.
+The pump is checked at least 14 times a week. # The pump is checked at least once a day.
+Take a tablet every 12 hours. > Take a tablet twice a day.
+Each of the five judges sang. > At least three judges sang.
+The storm caused the fault. > The storm may have caused the fault.
+The serial number is QX-30917. ! The serial number is QX-30971.
+It was not delivered because of the strike. ! It was delivered.
+Orders over $100 qualify for free shipping. ? Orders over $50 qualify for free shipping.
+The tenant shall not sublet the flat, assign this lease or make changes. > The tenant shall not assign this lease.
+The mason was building a wall when it rained. ? The mason completed a wall.
+Each guest read a book. ? There is one particular book that each guest read.
+The board voted to accept the offer. ? A member cast a vote against accepting the offer.
 """
-VERDICTS = {">": "entailment", "=": "entailment", "!": "contradiction", "#": "neutral"}
-
-
-def split(line):
-    sign = next(sign for sign in ">=!#?" if f" {sign} " in line)
-    premise, hypothesis = line.split(f" {sign} ")
-    return premise, sign, hypothesis
 
 
 @pytest.mark.parametrize("line", PAIRS.strip().splitlines())
 def test_verdict(prove, line):
-    premise, sign, hypothesis = split(line)
-    proof = prove(premise, hypothesis)
-    if sign == "?":
-        assert proof.verdict != "entailment"
-        assert proof.rules_out_entailment
-    else:
-        assert proof.verdict == VERDICTS[sign], give_reason(proof)
-    if sign in ">=":
-        assert (prove(hypothesis, premise).verdict == "entailment") == (sign == "=")
+    check(prove, line)
 
 
 def test_a_step_names_its_edit_relation_polarity_operator_and_fact(prove):
@@ -185,7 +190,7 @@ def test_one_missing_fact_is_named_and_completes_the_proof(prove):
             "No MacBook Airs work.",
             "entailment",
         ),
-        ("sign in is the same as log on", "She signed in.", "She logged on.", "entailment"),
+        ("clock in is the same as log on", "She clocked in.", "She logged on.", "entailment"),
         ("dog is a kind of lodger", "A poodle slept.", "A lodger slept.", "entailment"),
         ("basic excludes premium", "The plan is basic.", "The plan is premium.", "contradiction"),
     ],

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from calendar import isleap, monthrange
 from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
@@ -22,6 +23,10 @@ _PERIODS = {
     "monthly": "month",
     "annually": "year",
 }
+_HOURS = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
+_DAYS = {period: Fraction(hours, 24) for period, hours in _HOURS.items()}
+_DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+SHARE, _TIMES = "share_in_100", "times"
 _ATTACHED_UNIT = re.compile(r"([0-9.,]+)([a-z]+)")
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -50,12 +55,25 @@ _ANY_LEAP_YEAR = 2000
 
 
 class Amount(NamedTuple):
-    """`unit` is empty for a count of things. Amounts with different `tag`s are never compared."""
+    """`unit` is empty for a count of things. Amounts with different `tag`s are never compared.
+
+    `days` is how long a date lasts, or the period over which a frequency counts.
+    """
 
     value: Fraction
     stop: int
     unit: str = ""
     tag: str = ""
+    days: Fraction | int = 0
+
+    @property
+    def is_frequency(self) -> bool:
+        return self.unit == _TIMES and bool(self.days)
+
+    @property
+    def end(self) -> Fraction:
+        """The last day of a month or a year. Any other amount is its own end."""
+        return self.value + self.days - 1 if self.days and not self.unit else self.value
 
     @property
     def is_count(self) -> bool:
@@ -67,10 +85,14 @@ def read_amount(words: Sequence[str], start: int) -> Amount | None:
         return None
     word = words[start]
     if word in _PERIODS:
-        return Amount(Fraction(1), start + 1, "times", f"a {_PERIODS[word]}")
+        return _per(Amount(Fraction(1), start + 1, _TIMES), _PERIODS[word], start + 1)
+    if word == "every":
+        return _interval(words, Amount(Fraction(1), start, _TIMES))
+    if share := _fraction(words, start):
+        return share
     if word in _REPEATS:
-        amount = _with_period(words, Amount(Fraction(_REPEATS[word]), start + 1, "times"))
-        return amount if amount.tag or word != "once" else None  # "once you have paid"
+        amount = _with_period(words, Amount(Fraction(_REPEATS[word]), start + 1, _TIMES))
+        return amount if amount.days or word != "once" else None  # "once you have paid"
     if (glued := _ATTACHED_UNIT.fullmatch(word)) and glued[2] in _UNITS:
         number = read_number([glued[1]], 0)
         return number and _with_period(words, Amount(number.value, start + 1, _UNITS[glued[2]]))
@@ -82,7 +104,7 @@ def read_amount(words: Sequence[str], start: int) -> Amount | None:
 
 
 def read_moment(words: Sequence[str], start: int) -> Amount | None:
-    """A date or a time of day. Its tag says how exact it is."""
+    """A date or a time of day. A month or a year starts on its first day."""
     window = " ".join(words[start : start + _LONGEST_MOMENT])
     if not (match := next(filter(None, (pattern.match(window) for pattern in _MOMENTS)), None)):
         return None
@@ -95,16 +117,23 @@ def read_moment(words: Sequence[str], start: int) -> Amount | None:
     month = parts.get("month", "1")
     try:
         year, day = int(parts.get("year", _ANY_LEAP_YEAR)), int(parts.get("day", 1))
-        ordinal = date(year, _MONTH_NUMBERS.get(month) or int(month), day).toordinal()
+        first = date(year, _MONTH_NUMBERS.get(month) or int(month), day)
     except ValueError:
         return None
-    return Amount(Fraction(ordinal), stop, tag=" ".join(sorted(parts)))
+    if "day" in parts:
+        days = 1
+    else:
+        days = monthrange(year, first.month)[1] if "month" in parts else 365 + isleap(year)
+    tag = "date" if "year" in parts else "day of the year"
+    return Amount(Fraction(first.toordinal()), stop, tag=tag, days=days)
 
 
 def value_in(amount: Amount, like: Amount) -> Fraction | None:
     """`amount` in the unit of `like`, or None if they measure different things."""
     if amount.tag != like.tag or bool(amount.unit) != bool(like.unit):
         return None
+    if amount.is_frequency:
+        return amount.value * like.days / amount.days
     if amount.unit == like.unit:
         return amount.value
     quantity = _registry().Quantity(amount.value, amount.unit)
@@ -119,19 +148,45 @@ def _with_unit(words: Sequence[str], amount: Amount) -> Amount:
     return amount
 
 
+def _fraction(words: Sequence[str], start: int) -> Amount | None:
+    """As in "half of", "a third of" and "three quarters of"."""
+    number = None if words[start] == "half" else read_number(words, start)
+    stop = number.stop if number else start + (words[start] == "a")
+    stop += words[stop : stop + 1] == ("-",)
+    if words[stop + 1 : stop + 2] not in (("of",), ("the",)):
+        return None
+    denominator = _DENOMINATORS.get(words[stop].removesuffix("s"))
+    if not denominator or (stop == start and denominator != 2):  # "the third of May"
+        return None
+    return Amount(100 * (number.value if number else Fraction(1)) / denominator, stop + 1, SHARE)
+
+
 def _with_period(words: Sequence[str], amount: Amount) -> Amount:
-    """Twice a week does not convert to a rate for each day, so the period is only a tag."""
-    following = words[amount.stop : amount.stop + 2]
-    if (
-        amount.unit
-        and len(following) == 2
-        and following[0] in ("a", "an", "per", "each", "every", "/")
-    ):
-        if following[1] in _PERIODS.values():
-            return amount._replace(tag=f"a {following[1]}", stop=amount.stop + 2)
-    elif amount.unit and following and following[0] in _PERIODS:
-        return amount._replace(tag=f"a {_PERIODS[following[0]]}", stop=amount.stop + 1)
-    return amount
+    if not amount.unit:
+        return amount
+    first, second = (*words[amount.stop : amount.stop + 2], "", "")[:2]
+    if first in ("a", "an", "per", "each", "every", "/") and second in _DAYS:
+        return _per(amount, second, amount.stop + 2)
+    if first in _PERIODS:
+        return _per(amount, _PERIODS[first], amount.stop + 1)
+    return (amount.unit == _TIMES and first == "every" and _interval(words, amount)) or amount
+
+
+def _interval(words: Sequence[str], times: Amount) -> Amount | None:
+    """As in "every 12 hours", which follows `times`."""
+    number = read_number(words, times.stop + 1)
+    if not number or not number.value or number.stop == len(words):
+        return None
+    if (period := words[number.stop].removesuffix("s")) not in _DAYS:
+        return None
+    return times._replace(stop=number.stop + 1, tag="frequency", days=number.value * _DAYS[period])
+
+
+def _per(amount: Amount, period: str, stop: int) -> Amount:
+    """Only frequencies convert, since $10 an hour is not $240 a day."""
+    if amount.unit == _TIMES:
+        return amount._replace(stop=stop, tag="frequency", days=_DAYS[period])
+    return amount._replace(stop=stop, tag=f"a {period}")
 
 
 @cache

@@ -28,6 +28,10 @@ def find_constructions(tree: Tree, uses: list[Use]) -> Iterator[Use]:
         return Mention(operator, word, word + 1)
 
     yield from _conjunctions(tree, uses)
+    # "Orders over $50 qualify" is a rule, though a parser may find no verb in it.
+    bound = next((use.mention for use in uses if use.mention.start == 1), None)
+    if bound and bound.amounts and (tree.heads[0], tree.xpos[0]) == (ROOT, "NNS"):
+        yield Use(at(0, _RULE_OR_SCENE), 0, restrictor=frozenset(range(bound.stop)))
     embedded = {
         use.head for use in uses if use.mention.operator.kind in ("predicate", "modal", "marker")
     }

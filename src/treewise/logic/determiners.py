@@ -1,7 +1,12 @@
 """Find a determiner's noun, its restrictor and its scope."""
 
-from treewise.logic.operators import Mention, Use
+from dataclasses import replace
+from functools import cache
+
+from treewise.logic.amounts import SHARE
+from treewise.logic.operators import Mention, Operator, Use
 from treewise.logic.phrases import INSIDE_NOUN_PHRASE, noun_phrase, said_of
+from treewise.logic.relations import SIGNATURES
 from treewise.logic.tree import NOMINAL, Tree
 
 _FUSED_NOUNS = {"body": "person", "one": "person", "thing": "thing", "where": "place"}
@@ -31,6 +36,8 @@ def find_determiner(tree: Tree, mention: Mention) -> Use | None:
             return Use(mention, top, frozenset(said_of(tree, top) - mention.tokens))
     if noun is None:
         return None
+    if mention.amounts and mention.amounts[-1].unit == SHARE:
+        mention = mention._replace(operator=_of_a_share(mention.operator))
     if mention.operator.only_over == "comparisons":
         return _comparison(tree, mention, noun)
     base = set(range(mention.start, noun + 1))
@@ -38,6 +45,12 @@ def find_determiner(tree: Tree, mention: Mention) -> Use | None:
     restrictor = {t for t in base | noun_phrase(tree, head) if t >= mention.stop - is_pronoun}
     scope = said_of(tree, head) - restrictor - mention.tokens
     return Use(mention, noun, frozenset(scope), frozenset(restrictor))
+
+
+@cache
+def _of_a_share(operator: Operator) -> Operator:
+    """Three poodles are three dogs, but 30% of the poodles need not be 30% of the dogs."""
+    return replace(operator, restrictor=SIGNATURES["neither"], reading=None)
 
 
 def compared_phrase(tree: Tree, than: int) -> frozenset[int]:

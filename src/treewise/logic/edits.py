@@ -85,7 +85,10 @@ def _replacements(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Iterato
         return
     elif a.is_identifier and b.is_identifier:
         # The version cannot be both 1 and 2, but a fault may be in both.
-        clash = Relation.ALTERNATION if alignment.texts[0].tree.has(a.token, ("cop",)) else None
+        tree = alignment.texts[0].tree
+        is_suffix = a.token > 1 and tree.words[a.token - 1] == "-"
+        is_predicate = any(tree.has(t, ("cop",)) for t in (a.token, a.token - 2 * is_suffix))
+        clash = Relation.ALTERNATION if is_predicate else None
         yield replace(edit, kind="identifier", relation=Relation.INDEPENDENCE, granted=clash)
     else:
         relation = _lexical_relation(alignment, pair, lexicon)
@@ -124,7 +127,7 @@ def _on_a_scale(edit: Edit, old: Mention, new: Mention) -> Edit:
     kind = "amount" if old.amounts and new.amounts else "quantifier"
     edit = replace(edit, kind="modal" if old.operator.kind == "modal" else kind)
     is_defined = old.operator.grades or old.operator.bounds
-    values = [[(a.value, a.unit, a.tag) for a in mention.amounts] for mention in (old, new)]
+    values = [[a._replace(stop=0) for a in mention.amounts] for mention in (old, new)]
     if is_defined and old.operator is new.operator and values[0] == values[1]:
         return replace(edit, relation=Relation.EQUIVALENCE)
     relation = compare(old, new)

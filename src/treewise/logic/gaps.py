@@ -95,7 +95,7 @@ class Gaps:
                 if operator.factive and not any(word.kind == "marker" for word in others):
                     return Drop(run, index, operator.dropped, "embedding")
                 if not any(word.use and word.spelling != "the" for word in others):
-                    is_bare = all(word.spelling in ("it", "the", "from") for word in others)
+                    is_bare = all(word.spelling in ("it", "the", "from", "in") for word in others)
                     return Drop(run, index, operator.dropped if is_bare else None, "embedding")
         return None
 
@@ -137,9 +137,11 @@ class Gaps:
     def _conjunct(self, run: range, top: int) -> Relation | None:
         ends = _COORDINATORS.keys() & {self.text[run[0]].spelling, self.text[run[-1]].spelling}
         if len(run) > 1 and ends:
-            # In "she said that A and B", B may be only what she said.
+            # In "she said that A and B" or "if A, B and C", the last may not be asserted.
             reports = (self.text.tree.has(self.text[index].token, ("ccomp",)) for index in run)
-            if self.text[run[-1]].spelling in ends and any(reports):
+            opener = self.text[run[0]]
+            is_supposed = opener.kind == "marker" and opener.name in ("if", "unless", "only if")
+            if self.text[run[-1]].spelling in ends and (is_supposed or any(reports)):
                 return None
             return _COORDINATORS[ends.pop()] if len(ends) == 1 else None
         # An item of a list takes the list's coordinator.

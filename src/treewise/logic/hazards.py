@@ -12,10 +12,12 @@ from treewise.logic.lexicon import Lexicon
 from treewise.logic.operators import Mention
 from treewise.logic.relations import Relation
 from treewise.logic.scales import clash_as_exact, compare
+from treewise.logic.verbs import PAST, is_ongoing, tense
 from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.words import Texts, Word, Wording
 
 _SAFE = (Relation.FORWARD, Relation.EQUIVALENCE)
+_FINISHING = ("finish", "complete")
 _MAX_COMPARED = 200
 
 
@@ -39,6 +41,9 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
         yield Hazard("roles", "the same words stand in another order")
     for a, b in _swaps(texts):
         yield Hazard("roles", f"{quoted(a)} and {quoted(b)} change places")
+    yield from _scope_changes(texts)
+    if subject := _new_subject(texts):
+        yield Hazard("roles", f"the premise does not say this of {quoted(subject)}")
     for b in new:
         twins = [a for a in old if a.same_as(b)]
         if (
@@ -58,11 +63,71 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
         elif twins and b.term.pos == NOUN and _share(b) == "all":
             if all(_share(a) in ("one", "several", "many") for a in twins):
                 yield Hazard("quantifier", f"the premise does not speak of all {quoted(b)}")
+        elif b.term.pos == VERB and b.head is None and _is_finished(texts, b, twins):
+            yield Hazard("aspect", "the premise does not say that anything was finished")
+        elif not twins and _is_universal(b) and not any(map(_is_universal, old)):
+            yield Hazard("quantifier", f"nothing in the premise is as strong as {quoted(b)}")
         elif twins and b.term.pos in (VERB, ADJECTIVE):
             if one_is_plain and all(_is_negated(a) != _is_negated(b) for a in twins):
                 yield Hazard("negation", f"{quoted(b)} is negated in only one of the texts")
             elif b.head is None and not any(_keeps_force(_modal(a), _modal(b)) for a in twins):
                 yield Hazard("modal", f"the modal of {quoted(b)} changes")
+
+
+def _new_subject(texts: Texts) -> Word | None:
+    """One who is in the premise, but of whom only the hypothesis says its main predicate."""
+    premise, hypothesis = texts
+
+    def subjects(text: Wording, index: int) -> list[Word]:
+        return [text[child] for child in text.children[index] if text[child].role == "subject"]
+
+    main = next(iter(hypothesis.children[None]), None)
+    if main is None or len(new := subjects(hypothesis, main)) != 1 or not new[0].is_content:
+        return None
+    twins = (i for i, word in enumerate(premise.words) if word.same_as(hypothesis[main]))
+    old = [subject for twin in twins for subject in subjects(premise, twin)]
+    is_other = all(
+        (word.is_content or word.spelling in ("he", "she")) and not word.same_as(new[0])
+        for word in old
+    )
+    roles = {word.role for word in premise.words if word.same_as(new[0])}
+    is_possessor = any(
+        premise.tree.full_relations[word.token] == "nmod:poss" and word.same_as(new[0])
+        for word in premise.words
+    )
+    return new[0] if old and is_other and ("subject" in roles or is_possessor) else None
+
+
+def _scope_changes(texts: Texts) -> Iterator[Hazard]:
+    """That each guest read a book does not say that there is one book that each read."""
+    old, new = map(_around_a_universal, texts)
+    for noun in sorted((old[1] - old[0]) & new[0]):
+        yield Hazard("quantifier", f'the premise does not say that it is the same "{noun}" for all')
+
+
+def _around_a_universal(text: Wording) -> tuple[set[str], set[str]]:
+    """The indefinite nouns before the first "every", and those after it."""
+    words = text.words[:_MAX_COMPARED]
+    at = next((i for i, word in enumerate(words) if _is_universal(word)), None)
+    nouns = [(i, w.spelling) for i, w in enumerate(words) if _share(w) in ("one", "several")]
+    if at is None:
+        return set(), set()
+    return {noun for i, noun in nouns if i < at}, {noun for i, noun in nouns if i > at}
+
+
+def _is_universal(word: Word) -> bool:
+    operator = word.use and word.use.mention.operator
+    return bool(operator and operator.kind != "modal" and list(operator.grades[:1]) == ["all"])
+
+
+def _is_finished(texts: Texts, verb: Word, twins: list[Word]) -> bool:
+    """Who was writing a book need not have written or completed one."""
+    old, new = (text.tree for text in texts)
+    if is_ongoing(new, verb.token) or tense(new, verb.token) != PAST:
+        return False
+    verbs = twins or [w for w in texts[0].words if w.head is None and verb.spelling in _FINISHING]
+    is_under_way = (is_ongoing(old, a.token) and tense(old, a.token) == PAST for a in verbs)
+    return bool(verbs) and all(is_under_way) and new.has(verb.token, ("obj",))
 
 
 def _swaps(texts: Texts) -> Iterator[tuple[Word, Word]]:

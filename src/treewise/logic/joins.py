@@ -25,7 +25,8 @@ def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> lis
     swapped = [
         edit
         for edit, (old, new) in words.items()
-        if any(old.same_as(b) and new.same_as(a) for a, b in words.values())
+        if not old.same_as(new)
+        and any(old.same_as(b) and new.same_as(a) for a, b in words.values())
     ]
     if not swapped:
         return edits

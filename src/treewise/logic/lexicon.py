@@ -81,6 +81,11 @@ class Lexicon:
     def is_kind(self, specific: Term, general: Term) -> bool:
         return self.relate(specific, general) in (Relation.FORWARD, Relation.EQUIVALENCE)
 
+    def is_mainly(self, specific: Term, general: Term) -> bool:
+        """By its first sense alone: a user is a person, though a cat may be one too."""
+        senses = self._senses(specific)[0][:1]
+        return not self._above(senses, NOUN).isdisjoint(self._senses(general)[0])
+
     def relate(self, first: Term, second: Term, *, as_places: bool = False) -> Relation | None:
         """None if nothing is known. After "in", as places, Lyon is a kind of France."""
 

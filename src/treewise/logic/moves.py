@@ -64,7 +64,9 @@ def _as_fronted(texts: Texts, old: range, new: range) -> list[int]:
 
 
 def _can_be_fronted(words: list[Word]) -> bool:
-    first = words[0]
+    first, last = words[0], words[-1]
+    if last.upos in ("ADP", "SCONJ") or last.kind == "marker":
+        return False  # "if A, B" is not "A if B"
     is_time = first.use is not None and any(amount.tag for amount in first.use.mention.amounts)
     is_opened = first.upos in ("ADP", "SCONJ") or first.kind == "marker"
     return is_opened or is_time or all(w.term.pos == ADVERB or w.role == "oblique" for w in words)

@@ -56,10 +56,15 @@ def describe_condition(texts: Texts, edit: Edit, relation: Relation) -> str:
 
 def give_reason(proof: Proof) -> str:
     """One line. For a proof that decides nothing, it says what stood in the way."""
-    if not (sentence := proof.sentence):
-        return _reason(proof)
-    place = f"characters {sentence.start} to {sentence.end}"
-    return f"{_reason(proof)} From {_quote(sentence.text)}, {place}."
+    parts = [_reason(proof)]
+    if sentence := proof.sentence:
+        parts.append(
+            f"From {_quote(sentence.text)}, characters {sentence.start} to {sentence.end}."
+        )
+    if proof.restated:
+        readings = [f"the {r.side} as saying {_quote(r.text.rstrip('.'))}" for r in proof.restated]
+        parts.append(f"It reads {_list(readings)}.")
+    return " ".join(parts)
 
 
 def _reason(proof: Proof) -> str:

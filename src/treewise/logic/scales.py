@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from treewise.logic.amounts import value_in
+from treewise.logic.amounts import SHARE, Amount, value_in
 from treewise.logic.operators import Mention
 from treewise.logic.relations import Relation, set_relation
 
@@ -14,6 +14,20 @@ _FEWEST = {_SEVERAL: 2, _MANY: 3}
 
 # A value, then -1 or 1 for "just below" or "just above" it, so that ends compare as tuples.
 End = tuple[Fraction | float, int]
+_LEAST_PERCENT: dict[int, End] = {
+    _NONE: (0, 0),
+    _ONE: (0, 1),
+    _HALF: (50, 0),
+    _MOST: (50, 1),
+    _ALL: (100, 0),
+}
+_MOST_PERCENT: dict[int, End] = {
+    _NONE: (0, 0),
+    _MANY: (50, -1),
+    _HALF: (50, 0),
+    _MOST: (100, -1),
+    _ALL: (inf, 0),
+}
 
 
 class Range(NamedTuple):
@@ -47,13 +61,15 @@ def compare(
     """None if they are not on one scale. `negated` says which has "not" right under it."""
     if not (mentions := _in_one_unit(first, second)):
         return None
-    extents = map(_extent, mentions)
+    in_percent = _are_shares([*first.amounts, *second.amounts])
+    extents = (_extent(mention, in_percent=in_percent) for mention in mentions)
     a, b = (_mirror(e) if e and flip else e for e, flip in zip(extents, negated, strict=True))
     if not a or not b:
         return None
     return set_relation(
-        within=a.within(b),
-        contains=b.within(a),
+        # Once a day is seven times a week, but seven times a week need not be once a day.
+        within=a.within(b) and _period(first) <= _period(second),
+        contains=b.within(a) and _period(second) <= _period(first),
         disjoint=not (a.grades.meets(b.grades) and a.values.meets(b.values)),
         exhaustive=_exhaust(a, b) or _exhaust(b, a),
     )
@@ -63,6 +79,14 @@ def clash_as_exact(first: Mention, second: Mention) -> bool:
     """Whether the two exclude each other once a bare number means that many and no more."""
     a, b = (_values(m, exact=True) for m in _in_one_unit(first, second) or (first, first))
     return a is not None and b is not None and not a.meets(b)
+
+
+def _period(mention: Mention) -> Fraction | int:
+    return sum(amount.days for amount in mention.amounts[-1:] if amount.is_frequency)
+
+
+def _are_shares(amounts: list[Amount]) -> bool:
+    return bool(amounts) and all((amount.unit, amount.tag) == (SHARE, "") for amount in amounts)
 
 
 def _closed(low: Fraction | float, high: Fraction | float) -> Range:
@@ -76,6 +100,8 @@ def _in_one_unit(first: Mention, second: Mention) -> tuple[Mention, Mention] | N
     totals = {m.amounts[0].value for m in (first, second) if m.amounts and m.operator.grades}
     if all(amount.is_count for amount in amounts):
         return (first, second) if len(totals) < 2 else None  # "all 5" and "all 6"
+    if _are_shares(amounts):
+        return first, second
     is_lasting = [mention.operator.bounds == "lasting" for mention in (first, second)]
     if not (first.amounts and second.amounts) or is_lasting[0] != is_lasting[1]:
         return None
@@ -104,18 +130,28 @@ def _exhaust(low: Extent, high: Extent) -> bool:
     return False
 
 
-def _extent(mention: Mention) -> Extent | None:
+def _extent(mention: Mention, *, in_percent: bool) -> Extent | None:
     operator = mention.operator
     if operator.grades:
         low, high = map(GRADES.index, operator.grades)
-        fewest: End = (_FEWEST[low], 0) if low in _FEWEST else (0, int(low > _NONE))
         suffices = not (operator.vague or operator.definite)
+        if in_percent:
+            shares = Range(_LEAST_PERCENT.get(low, (0, 1)), _MOST_PERCENT.get(high, (50, -1)))
+            is_exact = low in _LEAST_PERCENT and high in _MOST_PERCENT
+            return Extent(_closed(low, high), shares, suffices, suffices and is_exact)
+        fewest: End = (_FEWEST[low], 0) if low in _FEWEST else (0, int(low > _NONE))
         # "No" and "some" are counts as well as shares.
         is_count = (low, high) in ((_NONE, _NONE), (_ONE, _ALL))
+        fewest = (mention.amounts[0].value, 0) if mention.amounts and low == _ALL else fewest
         counts = Range(fewest, (0 if high == _NONE else inf, 0))
         return Extent(_closed(low, high), counts, suffices, suffices and is_count)
     if (values := _values(mention, exact=False)) is None:
         return None
+    if in_percent:
+        values = Range(max(values.low, (0, 0)), values.high)
+        low = max(grade for grade, least in _LEAST_PERCENT.items() if least <= values.low)
+        high = min((g for g, most in _MOST_PERCENT.items() if values.high <= most), default=_ALL)
+        return Extent(_closed(low, high), values, False, not operator.definite)
     low = _NONE if values.low <= (0, 0) else _SEVERAL if values.low > (2, 0) else _ONE
     high = _NONE if values.high == (0, 0) else _ALL
     return Extent(_closed(low, high), values, False, not operator.definite)
@@ -124,18 +160,18 @@ def _extent(mention: Mention) -> Extent | None:
 def _values(mention: Mention, *, exact: bool) -> Range | None:
     if not mention.operator.bounds:
         return None
-    first, last = mention.amounts[0].value, mention.amounts[-1].value
+    first, last = mention.amounts[0].value, mention.amounts[-1].end
     is_count = mention.amounts[-1].is_count
     floor = 0 if is_count else -inf
     return {
         "lasting": _closed(first, inf),
         # Who has three dogs has two, but what costs $30 does not cost $20.
-        "bare": _closed(first, inf if is_count and not exact else first),
-        "exactly": _closed(first, first),
+        "bare": _closed(first, inf if is_count and not exact else last),
+        "exactly": _closed(first, last),
         "between": _closed(first, last),
         "at least": _closed(first, inf),
-        "at most": _closed(floor, first),
-        "above": Range((first, 1), (inf, 0)),
+        "at most": _closed(floor, last),
+        "above": Range((last, 1), (inf, 0)),
         "below": Range((floor, 0), (first, -1)),
     }[mention.operator.bounds]
 

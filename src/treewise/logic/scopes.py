@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from treewise.logic.determiners import FUSED_PRONOUNS, compared_phrase, find_determiner
 from treewise.logic.operators import Mention, Use, mentions_at, operator_named
 from treewise.logic.phrases import ARGUMENTS, INSIDE_NOUN_PHRASE, clause, said_of
-from treewise.logic.tree import VERB_HELPERS, Tree
+from treewise.logic.tree import SUBJECTS, VERB_HELPERS, Tree
 from treewise.syntax.dependency import ROOT
 
 
@@ -36,7 +36,9 @@ def _in_surface_order(tree: Tree, use: Use, uses: list[Use]) -> Use:
         if start < use.mention.start and use.mention.start in other.scope:
             scope -= {*range(start, other.mention.stop), *other.restrictor}
         if operator.outscopes_negation and use.mention.operator.kind in ("adverb", "modal"):
-            scope -= set() if use.mention.start in other.scope else {start, *other.scope}
+            scope -= (
+                set() if use.mention.start in other.scope else other.mention.tokens | other.scope
+            )
     return use._replace(scope=scope)
 
 
@@ -53,12 +55,25 @@ def _adverb(tree: Tree, mention: Mention) -> Use | None:
         scope -= tree.subtree(*tree.children(head, ("nsubj",)))
     if head < mention.start and tree.upos[head] != "AUX" and tree.lemmas[head] != "be":
         scope -= {head}
-    return Use(mention, head, frozenset(scope - mention.tokens))
+    return Use(mention, head, frozenset((scope | _rest_of_list(tree, head)) - mention.tokens))
+
+
+def _rest_of_list(tree: Tree, verb: int) -> set[int]:
+    """In "shall not sublet it, assign it or alter it", parsers may start a clause at the comma."""
+    above = tree.heads[verb]
+    if tree.xpos[verb] != "VB" or above < verb or tree.words[above - 1] != ",":
+        return set()
+    is_item = tree.xpos[above] in ("VB", "VBP") and not tree.has(above, (*SUBJECTS, "aux"))
+    is_opened = tree.has(verb, ("mark",))  # "if you cannot come, call or write"
+    is_list = is_item and tree.has(above, ("conj",)) and not is_opened
+    return clause(tree, above, start=above, shares_subject=False) if is_list else set()
 
 
 def _modal(tree: Tree, mention: Mention) -> Use | None:
     """A helping verb acts as an adverb does, and a word like "allowed" on its complement."""
     words = mention.tokens
+    if mention.operator.only_over and tree.xpos[mention.stop : mention.stop + 1] != ("VBN",):
+        return None
     if any(tree.upos[word] == "AUX" and tree.relations[word] == "aux" for word in words):
         return _adverb(tree, mention)
     top = tree.top(words)
@@ -70,7 +85,7 @@ def _modal(tree: Tree, mention: Mention) -> Use | None:
         return Use(
             mention, verb, frozenset(t for t in tree.subtree(top, verb) if t >= mention.stop)
         )
-    if tree.xpos[top] == "MD":
+    if tree.xpos[top] == "MD" or tree.words[mention.start] == "need":
         return _adverb(tree, mention)
     if not tree.has(top, VERB_HELPERS) or tree.has(top, ("obj", "xcomp")):
         return None
@@ -126,7 +141,8 @@ def _complement_kind(tree: Tree, token: int) -> str | None:
         return "object"
     if relation in ("xcomp", "csubj") and "to" in marks:
         return "infinitive"
-    if relation == "xcomp" or (relation == "advcl" and marks & {"from", "in"}):
+    is_adjacent = tree.xpos[token] == "VBG" and tree.heads[token] == token - 1
+    if relation == "xcomp" or (relation == "advcl" and (is_adjacent or marks & {"from", "in"})):
         return "gerund" if tree.is_clause(token) else None
     is_question = marks & {"if", "whether"}
     return "clause" if relation in ("ccomp", "csubj") and not is_question else None

@@ -3,6 +3,7 @@
 from treewise.logic.tree import VERB_HELPERS, Tree
 
 PAST, PRESENT, PROGRESSIVE = "past", "present", "present progressive"
+GIVING = "give send show lend sell offer hand pay teach tell award grant owe".split()
 _TENSES = dict.fromkeys("was were did had has have".split(), PAST) | dict.fromkeys(
     "is are am do does".split(), PRESENT
 )

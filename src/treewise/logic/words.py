@@ -13,7 +13,7 @@ from treewise.logic.lexicon import Term
 from treewise.logic.operators import Mention, Use
 from treewise.logic.polarity import Context, find_contexts
 from treewise.logic.tree import Tree
-from treewise.logic.verbs import is_passive
+from treewise.logic.verbs import GIVING, is_passive
 from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 from treewise.syntax.dependency import DependencyTree
 
@@ -271,7 +271,7 @@ class Wording:
             return "object" if is_passive(tree, head) else "subject"
         if relation in ("obl", "nmod") and cases == ["by"] and is_passive(tree, head):
             return "subject"
-        if relation == "obl" and cases == ["to"] and tree.lemmas[head] in _GIVING:
+        if relation == "obl" and cases == ["to"] and tree.lemmas[head] in GIVING:
             return "oblique" if tree.has(head, ("iobj",)) else "iobj"
         if tree.upos[token] == "ADJ" and relation in ("acl", "advcl") and tree.upos[head] == "NOUN":
             return "modifier"
@@ -312,7 +312,6 @@ def read_pair(premise: DependencyTree, hypothesis: DependencyTree, wordnet: Word
 
 
 _EITHER_WAY = "that who which to by there has have had do does did get gets got".split()
-_GIVING = "give send show lend sell offer hand pay teach tell award grant owe".split()
 _ROLES = {
     "obj": "object",
     "amod": "modifier",

@@ -12,7 +12,7 @@ from treewise.results import Proof
 Probabilities = NDArray[np.float64]  # (3,), in the order of LOGIC_LABELS
 
 _SMALLEST = 1e-12
-# Where entailment is ruled out it keeps a probability, but just less than the likelier other label.
+# A label that is ruled out keeps a probability, but just less than the likeliest one left.
 _RUNNER_UP = 0.99
 _UNCALIBRATED_VERDICT = 0.9
 
@@ -38,8 +38,8 @@ def of_network(raw: Probabilities, cues: Sequence[str], config: LogicConfig) -> 
     return weights / weights.sum()
 
 
-def without_entailment(probabilities: Probabilities) -> Probabilities:
-    """Entailment may be likely, but it is never the answer."""
-    weights = np.maximum(probabilities, _SMALLEST)
-    weights[0] = min(weights[0], _RUNNER_UP * weights[1:].max())
+def ruling_out(probabilities: Probabilities, labels: Sequence[str]) -> Probabilities:
+    """These labels may be likely, but neither is the answer."""
+    weights, is_out = np.maximum(probabilities, _SMALLEST), np.isin(LOGIC_LABELS, labels)
+    weights[is_out] = np.minimum(weights[is_out], _RUNNER_UP * weights[~is_out].max())
     return weights / weights.sum()

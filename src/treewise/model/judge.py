@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from treewise.data.labels import UNKNOWN
+from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
 from treewise.logic.facts import Fact
 from treewise.logic.prover import Finding, Prover
 from treewise.logic.reasons import give_reason
@@ -83,10 +83,14 @@ class Judge:
         probabilities = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
         if not self.fallback:  # the calibration was fitted to the model's own network
             probabilities = calibration.of_network(probabilities, finding.cues, logic)
-        reason = f"{give_reason(finding.proof)} {estimate.reason}"
-        if finding.proof.rules_out_entailment:
-            probabilities = calibration.without_entailment(probabilities)
-            reason = f"{give_reason(finding.proof)} The network chose between the other two labels."
+        choice = estimate.reason
+        if finding.proof.rules_out_entailment and (finding.suggests_conflict or self.fallback):
+            probabilities = calibration.ruling_out(probabilities, [ENTAILMENT])
+            choice = "The network chose between the other two labels."
+        elif finding.proof.rules_out_entailment:
+            probabilities = calibration.ruling_out(probabilities, [ENTAILMENT, CONTRADICTION])
+            choice = "Nothing suggests a conflict."
+        reason = f"{give_reason(finding.proof)} {choice}"
         label = LOGIC_LABELS[probabilities.argmax()]
         return Prediction(
             label=label, probabilities=_named(probabilities), source="network", reason=reason
