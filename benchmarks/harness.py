@@ -21,10 +21,14 @@ from treewise.model.folder import BUNDLED_MODEL_FOLDER, load_folder
 from treewise.model.inputs import Words, read_text
 
 
+def read_pairs(path: Path, n_pairs: int) -> list[tuple[str, str]]:
+    return [row.texts for row in islice(read_rows(make_source(path), n_texts=2), n_pairs)]
+
+
 def read_sentences(path: Path, n_pairs: int) -> list[Words]:
     """Premise, hypothesis, premise and so on, in file order. Repeats stay."""
-    rows = islice(read_rows(make_source(path), n_texts=2), n_pairs)
-    return [Words.of(read_text(text, DEFAULT_MAX_TOKENS)) for row in rows for text in row.texts]
+    texts = (text for pair in read_pairs(path, n_pairs) for text in pair)
+    return [Words.of(read_text(text, DEFAULT_MAX_TOKENS)) for text in texts]
 
 
 @torch.no_grad()

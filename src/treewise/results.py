@@ -1,7 +1,11 @@
 """What the library returns: plain data that converts to JSON."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from treewise.syntax.dependency import DependencyTree
+    from treewise.syntax.latent import LatentTree
 
 RowId = str | int
 Verdict = Literal["entailment", "contradiction", "neutral", "cannot tell"]
@@ -82,6 +86,7 @@ class Step:
         fact: The lexical fact behind the relation.
         projected: The relation of the whole text before the edit to the whole text after.
         truth: Whether the text after the edit is true, given the premise; None if it is open.
+        description: The edit and its effect, in plain words.
     """
 
     kind: str
@@ -93,6 +98,7 @@ class Step:
     fact: str | None
     projected: str | None
     truth: bool | None
+    description: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,18 +135,51 @@ class Proof:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TextTrees:
+    """How one text was read. The last three are None unless the network has such a thing.
+
+    Attributes:
+        child_attention: For each word, the attention that it gets from its head.
+        hops: For each hop, its attention on each word.
+    """
+
+    dependency: "DependencyTree"
+    latent: "LatentTree | None" = None
+    child_attention: list[float] | None = None
+    hops: list[list[float]] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        trees = {"dependency": self.dependency, "latent": self.latent}
+        return vars(self) | {name: tree and tree.to_dict() for name, tree in trees.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
-    """A prediction with its working. `proof` is None if the model uses no logic."""
+    """A prediction with its working.
+
+    Attributes:
+        premise, hypothesis: For a model of single texts, the text and None.
+        proof: None if the model uses no logic.
+        trees: One for each text.
+    """
 
     prediction: Prediction
     premise: Polarity
-    hypothesis: Polarity
+    hypothesis: Polarity | None
     proof: Proof | None
+    trees: list[TextTrees] = field(default_factory=list, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        working = asdict(self)
+        working = asdict(replace(self, trees=[]))
         del working["prediction"]
-        return self.prediction.to_dict() | working
+        return self.prediction.to_dict() | working | {"trees": [t.to_dict() for t in self.trees]}
+
+    def to_html(self) -> str:
+        """A page that needs no other file."""
+        return _html("explanation", explanation=self)
+
+    def _repr_html_(self) -> str:
+        return _html("explanation", explanation=self, fragment=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,6 +231,24 @@ class VerdictScore:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ConfidenceBin:
+    """The answers within one tenth of the range of confidence, and their mean confidence."""
+
+    examples: int
+    confidence: float
+    accuracy: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrongAnswer:
+    """`label` is the true one."""
+
+    line: int
+    label: str
+    explanation: Explanation
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report:
     """A model's scores on a file, all from 0 to 1.
 
@@ -205,6 +262,8 @@ class Report:
         confusion: Counts, as `confusion[true_label][predicted_label]`.
         breakdown: Scores of groups of rows, as `breakdown[column][value]`.
         notes: Anything about the scoring that a reader should know.
+        reliability: The bins that hold any answer.
+        errors: As many as were asked for, the most confident first.
     """
 
     examples: int
@@ -219,6 +278,22 @@ class Report:
     confusion: dict[str, dict[str, int]]
     breakdown: dict[str, dict[str, GroupScore]]
     notes: list[str]
+    reliability: list[ConfidenceBin] = field(default_factory=list)
+    errors: list[WrongAnswer] = field(default_factory=list, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        errors = [vars(e) | {"explanation": e.explanation.to_dict()} for e in self.errors]
+        return asdict(replace(self, errors=[])) | {"errors": errors}
+
+    def to_html(self) -> str:
+        """A page that needs no other file."""
+        return _html("report", report=self)
+
+    def _repr_html_(self) -> str:
+        return _html("report", report=self, fragment=True)
+
+
+def _html(template: str, **values: object) -> str:
+    from treewise.render.html import render
+
+    return render(template, **values)

@@ -137,6 +137,7 @@ The tower is taller than the church. ! The church is taller than the tower.
 Turn on dark mode. ! Turn off dark mode.
 Is the shop open? ? The shop is open.
 If the door is open, the alarm rings. ? The door is open if the alarm rings.
+No tenant may smoke unless the owner agrees in writing. > No tenant may smoke unless the owner agrees.
 Switch off the lights. = Turn off the lights.
 It was signed on 3 March 2021. > It was signed in 2021.
 It was signed in 2021. # It was signed before 1 June 2021.

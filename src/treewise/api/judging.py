@@ -35,14 +35,14 @@ def make_judge(
     return Judge(
         predictor=predictor,
         logic=predictor.config.logic if logic else None,
-        facts=() if facts is None else tuple(_read_facts(facts)),
+        facts=() if facts is None else tuple(read_facts(facts)),
         fallback=TransformerFallback(fallback) if fallback else None,
         logic_only=logic_only,
         min_confidence=min_confidence,
     )
 
 
-def _read_facts(facts: Facts) -> Iterator[Fact]:
+def read_facts(facts: Facts) -> Iterator[Fact]:
     if isinstance(facts, str | os.PathLike):
         for number, line in enumerate(read_lines(facts), start=1):
             with located(f"{display_name(facts)}, line {number}"):

@@ -9,10 +9,11 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from treewise.api.judging import Facts, make_judge
+from treewise.api.judging import Facts, make_judge, read_facts
 from treewise.api.streaming import Example, Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
+from treewise.data.records import Records
 from treewise.data.row import Text
 from treewise.data.source import ColumnsOption, LabelsOption, make_source
 from treewise.errors import ConfigError
@@ -20,6 +21,8 @@ from treewise.evaluation.evaluate import evaluate
 from treewise.logic.polarity import mark_polarity
 from treewise.model import folder
 from treewise.model.comparison import compare
+from treewise.model.explaining import explain
+from treewise.model.hub import find_folder
 from treewise.model.inputs import Words, read_text
 from treewise.model.judge import Judge
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
@@ -41,7 +44,7 @@ def load(
     fallback: str | None = None,
     min_confidence: float = 0.0,
 ) -> "Model":
-    """Open a model folder, or the bundled model.
+    """Open a model folder, a hub id such as `owner/name` or `owner/name@v1`, or the bundled model.
 
     Args:
         facts: Your own lexical facts for the logic: a file, or a list of sentences such as
@@ -51,7 +54,7 @@ def load(
         fallback: A Hugging Face NLI model, by name or folder, to use in place of the network.
         min_confidence: Answer "unknown" where the likeliest label is less likely than this.
     """
-    predictor = folder.load_folder(folder.BUNDLED_MODEL_FOLDER if model is None else Path(model))
+    predictor = folder.load_folder(find_folder(model))
     judge = make_judge(
         predictor,
         facts=facts,
@@ -87,8 +90,20 @@ class Model:
         """The length of a text's vector."""
         return self._predictor.network.pooling.output_width
 
-    def predict(self, examples: Iterable[Sequence[Text] | Text]) -> list[Prediction]:
-        """Label each `(premise, hypothesis)` pair, or each text for a one-text model."""
+    @property
+    def max_tokens(self) -> int:
+        """The length of the longest text that it takes."""
+        return self._predictor.config.tokeniser.max_tokens
+
+    @property
+    def uses_logic(self) -> bool:
+        return self._judge.logic is not None
+
+    def predict(self, examples: Iterable[Sequence[Text] | Text] | Records) -> list[Prediction]:
+        """Label each `(premise, hypothesis)` pair, or each text for a one-text model.
+
+        The examples may also be mappings, or the rows of a data frame.
+        """
         return self._predicting().over_items(examples)
 
     def predict_file(
@@ -97,14 +112,21 @@ class Model:
         rows = self._predicting().over_file(make_source(path, columns=columns, trees=trees))
         return (replace(result, id=row_id) for row_id, result in rows)
 
-    def explain(self, premise: Text, hypothesis: Text) -> Explanation:
-        """One pair's prediction, with the polarity of each word and the steps of the proof."""
-        if self.n_texts != 2:
-            raise ConfigError("this model labels single texts, so it has no pairs to explain")
-        job = Job(2, self._predictor.read, self._judge.judge)
-        ((prediction, proof),) = job.over_items([(premise, hypothesis)])
-        first, second = self.polarity([premise, hypothesis])
-        return Explanation(prediction=prediction, premise=first, hypothesis=second, proof=proof)
+    def explain(self, premise: Text, hypothesis: Text | None = None) -> Explanation:
+        """One prediction with its proof, trees and attention. It draws itself in a notebook."""
+        texts = (premise,) if hypothesis is None else (premise, hypothesis)
+        if len(texts) != self.n_texts:
+            wanted = (
+                "a premise and a hypothesis" if self.n_texts == 2 else "single texts, not pairs"
+            )
+            raise ConfigError(f"this model takes {wanted}")
+        return explain(self._judge, tuple(map(self._predictor.read, texts)))
+
+    def with_facts(self, facts: Facts) -> "Model":
+        """A model with the same weights that also knows these facts, given as for `load`."""
+        if not self.uses_logic:
+            raise ConfigError("facts are for the logic, which this model does not use")
+        return Model(replace(self._judge, facts=(*self._judge.facts, *read_facts(facts))))
 
     def compare(self, first: Text, second: Text) -> Comparison:
         """Judge both directions: is `first` equivalent, more or less specific, or in conflict?"""
@@ -147,7 +169,7 @@ class Model:
         self, sentences: Iterable[Text], *, tree: Literal["dependency"]
     ) -> list[DependencyTree]: ...
     @overload
-    def parse(self, sentences: Iterable[Text], *, tree: None = None) -> list[Tree]: ...
+    def parse(self, sentences: Iterable[Text], *, tree: TreeKind | None = None) -> list[Tree]: ...
     def parse(self, sentences: Iterable[Text], *, tree: TreeKind | None = None) -> Sequence[Tree]:
         """Each text's tree: by default latent if the model builds such trees, else dependency."""
         return self._parsing(tree).over_items(sentences)
@@ -160,22 +182,24 @@ class Model:
 
     def evaluate(
         self,
-        path: PathLike,
+        path: PathLike | Records,
         *,
         by: Sequence[str] = (),
         columns: ColumnsOption | None = None,
         labels: LabelsOption | None = None,
         drop_labels: Sequence[str] = (),
         trees: PathLike | None = None,
+        n_errors: int = 0,
     ) -> Report:
         """Score a labelled file, and each group of rows that share a value in a column of `by`.
 
-        The other arguments say how to read the file, as for `treewise.train`.
+        The report explains the `n_errors` most confident errors. The other arguments say how to
+        read the file, which may also be examples in memory, as for `treewise.train`.
         """
         source = make_source(
             path, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees
         )
-        return evaluate(self._judge, source, [by] if isinstance(by, str) else by)
+        return evaluate(self._judge, source, [by] if isinstance(by, str) else by, n_errors)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model to a folder, without the checkpoint that training leaves."""
@@ -193,9 +217,7 @@ class Model:
             trees = bundled_parser().parse([sentence for (sentence,) in examples])
             return map(mark_polarity, trees)
 
-        return Job(
-            1, partial(read_text, max_tokens=self._predictor.config.tokeniser.max_tokens), mark
-        )
+        return Job(1, partial(read_text, max_tokens=self.max_tokens), mark)
 
     def _encoding(self) -> Job[Vectors]:
         def encode(examples: Sequence[Example]) -> Iterator[Vectors]:
@@ -211,7 +233,7 @@ class Model:
             raise ConfigError(f"tree must be latent or dependency, not {tree!r}")
         if tree == "latent" and not is_latent_model:
             raise ConfigError("this model builds no latent trees; ask for dependency trees")
-        read = partial(read_text, max_tokens=config.tokeniser.max_tokens)
+        read = partial(read_text, max_tokens=self.max_tokens)
         is_latent = is_latent_model and tree != "dependency"
         parse = self._predictor.latent_trees if is_latent else bundled_parser().parse
         return Job(1, read, lambda examples: parse([sentence for (sentence,) in examples]))

@@ -1,11 +1,11 @@
 """Run a batch function over a list or a file, a chunk at a time, keeping the order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from treewise.data.reader import check_row, read_rows
+from treewise.data.records import frame_records, is_frame, texts_of
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
@@ -27,12 +27,12 @@ class Job(Generic[Result]):
 
     def over_items(self, items: Iterable[object]) -> list[Result]:
         """A faulty item is an error that gives its index."""
-        if isinstance(items, str | bytes | Sentence) or not isinstance(items, Iterable):
+        if isinstance(items, str | bytes | Sentence | Mapping) or not isinstance(items, Iterable):
             raise InputError("expected a list; put a single item in square brackets")
         is_alone = isinstance(items, Sized) and len(items) == 1
         examples = (
             self._read_item(item, "" if is_alone else f"item {index}")
-            for index, item in enumerate(items)
+            for index, item in enumerate(frame_records(items) if is_frame(items) else items)
         )
         return [result for chunk in in_chunks(examples) for result in self.run(chunk)]
 
@@ -47,10 +47,12 @@ class Job(Generic[Result]):
                 yield row.id, example if isinstance(example, RowError) else next(results)
 
     def _read_item(self, item: Any, place: str) -> Example:
-        with located(place) if place else nullcontext():
+        with located(place):
+            if isinstance(item, Mapping):
+                return tuple(map(self.read, texts_of(item, self.n_texts)))
             if self.n_texts == 1:
                 return (self.read(item),)
-            is_sequence = isinstance(item, Iterable) and not isinstance(item, str | dict | set)
+            is_sequence = isinstance(item, Iterable) and not isinstance(item, str | set)
             texts = tuple(item) if is_sequence else ()
             if len(texts) != self.n_texts:
                 raise InputError(f"this model takes pairs of texts, not {item!r:.60}")
@@ -61,4 +63,4 @@ class Job(Generic[Result]):
             check_row(row, self.n_texts)
             return tuple(map(self.read, row.texts))
         except InputError as error:
-            return RowError(error=f"{source.name}, line {row.line}: {error}", id=row.id)
+            return RowError(error=f"{source.place(row.line)}: {error}", id=row.id)

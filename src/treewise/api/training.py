@@ -1,21 +1,24 @@
 """`treewise.train`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from treewise.api.model import Model, load
 from treewise.data.files import PathLike
+from treewise.data.records import Records, is_frame
 from treewise.data.source import ColumnsOption, DataSource, LabelsOption, make_source
 from treewise.errors import ConfigError
 
+Data = PathLike | Sequence[PathLike] | Records
+
 
 def train(
-    train: PathLike | Sequence[PathLike],
+    train: Data,
     *,
     output: PathLike,
-    dev: PathLike | Sequence[PathLike] | None = None,
+    dev: Data | None = None,
     preset: str | None = None,
     config: PathLike | None = None,
     vectors: PathLike | None = None,
@@ -26,6 +29,7 @@ def train(
     labels: LabelsOption | None = None,
     drop_labels: Sequence[str] = (),
     trees: PathLike | None = None,
+    tensorboard: PathLike | None = None,
     resume: bool = False,
     overwrite: bool = False,
     progress: bool = True,
@@ -34,6 +38,7 @@ def train(
 
     Args:
         train: One or more labelled files. `FILE::sample=0.5` and the like apply to that file only.
+            Or a data frame, or any iterable of mappings or of tuples that end in the label.
         dev: Files that choose the best epoch. Without any, some training rows are held out.
         preset: The settings to start from; `latent-100d` unless `config` extends another.
         config: A TOML file of settings, applied over the preset.
@@ -45,6 +50,7 @@ def train(
         labels: What the files' labels mean: `{"0": "entailment", "1": "neutral|contradiction"}`.
         drop_labels: Labels whose rows are left out.
         trees: A CoNLL-U file with every text's tree, to use instead of the bundled parser.
+        tensorboard: A folder in which to log each epoch for TensorBoard.
         resume: Go on from the checkpoint in `output`, if there is one yet.
         overwrite: Replace a model in `output`, once the first epoch has ended.
         progress: Show a progress bar. Messages go to the `treewise` logger.
@@ -53,25 +59,40 @@ def train(
     from treewise.training.run import run_training
     from treewise.training.settings import resolve_settings
 
-    def sources(files: PathLike | Sequence[PathLike]) -> list[DataSource]:
+    def sources(data: Data | None) -> list[DataSource]:
         return [
             make_source(file, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees)
-            for file in ([files] if isinstance(files, str | os.PathLike) else files)
+            for file in _parts(data)
         ]
 
-    if not train:
+    if not (training_sources := sources(train)):
         raise ConfigError("give at least one training file")
     if resume and overwrite:
         raise ConfigError("--resume goes on and --overwrite starts again; give only one")
     named = {key: value for key, value in [("epochs", epochs), ("seed", seed)] if value is not None}
     run_training(
         settings=resolve_settings(preset, config, {**(set or {}), **named}),
-        train=sources(train),
-        dev=sources(dev or ()),
+        train=training_sources,
+        dev=sources(dev),
         vectors=vectors,
         output=Path(output),
+        tensorboard=tensorboard,
         resume=resume,
         overwrite=overwrite,
         progress=progress,
     )
-    return load(output)
+    return load(Path(output))
+
+
+def _parts(data: Any) -> list[PathLike | Records]:
+    """Each file or frame; or else the examples themselves, as one part."""
+
+    def is_part(item: object) -> bool:
+        return isinstance(item, str | os.PathLike) or is_frame(item)
+
+    if data is None or (isinstance(data, str) and not data):
+        return []
+    if is_part(data) or not isinstance(data, Iterable):
+        return [data]
+    items = list(data)
+    return items if all(map(is_part, items)) else [items]

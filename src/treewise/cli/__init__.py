@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import treewise
-from treewise.cli import inference, reasoning, training
+from treewise.cli import inference, reasoning, serving, training
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
 
@@ -22,6 +22,7 @@ for command in (
     inference.similarity,
     training.train,
     training.evaluate,
+    serving.serve,
 ):
     app.command()(command)
 

@@ -8,8 +8,10 @@ from typer import Argument, Option
 
 import treewise
 from treewise.cli import options
+from treewise.cli.loading import ModelOptions, with_model_options
 from treewise.cli.sink import check_one_input, results_to
 from treewise.errors import ConfigError
+from treewise.render.spreadsheet import csv_lines
 from treewise.render.terminal import format_prediction, json_line
 from treewise.results import RowError
 
@@ -25,36 +27,44 @@ class TreeFormat(StrEnum):
     brackets = "brackets"
     conllu = "conllu"
     json = "json"
+    svg = "svg"
 
 
+class TableFormat(StrEnum):
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+@with_model_options
 def predict(
     texts: Annotated[
         list[str] | None, Argument(help="A premise and a hypothesis, or one text.")
     ] = None,
     input: options.Input = None,
     output: options.Output = "-",
-    model: options.Model = None,
     columns: options.Columns = None,
     trees: options.Trees = None,
-    facts: options.Facts = None,
-    fallback: options.Fallback = None,
-    no_logic: options.NoLogic = False,
-    logic_only: options.LogicOnly = False,
-    min_confidence: options.MinConfidence = 0.0,
+    format: Annotated[
+        TableFormat | None, Option(help="For the rows of --input. [default: jsonl]")
+    ] = None,
     json: options.Json = False,
+    *,
+    model: ModelOptions,
 ) -> None:
     """Label one example, or every row of a file as JSON Lines."""
-    check_one_input(texts, input, columns=columns, trees=trees)
-    with results_to(output, input, trees, facts) as sink:
-        loaded = treewise.load(
-            model,
-            facts=facts,
-            fallback=fallback,
-            logic=not no_logic,
-            logic_only=logic_only,
-            min_confidence=min_confidence,
-        )
-        if input is not None:
+    check_one_input(texts, input, columns=columns, trees=trees, format=format)
+    if format == TableFormat.csv and json:
+        raise ConfigError("--format csv and --json cannot go together")
+    if input is not None and format is None and output.lower().endswith(".csv"):
+        logger.warning(f"{output} will hold JSON Lines; for CSV, give --format csv")
+    with results_to(output, input, trees, model.facts) as sink:
+        loaded = model.load()
+        if input is not None and format == TableFormat.csv:
+            sink.write("" if output == "-" else "\ufeff")  # or Excel would not read it as UTF-8
+            results = sink.counting(loaded.predict_file(input, columns=columns, trees=trees))
+            for line in csv_lines(results, loaded.labels):
+                sink.write(line)
+        elif input is not None:
             for result in sink.counting(loaded.predict_file(input, columns=columns, trees=trees)):
                 sink.write_line(json_line(result.to_dict()))
         elif texts and len(texts) == loaded.n_texts:
@@ -80,11 +90,13 @@ def parse(
     json: options.Json = False,
 ) -> None:
     """Show the tree of one text, or of every row of a file."""
-    from treewise.render.trees import format_tree
+    from treewise.render.trees import format_figure, format_tree
 
     check_one_input(sentence, input, columns=columns)
     if format == TreeFormat.conllu and (tree == TreeKind.latent or json):
         raise ConfigError("--format conllu goes with neither --tree latent nor --json")
+    if format == TreeFormat.svg and json:
+        raise ConfigError("--format svg and --json cannot go together")
     kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
     with results_to(output, input) as sink:
         loaded = treewise.load(model)
@@ -92,6 +104,9 @@ def parse(
             results = iter(loaded.parse([sentence or ""], tree=kind))
         else:
             results = sink.counting(loaded.parse_file(input, tree=kind, columns=columns))
+        if format == TreeFormat.svg:
+            sink.write(format_figure(results))
+            return
         for number, result in enumerate(results, start=1):
             sink.write(format_tree(result, "json" if json else format.value, number))
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 Model = Annotated[
-    str | None, Option("--model", metavar="FOLDER", help="A model folder; else the bundled model.")
+    str | None,
+    Option("--model", metavar="FOLDER", help="A model folder or a hub id; else the bundled model."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Input = Annotated[
@@ -38,19 +39,4 @@ DropLabels = Annotated[
 Trees = Annotated[
     str | None,
     Option("--trees", metavar="FILE", help="CoNLL-U with each text's tree, from your own parser."),
-]
-Facts = Annotated[
-    str | None,
-    Option(
-        "--facts", metavar="FILE", help='Your own facts, as in "a MacBook is a kind of laptop".'
-    ),
-]
-Fallback = Annotated[
-    str | None,
-    Option("--fallback", metavar="NAME", help="A Hugging Face NLI model to put behind the logic."),
-]
-NoLogic = Annotated[bool, Option("--no-logic", help="Use the network alone.")]
-LogicOnly = Annotated[bool, Option("--logic-only", help="Answer unknown where logic cannot tell.")]
-MinConfidence = Annotated[
-    float, Option("--min-confidence", metavar="P", help="Answer unknown below this confidence.")
 ]

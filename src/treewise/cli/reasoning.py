@@ -1,65 +1,60 @@
 """The commands that show the logic's working: explain, compare and polarity."""
 
 from collections.abc import Iterator
+from shutil import get_terminal_size
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import treewise
 from treewise.cli import options
+from treewise.cli.loading import ModelOptions, with_model_options
 from treewise.cli.sink import check_one_input, results_to
-from treewise.render.reasoning import format_comparison, format_explanation
 from treewise.render.terminal import json_line, printable
 from treewise.results import Polarity, RowError
 
+_NARROWEST, _WIDEST = 50, 100
 
+
+@with_model_options
 def explain(
     premise: Annotated[str, Argument(help="What is given.")],
-    hypothesis: Annotated[str, Argument(help="What may follow from it.")],
-    model: options.Model = None,
-    facts: options.Facts = None,
-    fallback: options.Fallback = None,
-    no_logic: options.NoLogic = False,
-    logic_only: options.LogicOnly = False,
-    min_confidence: options.MinConfidence = 0.0,
+    hypothesis: Annotated[
+        str | None, Argument(help="What may follow from it; none for a model of single texts.")
+    ] = None,
+    output: Annotated[
+        str | None, Option(metavar="FILE.html", help="Write a page that needs no other file.")
+    ] = None,
     json: options.Json = False,
+    *,
+    model: ModelOptions,
 ) -> None:
-    """Judge one pair, and show the polarity marks and each step of the proof."""
-    loaded = treewise.load(
-        model,
-        facts=facts,
-        fallback=fallback,
-        logic=not no_logic,
-        logic_only=logic_only,
-        min_confidence=min_confidence,
-    )
-    explanation = loaded.explain(premise, hypothesis)
-    with results_to("-") as sink:
-        sink.write_line(
-            json_line(explanation.to_dict()) if json else format_explanation(explanation)
-        )
+    """Judge one example, and draw the proof, the trees and the network's attention."""
+    from treewise.render.reasoning import format_explanation
+
+    with results_to(output or "-", model.facts) as sink:
+        explanation = model.load().explain(premise, hypothesis)
+        if json:
+            sink.write_line(json_line(explanation.to_dict()))
+        elif output:
+            sink.write_line(explanation.to_html())
+        else:
+            width = min(max(get_terminal_size().columns, _NARROWEST), _WIDEST)
+            sink.write_line(format_explanation(explanation, width))
 
 
+@with_model_options
 def compare(
     first: Annotated[str, Argument(help="A text.")],
     second: Annotated[str, Argument(help="Another text.")],
-    model: options.Model = None,
-    facts: options.Facts = None,
-    fallback: options.Fallback = None,
-    no_logic: options.NoLogic = False,
-    logic_only: options.LogicOnly = False,
-    min_confidence: options.MinConfidence = 0.0,
     json: options.Json = False,
+    *,
+    model: ModelOptions,
 ) -> None:
     """Say if the first text is equivalent, more or less specific, conflicting or independent."""
-    loaded = treewise.load(
-        model,
-        facts=facts,
-        fallback=fallback,
-        logic=not no_logic,
-        logic_only=logic_only,
-        min_confidence=min_confidence,
-    )
+    from treewise.render.reasoning import format_comparison
+
+    loaded = model.load()
     comparison = loaded.compare(first, second)
     with results_to("-") as sink:
         sink.write_line(json_line(comparison.to_dict()) if json else format_comparison(comparison))

@@ -1,6 +1,7 @@
 """The commands that take labelled files: train and evaluate."""
 
 import tomllib
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 from rich.console import Console
@@ -8,8 +9,13 @@ from typer import Argument, Option
 
 import treewise
 from treewise.cli import options
+from treewise.cli.loading import ModelOptions, with_model_options
+from treewise.cli.sink import results_to
 from treewise.errors import ConfigError
-from treewise.render.terminal import format_report, json_line
+from treewise.render.scores import format_report
+from treewise.render.terminal import json_line
+
+_ERRORS_IN_A_REPORT = 20
 
 
 def train(
@@ -45,6 +51,9 @@ def train(
     labels: options.Labels = None,
     drop_labels: options.DropLabels = None,
     trees: options.Trees = None,
+    tensorboard: Annotated[
+        str | None, Option(metavar="DIR", help="Also log each epoch here, for TensorBoard.")
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the last epoch saved.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing model.")] = False,
     json: options.Json = False,
@@ -64,6 +73,7 @@ def train(
         labels=labels,
         drop_labels=drop_labels or (),
         trees=trees,
+        tensorboard=tensorboard,
         resume=resume,
         overwrite=overwrite,
     )
@@ -71,9 +81,9 @@ def train(
         print(json_line({"output": output, "labels": model.labels}))
 
 
+@with_model_options
 def evaluate(
     file: Annotated[str, Argument(help="A labelled file, or - for standard input.")],
-    model: options.Model = None,
     by: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Also score each value of it. Repeatable.")
     ] = None,
@@ -81,34 +91,31 @@ def evaluate(
     labels: options.Labels = None,
     drop_labels: options.DropLabels = None,
     trees: options.Trees = None,
-    facts: options.Facts = None,
-    fallback: options.Fallback = None,
-    no_logic: options.NoLogic = False,
-    logic_only: options.LogicOnly = False,
-    min_confidence: options.MinConfidence = 0.0,
+    report: Annotated[
+        str | None,
+        Option(metavar="FILE.html", help="Also write a page, with the most confident errors."),
+    ] = None,
     json: options.Json = False,
+    *,
+    model: ModelOptions,
 ) -> None:
     """Score a model: accuracy, macro-F1, the confusion matrix and a breakdown by tag."""
-    loaded = treewise.load(
-        model,
-        facts=facts,
-        fallback=fallback,
-        logic=not no_logic,
-        logic_only=logic_only,
-        min_confidence=min_confidence,
-    )
-    report = loaded.evaluate(
-        file,
-        by=by or (),
-        columns=columns,
-        labels=labels,
-        drop_labels=drop_labels or (),
-        trees=trees,
-    )
+    with results_to(report, file, trees, model.facts) if report else nullcontext() as page:
+        scores = model.load().evaluate(
+            file,
+            by=by or (),
+            columns=columns,
+            labels=labels,
+            drop_labels=drop_labels or (),
+            trees=trees,
+            n_errors=_ERRORS_IN_A_REPORT if page else 0,
+        )
+        if page:
+            page.write_line(scores.to_html())
     if json:
-        print(json_line(report.to_dict()))
+        print(json_line(scores.to_dict()))
     else:
-        Console().print(format_report(report))
+        Console().print(format_report(scores))
 
 
 def _read_assignment(assignment: str) -> tuple[str, Any]:

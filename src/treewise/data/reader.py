@@ -9,6 +9,7 @@ from pathlib import Path
 from treewise.data.files import read_lines
 from treewise.data.json_rows import read_json_lines
 from treewise.data.labels import Label, Renaming, rename, without_left_out
+from treewise.data.records import read_records
 from treewise.data.row import NumberedLine, Row, located
 from treewise.data.source import DataSource
 from treewise.data.tables import find_layout, read_table
@@ -33,6 +34,8 @@ def read_rows(source: DataSource, n_texts: int) -> Iterator[Row]:
 
 
 def _read_by_format(source: DataSource, n_texts: int) -> Iterator[Row]:
+    if source.records is not None:
+        return read_records(source.records, source.columns, n_texts)
     rest = enumerate(read_lines(source.path), start=1)
     start: list[NumberedLine] = []
     head: list[NumberedLine] = []

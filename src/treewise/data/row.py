@@ -40,8 +40,8 @@ def check_decoded(text: str) -> str:
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Say where an `InputError` arose."""
+    """Say where an `InputError` arose, if there is a place to name."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}" if place else str(error)) from None

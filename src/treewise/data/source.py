@@ -1,12 +1,13 @@
 """A data file together with the user's instructions for reading it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from treewise.data.files import PathLike, display_name
 from treewise.data.labels import LEFT_OUT, Renaming, make_renaming, rename
+from treewise.data.records import Records
 from treewise.errors import ConfigError
 
 ColumnsOption = str | Mapping[str, str | int]
@@ -25,10 +26,14 @@ class DataSource:
     renaming: Renaming = field(default_factory=dict)
     trees: PathLike | None = None
     sample: float = 1.0
+    records: Records | None = None  # examples in memory, in place of a file
 
     @property
     def name(self) -> str:
         return display_name(self.path)
+
+    def place(self, line: int) -> str:
+        return f"{self.name}, line {line}" if self.records is None else f"item {line}"
 
     def refuse_sampling(self) -> None:
         if self.sample < 1:
@@ -36,7 +41,7 @@ class DataSource:
 
 
 def make_source(
-    file: PathLike,
+    file: PathLike | Records,
     *,
     columns: ColumnsOption | None = None,
     labels: LabelsOption | None = None,
@@ -44,7 +49,12 @@ def make_source(
     trees: PathLike | None = None,
 ) -> DataSource:
     """Options written after the name, as `FILE::sample=0.5::labels=...`, win for that file."""
-    spec = os.fspath(file)
+    if isinstance(file, str | os.PathLike):
+        spec, records = os.fspath(file), None
+    elif isinstance(file, Iterable):
+        spec, records = "the data", file
+    else:
+        raise ConfigError(f"expected a file, a data frame or a list of examples, not {file!r:.40}")
     path, *suffixes = [spec] if "::" not in spec or Path(spec).exists() else spec.split("::")
     own = _read_suffixes(suffixes, path)
 
@@ -54,6 +64,7 @@ def make_source(
     renaming = make_renaming(_read_labels(own.get("labels", labels) or {}))
     return DataSource(
         path=path,
+        records=records,
         columns=_read_columns(own.get("columns", columns) or {}),
         # A label is dropped by its name in the file or by its new one.
         renaming={old: rename(new, dropping) for old, new in renaming.items()} | dict(dropping),

@@ -1,38 +1,42 @@
 """Score a model on a labelled file."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from treewise.data.columns import column_key
 from treewise.data.labels import class_indices, make_renaming
 from treewise.data.reader import check_row, read_rows, task_label
-from treewise.data.row import located
+from treewise.data.row import Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
-from treewise.evaluation.scores import Outcome, score
+from treewise.evaluation.scores import Outcome, most_confident_errors, score
 from treewise.model.batching import in_chunks
+from treewise.model.explaining import explain
 from treewise.model.judge import Judge
-from treewise.results import Report
+from treewise.results import Report, WrongAnswer
 from treewise.syntax.sentence import Sentence
 
 # Always broken down. MED keeps its tags here, joined by colons.
 _TAGS_COLUMN = "genre"
 
 
-def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = ()) -> Report:
+def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors: int = 0) -> Report:
     """A faulty row is an error, since a score on the other rows would mislead."""
     source.refuse_sampling()
     predictor = judge.predictor
     classes, n_texts = predictor.config.labels, predictor.config.network.n_texts
     relabelling = make_renaming(predictor.config.relabel)
     left_out = 0
+    kept: list[tuple[int, tuple[Text, ...]]] = []  # each row's line and texts, to explain errors
 
     def examples() -> Iterator[tuple[tuple[Sentence, ...], tuple[str, ...], dict[str, list[str]]]]:
         nonlocal left_out
         for row in read_rows(source, n_texts):
-            with located(f"{source.name}, line {row.line}"):
+            with located(source.place(row.line)):
                 check_row(row, n_texts)
                 if label := task_label(row.label, source, relabelling):
                     allowed = tuple(classes[index] for index in class_indices(label, classes))
+                    kept.extend([(row.line, row.texts)] if n_errors else ())
                     yield tuple(map(predictor.read, row.texts)), allowed, _groups(row.fields, by)
                 else:
                     left_out += 1
@@ -53,7 +57,13 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = ()) -> Report
             raise InputError(
                 f"{source.name}: there is no column {column!r} with values to group by"
             )
-    return report
+    errors = []
+    for index in most_confident_errors(outcomes, classes, n_errors):
+        line, texts = kept[index]
+        explanation = explain(judge, tuple(map(predictor.read, texts)))
+        label = " or ".join(outcomes[index].allowed)
+        errors.append(WrongAnswer(line=line, label=label, explanation=explanation))
+    return replace(report, errors=errors)
 
 
 def _groups(fields: Mapping[str, object], by: Sequence[str]) -> dict[str, list[str]]:

@@ -1,12 +1,13 @@
 """Accuracy, F1 and their breakdowns, from true and predicted labels."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL, UNKNOWN
-from treewise.results import GroupScore, LabelScore, Report, VerdictScore
+from treewise.results import ConfidenceBin, GroupScore, LabelScore, Report, VerdictScore
 
 _N_BINS = 10
 _TWO_LABEL_NOTE = (
@@ -23,6 +24,10 @@ class Outcome(NamedTuple):
     abstained: bool = False
 
     @property
+    def confidence(self) -> float:
+        return self.probabilities.get(self.predicted, 1.0)
+
+    @property
     def is_right(self) -> bool:
         return self.predicted in self.allowed and not self.abstained
 
@@ -32,20 +37,15 @@ class Outcome(NamedTuple):
 
 
 def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int) -> Report:
-    notes = []
-    two_labels = {(ENTAILMENT,), (NEUTRAL,), (NEUTRAL, CONTRADICTION)}
-    is_three_way_model = {ENTAILMENT, NEUTRAL, CONTRADICTION} <= set(classes)
-    if is_three_way_model and all(outcome.allowed in two_labels for outcome in outcomes):
-        outcomes = [_fold_contradiction(outcome) for outcome in outcomes]
-        notes.append(_TWO_LABEL_NOTE)
-
+    outcomes, notes = _as_scored(outcomes, classes)
     counts = Counter((outcome.true_class, outcome.predicted) for outcome in outcomes)
     names = [name for name in classes if any(name in pair for pair in counts)]
     answered = [outcome for outcome in outcomes if not outcome.abstained]
     guesses = list(dict.fromkeys(names + [UNKNOWN] * (len(answered) < len(outcomes))))
     confusion = {true: {guess: counts[true, guess] for guess in guesses} for true in names}
     labels = {name: _label_score(name, confusion) for name in names}
-    whole = _group_score(outcomes)
+    whole, bins = _group_score(outcomes), _confidence_bins(answered)
+    gaps = (abs(each.confidence - each.accuracy) * each.examples for each in bins)
     return Report(
         examples=whole.examples,
         left_out=left_out,
@@ -53,13 +53,31 @@ def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int)
         macro_f1=fmean(label.f1 for label in labels.values()),
         majority_accuracy=whole.majority_accuracy,
         abstained=len(outcomes) - len(answered),
-        calibration_error=_calibration_error(answered),
+        calibration_error=sum(gaps) / max(len(answered), 1),
+        reliability=bins,
         logic=_verdict_scores(answered, names, len(outcomes)),
         labels=labels,
         confusion=confusion,
         breakdown=_breakdown(outcomes),
         notes=notes,
     )
+
+
+def most_confident_errors(outcomes: Sequence[Outcome], classes: Sequence[str], n: int) -> list[int]:
+    """Indices into `outcomes`. To abstain is no confident error."""
+    scored = _as_scored(outcomes, classes)[0]
+    wrong = (i for i, outcome in enumerate(scored) if not (outcome.is_right or outcome.abstained))
+    return heapq.nlargest(n, wrong, key=lambda index: outcomes[index].confidence)
+
+
+def _as_scored(
+    outcomes: Sequence[Outcome], classes: Sequence[str]
+) -> tuple[Sequence[Outcome], list[str]]:
+    two_labels = {(ENTAILMENT,), (NEUTRAL,), (NEUTRAL, CONTRADICTION)}
+    is_three_way_model = {ENTAILMENT, NEUTRAL, CONTRADICTION} <= set(classes)
+    if is_three_way_model and all(outcome.allowed in two_labels for outcome in outcomes):
+        return [_fold_contradiction(outcome) for outcome in outcomes], [_TWO_LABEL_NOTE]
+    return outcomes, []
 
 
 def _fold_contradiction(outcome: Outcome) -> Outcome:
@@ -71,12 +89,18 @@ def _fold_contradiction(outcome: Outcome) -> Outcome:
     )
 
 
-def _calibration_error(outcomes: Sequence[Outcome]) -> float:
-    gaps: dict[int, float] = defaultdict(float)
+def _confidence_bins(outcomes: Sequence[Outcome]) -> list[ConfidenceBin]:
+    bins: dict[int, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
-        confidence = outcome.probabilities.get(outcome.predicted, 1.0)
-        gaps[min(int(confidence * _N_BINS), _N_BINS - 1)] += confidence - outcome.is_right
-    return sum(map(abs, gaps.values())) / max(len(outcomes), 1)
+        bins[min(int(outcome.confidence * _N_BINS), _N_BINS - 1)].append(outcome)
+    return [
+        ConfidenceBin(
+            examples=len(members),
+            confidence=fmean(outcome.confidence for outcome in members),
+            accuracy=fmean(outcome.is_right for outcome in members),
+        )
+        for _, members in sorted(bins.items())
+    ]
 
 
 def _verdict_scores(

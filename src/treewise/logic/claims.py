@@ -91,7 +91,8 @@ class Claim:
         tokens = self.user_tokens
         copied = {piece.token for pieces in parts for piece in pieces}
         consumed = [token for index, token in enumerate(tokens) if index not in copied]
-        likes, added = {t.norm: t for t in reversed(consumed)}, {piece.word for piece in part}
+        likes = {token.norm: token for token in reversed(consumed)}
+        added = {piece.word for pieces in parts for piece in pieces}
         other = next((token for token in consumed if token.norm not in added), tokens[0])
         draft = []
         for word, index in part:

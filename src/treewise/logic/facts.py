@@ -10,7 +10,7 @@ KIND_OF, SAME_AS, EXCLUDES = "kind of", "same as", "excludes"
 MAX_TERM_WORDS = 6
 
 _LINK = re.compile(
-    r"[\s,;]\s*\"?(?:is\s+(?:an?\s+|the\s+)?)?(kind[\s_]of|same[\s_]as|excludes)\"?\s*[\s,;]",
+    r"[\s,;]\s*\"?(?:is\s+(?:an?\s+|the\s+)?)?(kind[\s_]of|same[\s_]as|excludes|implies)\"?\s*[\s,;]",
     re.IGNORECASE,
 )
 _HEADING = re.compile(r'[,;\t]\s*"?(?:relation|link)"?\s*[,;\t]', re.IGNORECASE)
@@ -27,6 +27,7 @@ class Fact(NamedTuple):
 
 def make_fact(first: str, link: str, second: str) -> Fact:
     link = " ".join(link.casefold().replace("_", " ").split())
+    link = KIND_OF if link == "implies" else link  # as a missing fact about verbs is worded
     if link not in (KIND_OF, SAME_AS, EXCLUDES):
         raise InputError(f"a fact's link is {KIND_OF}, {SAME_AS} or {EXCLUDES}, not {link!r}")
     fact = Fact(_term(first), link, _term(second))

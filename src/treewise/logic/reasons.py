@@ -1,5 +1,7 @@
 """Put a proof into plain data and into words."""
 
+from dataclasses import replace
+
 from treewise.logic.edits import Edit
 from treewise.logic.relations import MARKS, Relation
 from treewise.logic.search import Move
@@ -32,7 +34,7 @@ def describe_step(texts: Texts, move: Move) -> Step:
     fact = None
     if edit.kind == "word" and old and new and projection.relation in _FACTS:
         fact = _FACTS[projection.relation].format(old=_quote(old.text), new=_quote(new.text))
-    return Step(
+    step = Step(
         kind=edit.kind,
         old=old,
         new=new,
@@ -43,6 +45,7 @@ def describe_step(texts: Texts, move: Move) -> Step:
         projected=projection.projected.value if edit.relation else None,
         truth=move.truth,
     )
+    return replace(step, description=_effect(step))
 
 
 def describe_condition(texts: Texts, edit: Edit, relation: Relation) -> str:
@@ -78,7 +81,7 @@ def _reason(proof: Proof) -> str:
         unknown = [step for step in proof.steps if step.relation is None]
         if not unknown:
             return "No proof found in any one sentence."
-        return f"No proof found: {_list([f'{_action(s)} has no known effect' for s in unknown])}."
+        return f"No proof found: {_list([step.description for step in unknown])}."
     telling = [s for s in proof.steps if s.projected != Relation.EQUIVALENCE] or proof.steps
     if proof.verdict == "neutral":
         telling = [step for step in telling if step.projected != Relation.FORWARD] or telling
@@ -87,7 +90,7 @@ def _reason(proof: Proof) -> str:
     opening = {"entailment": "Follows", "contradiction": "Contradicts"}.get(
         proof.verdict, "Shown not to follow"
     )
-    return f"{opening}: {_list(list(map(_effect, telling))) or 'the two say the same'}."
+    return f"{opening}: {_list([s.description for s in telling]) or 'the two say the same'}."
 
 
 def _phrases(texts: Texts, edit: Edit) -> list[Phrase | None]:
@@ -130,9 +133,11 @@ def _action(step: Step) -> str:
 
 
 def _effect(step: Step) -> str:
+    if step.projected is None:
+        return f"{_action(step)} has no known effect"
     place = f" under {' and '.join(map(_quote, step.operators))}" if step.operators else ""
     fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
-    return f"{_action(step)}{place} {_EFFECTS[Relation(step.projected or '')]}{fact}"
+    return f"{_action(step)}{place} {_EFFECTS[Relation(step.projected)]}{fact}"
 
 
 def _list(clauses: list[str]) -> str:

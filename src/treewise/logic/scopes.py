@@ -30,12 +30,13 @@ def _mentions(tree: Tree, position: int) -> Iterator[Mention]:
 
 def _in_surface_order(tree: Tree, use: Use, uses: list[Use]) -> Use:
     """Of two quantifiers in one clause, the earlier takes the wider scope."""
-    scope = use.scope
+    scope, own = use.scope, use.mention.operator
+    is_no = own.kind == "determiner" and own.scope.direction < 0 and own.scope.keeps_cover
     for other in uses:
         start, operator = other.mention.start, other.mention.operator
         if start < use.mention.start and use.mention.start in other.scope:
             scope -= {*range(start, other.mention.stop), *other.restrictor}
-        if operator.outscopes_negation and use.mention.operator.kind in ("adverb", "modal"):
+        if operator.outscopes_negation and (own.kind in ("adverb", "modal") or is_no):
             scope -= (
                 set() if use.mention.start in other.scope else other.mention.tokens | other.scope
             )

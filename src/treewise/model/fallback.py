@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from treewise.data.labels import label_key
-from treewise.errors import ConfigError, ModelError
+from treewise.errors import ModelError, needing_extra
 from treewise.model.config import LOGIC_LABELS
 from treewise.results import Prediction
 from treewise.syntax.sentence import Sentence
@@ -15,10 +15,8 @@ _BATCH_SIZE = 32
 
 class TransformerFallback:
     def __init__(self, name: str) -> None:
-        try:
+        with needing_extra("transformers", "--fallback"):
             import transformers
-        except ImportError:
-            raise ConfigError('--fallback needs the extra "treewise[transformers]"') from None
         try:
             config = transformers.AutoConfig.from_pretrained(name)
             self._columns = _label_columns(name, config.id2label)

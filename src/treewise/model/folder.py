@@ -28,8 +28,8 @@ CONFIG, WEIGHTS, VOCABULARY, CARD = (
     "vocabulary.json",
     "README.md",
 )
-# Left by training. A model needs neither.
-METRICS, CHECKPOINT = "metrics.jsonl", "checkpoint.safetensors"
+# Left by training. A model needs none of them.
+METRICS, CURVES, CHECKPOINT = "metrics.jsonl", "learning-curves.svg", "checkpoint.safetensors"
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
@@ -38,7 +38,7 @@ def load_folder(folder: Path) -> Predictor:
     if not folder.is_dir():
         raise ModelError(f"{folder}: no such model folder")
     try:
-        _check_format_version(folder)
+        check_format_version(folder, name=str(folder))
         config = _read_json(folder / CONFIG, ModelConfig)
         vocabulary = _read_json(folder / VOCABULARY, Vocabulary)
         weights, metadata = read_tensors(folder / WEIGHTS)
@@ -72,13 +72,13 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
         raise ModelError(f"{path} is missing or damaged: {error}") from error
 
 
-def _check_format_version(folder: Path) -> None:
+def check_format_version(folder: Path, *, name: str) -> None:
     version = _format_version(folder)
     if version is None:
-        raise ModelError(f"{folder}: not a treewise model; {CONFIG} is missing, damaged or foreign")
+        raise ModelError(f"{name}: not a treewise model; {CONFIG} is missing, damaged or foreign")
     if version > FORMAT_VERSION:
         raise ModelError(
-            f"{folder} has format version {version}, and this release reads up to "
+            f"{name} has format version {version}, and this release reads up to "
             f"{FORMAT_VERSION}; upgrade treewise"
         )
 
@@ -148,7 +148,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                 return
             for name in files:
                 (staged / name).replace(folder / name)
-            for name in {METRICS, CHECKPOINT} - files.keys():  # an earlier model's
+            for name in {METRICS, CURVES, CHECKPOINT} - files.keys():  # an earlier model's
                 (folder / name).unlink(missing_ok=True)
         finally:
             shutil.rmtree(staged, ignore_errors=True)

@@ -1,43 +1,81 @@
-"""An explanation or a comparison as lines for a terminal."""
+"""An explanation or a comparison as lines for a terminal. Nothing depends on colour."""
 
-from treewise.render.terminal import format_prediction, printable
-from treewise.results import Comparison, Explanation, Phrase, Step
+from collections.abc import Iterator
 
-_SYMBOLS = {
-    "equivalence": "≡",
-    "forward": "⊑",
-    "reverse": "⊒",
-    "negation": "^",
-    "alternation": "|",
-    "cover": "⌣",
-    "independence": "#",
-    None: "?",
-}
-_TRUTHS = {True: "true", False: "false", None: "open"}
+from rich.cells import cell_len, set_cell_size
+
+from treewise.render import captions
+from treewise.render.columns import Cell, aligned_columns
+from treewise.render.terminal import bar, format_prediction, printable, shorten, wrap
+from treewise.render.text_trees import dependency_lines, latent_lines
+from treewise.results import Comparison, Explanation, Proof
+
+_NAMES = ("Premise     ", "Hypothesis  ")
+_BAR, _LONGEST_LABEL, _LONGEST_WORD = 30, 24, 30
 
 
-def format_explanation(explanation: Explanation) -> str:
-    lines = ["", f"Premise     {explanation.premise}", f"Hypothesis  {explanation.hypothesis}"]
-    if (proof := explanation.proof) and proof.steps:
-        lines += ["", *(_step(number, step) for number, step in enumerate(proof.steps, start=1))]
-        lines += [f"Assumes that {assumption}." for assumption in proof.assumptions]
-    return "\n".join([format_prediction(explanation.prediction), *map(printable, lines)])
+def format_explanation(explanation: Explanation, width: int = 80) -> str:
+    lines = [*wrap(format_prediction(explanation.prediction), width), ""]
+    lines += _probabilities(explanation.prediction.probabilities, width)
+    if proof := explanation.proof:
+        lines += _heading(*captions.of_proof(explanation), width)
+        lines += [*_alignment(explanation, width), *_steps(proof, width)]
+    for heading, note, figures in captions.tree_sections(explanation):
+        lines += _heading(heading, note, width)
+        for name, figure in figures:
+            drawn = (
+                latent_lines(figure, width)
+                if not isinstance(figure, captions.MarkedTree)
+                else dependency_lines(figure.tree, width, **figure.marking)
+            )
+            lines += ["", name, *drawn]
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def format_comparison(comparison: Comparison) -> str:
-    edits = [f"  {step.kind}: {_words(step.old)} → {_words(step.new)}" for step in comparison.edits]
+    edits = [
+        f"  {step.kind}: {captions.bracketed(step.old)} → {captions.bracketed(step.new)}"
+        for step in comparison.edits
+    ]
     return "\n".join(map(printable, [f"{comparison.relation}  {comparison.reason}", *edits]))
 
 
-def _step(number: int, step: Step) -> str:
-    cause = f" under {', '.join(step.operators)}" if step.operators else ""
-    fact = f" ({step.fact})" if step.fact else ""
-    return (
-        f"{number}. {step.kind}: {_words(step.old)} {_SYMBOLS[step.relation]} {_words(step.new)}"
-        f"{fact}, at {step.polarity}{cause}, gives {_SYMBOLS[step.projected]}, "
-        f"so the result is {_TRUTHS[step.truth]}"
-    )
+def _heading(heading: str, note: str, width: int) -> list[str]:
+    return ["", f"── {heading} ".ljust(width, "─"), *wrap(note, width)]
 
 
-def _words(phrase: Phrase | None) -> str:
-    return f"[{' '.join(phrase.text.split())}]" if phrase else "[]"
+def _probabilities(probabilities: dict[str, float], width: int) -> Iterator[str]:
+    names = [shorten(printable(name), _LONGEST_LABEL) for name in probabilities]
+    size = max(map(cell_len, names))
+    for name, share in zip(names, probabilities.values(), strict=True):
+        yield f"{set_cell_size(name, size)} {share:6.1%} {bar(share, min(_BAR, width - size - 8))}"
+
+
+def _alignment(explanation: Explanation, width: int) -> Iterator[str]:
+    rows: list[str] = []
+    for column in aligned_columns(explanation):
+        cells = list(map(_cell, column))
+        size = max(map(cell_len, cells))
+        if not rows or cell_len(rows[0]) + size > width:
+            yield from [*rows, ""]
+            rows = list(_NAMES)
+        rows = [row + set_cell_size(cell, size + 1) for row, cell in zip(rows, cells, strict=True)]
+    yield from [*rows, ""] if rows else ()
+
+
+def _cell(cell: Cell | None) -> str:
+    if cell is None:
+        return ""
+    word = shorten(printable(cell.text), _LONGEST_WORD) + cell.mark
+    return "[" * cell.is_first + word + f"]{cell.step}" * cell.is_last
+
+
+def _steps(proof: Proof, width: int) -> Iterator[str]:
+    for reading in captions.readings(proof):
+        yield from wrap(reading, width)
+    for number, step in enumerate(proof.steps, start=1):
+        label = f"{number}. "
+        yield from wrap(label + captions.in_words(step), width, indent=len(label))
+        yield from wrap(" " * len(label) + captions.in_signs(step), width, indent=len(label))
+    for remark in captions.remarks(proof):
+        yield from wrap(remark, width)

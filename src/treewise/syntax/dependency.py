@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from treewise.errors import InputError
 from treewise.syntax.brackets import write_brackets
-from treewise.syntax.sentence import Sentence
+from treewise.syntax.sentence import Drawn, Sentence
 from treewise.syntax.tokeniser import Token
 
 ROOT = -1
@@ -24,7 +24,7 @@ class Annotation(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DependencyTree(Sentence):
+class DependencyTree(Sentence, Drawn):
     """An annotation for each token, and one root for each sentence of the text."""
 
     annotations: tuple[Annotation, ...]

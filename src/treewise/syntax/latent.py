@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from treewise.syntax.brackets import write_brackets
-from treewise.syntax.sentence import Sentence
+from treewise.syntax.sentence import Drawn, Sentence
 
 
 @dataclass(frozen=True, kw_only=True)
-class LatentTree(Sentence):
+class LatentTree(Sentence, Drawn):
     """Nodes 0 to n - 1 are the tokens, and node n + k is `merges[k]`: a left and a right node.
 
     `attention` has a weight for each node, if the model pools by attention.

@@ -93,7 +93,7 @@ class _FileReader:
         for row in read_rows(source, self._n_texts or self.settings.n_texts):
             # The first row decides, so that any preset for pairs also serves single texts.
             self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
-            with located(place := f"{source.name}, line {row.line}"):
+            with located(place := source.place(row.line)):
                 check_row(row, self._n_texts)
                 parts = row.phrases if self.settings.train_on_phrases else ()
                 try:

@@ -17,6 +17,7 @@ from treewise.training.calibrate import calibrate
 from treewise.training.card import write_card
 from treewise.training.checkpoint import Checkpoint, identify_run
 from treewise.training.corpus import read_corpus
+from treewise.training.curves import curves_svg, tensorboard_log
 from treewise.training.history import History
 from treewise.training.initialise import initialise
 from treewise.training.settings import Settings
@@ -34,6 +35,7 @@ def run_training(
     dev: Sequence[DataSource],
     vectors: PathLike | None,
     output: Path,
+    tensorboard: PathLike | None,
     resume: bool,
     overwrite: bool,
     progress: bool,
@@ -67,6 +69,7 @@ def run_training(
         contents = {
             folder.CHECKPOINT: checkpoint.to_bytes(),
             folder.METRICS: checkpoint.history.to_json_lines().encode(),
+            folder.CURVES: curves_svg(checkpoint.history).encode(),
             **folder.model_files(replace(predictor, config=config, card=card), weights),
         }
         folder.write_folder(output, contents)
@@ -86,19 +89,21 @@ def run_training(
         f"Training on {len(corpus.train):,} examples, with {len(corpus.dev):,} for dev; "
         f"labels: {', '.join(corpus.classes)}"
     )
-    while not history.is_finished(settings):
-        history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
-        if history.best is metrics:
-            best_weights = _learned_state(network)
-        checkpoint = Checkpoint(
-            identity=identity,
-            history=history,
-            weights=_learned_state(network),
-            best_weights=best_weights,
-            optimizer_state=trainer.optimizer.state_dict()["state"],
-        )
-        save(checkpoint)
-        logger.info(metrics)
+    with tensorboard_log(tensorboard) as log:
+        while not history.is_finished(settings):
+            history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
+            if history.best is metrics:
+                best_weights = _learned_state(network)
+            checkpoint = Checkpoint(
+                identity=identity,
+                history=history,
+                weights=_learned_state(network),
+                best_weights=best_weights,
+                optimizer_state=trainer.optimizer.state_dict()["state"],
+            )
+            save(checkpoint)
+            logger.info(metrics)
+            log(metrics)
     if settings.logic:
         logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
         network.load_state_dict(network.state_dict() | best_weights)

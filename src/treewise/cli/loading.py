@@ -1,0 +1,57 @@
+"""The options that choose a model and how it judges, declared once for every command."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+from typer import Option
+
+import treewise
+from treewise.cli import options
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions:
+    model: options.Model = None
+    facts: Annotated[
+        str | None,
+        Option(metavar="FILE", help='Your own facts, as in "a MacBook is a kind of laptop".'),
+    ] = None
+    fallback: Annotated[
+        str | None, Option(metavar="NAME", help="A Hugging Face NLI model to put behind the logic.")
+    ] = None
+    no_logic: Annotated[bool, Option("--no-logic", help="Use the network alone.")] = False
+    logic_only: Annotated[
+        bool, Option("--logic-only", help="Answer unknown where logic cannot tell.")
+    ] = False
+    min_confidence: Annotated[
+        float, Option(metavar="P", help="Answer unknown below this confidence.")
+    ] = 0.0
+
+    def load(self) -> "treewise.Model":
+        return treewise.load(
+            self.model,
+            facts=self.facts,
+            fallback=self.fallback,
+            logic=not self.no_logic,
+            logic_only=self.logic_only,
+            min_confidence=self.min_confidence,
+        )
+
+
+def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of `ModelOptions` in place of the command's `model` parameter."""
+    shared = inspect.signature(ModelOptions).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "model"]
+
+    @wraps(command)
+    def gathering(**arguments: Any) -> None:
+        model = ModelOptions(**{name: arguments.pop(name) for name in shared})
+        command(model=model, **arguments)
+
+    signature = inspect.Signature([*own, *shared.values()])
+    gathering.__signature__ = signature  # type: ignore[attr-defined]
+    gathering.__annotations__ = {p.name: p.annotation for p in signature.parameters.values()}
+    return gathering

@@ -1,0 +1,38 @@
+"""The command that serves a model over HTTP."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from treewise.cli.loading import ModelOptions, with_model_options
+from treewise.errors import needing_extra
+
+
+@with_model_options
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    max_bytes: Annotated[int, Option(min=1, help="The largest body of a request.")] = 1_000_000,
+    max_batch: Annotated[int, Option(min=1, help="The most examples in a request.")] = 256,
+    max_request_tokens: Annotated[
+        int, Option(min=1, help="The most tokens in a request.")
+    ] = 50_000,
+    *,
+    model: ModelOptions,
+) -> None:
+    """Serve a web page and an HTTP API."""
+    with needing_extra("serve", "treewise serve"):
+        from treewise import server
+
+    def make_app() -> Any:
+        loaded = model.load()
+        loaded.polarity(["Load the parser before the first request."])
+        limits = server.Limits(
+            max_bytes=max_bytes,
+            max_batch=max_batch,
+            max_request_tokens=max_request_tokens,
+            max_tokens=loaded.max_tokens,
+        )
+        return server.create_app(loaded, limits)
+
+    server.serve(make_app, host, port)

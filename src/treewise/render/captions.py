@@ -1,0 +1,113 @@
+"""What an explanation says and in which order, the same in a terminal and on a page.
+
+A proof is the reason for an answer and attention is not, so the two never share a section.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from treewise.results import Explanation, Phrase, Polarity, Proof, Step, TextTrees
+from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.latent import LatentTree
+
+_SIGNS = {
+    "equivalence": "≡",
+    "forward": "⊑",
+    "reverse": "⊒",
+    "negation": "^",
+    "alternation": "|",
+    "cover": "⌣",
+    "independence": "#",
+    None: "?",
+}
+_TRUTHS = {True: "true", False: "false", None: "open"}
+_MARKS = "A word marked ↑ can be made more general, ↓ more specific, and = neither."
+_NO_REASON = "Attention shows where the network looked. It is not a reason for the answer."
+
+
+class MarkedTree(NamedTuple):
+    tree: DependencyTree
+    marking: dict[str, Any]  # the keywords for drawing it
+
+
+class Section(NamedTuple):
+    heading: str
+    note: str
+    figures: list[tuple[str, LatentTree | MarkedTree]]
+
+
+def of_proof(explanation: Explanation) -> tuple[str, str]:
+    """A heading and a note."""
+    verdict = explanation.proof and explanation.proof.verdict
+    if verdict == "neutral":
+        return (
+            "Why it does not follow",
+            "Every edit is known, and no order of them proves anything.",
+        )
+    if verdict != "cannot tell":
+        return "Proof", "These steps are the reason for the answer."
+    is_left_open = explanation.prediction.source == "logic"
+    return "No proof", "Logic could not decide" + (
+        "." if is_left_open else ", so the answer is an estimate."
+    )
+
+
+def in_words(step: Step) -> str:
+    outcome = "" if step.relation is None else f", so the result is {_TRUTHS[step.truth]}"
+    return f"{step.description[:1].upper()}{step.description[1:]}{outcome}."
+
+
+def in_signs(step: Step) -> str:
+    cause = f" under {', '.join(step.operators)}" if step.operators else ""
+    return (
+        f"{step.kind}: {bracketed(step.old)} {_SIGNS[step.relation]} {bracketed(step.new)}, "
+        f"at {step.polarity}{cause}, gives {_SIGNS[step.projected]}"
+    )
+
+
+def bracketed(phrase: Phrase | None) -> str:
+    return f"[{' '.join(phrase.text.split())}]" if phrase else "[]"
+
+
+def readings(proof: Proof) -> list[str]:
+    return [f'It reads the {each.side} as saying "{each.text}"' for each in proof.restated]
+
+
+def remarks(proof: Proof) -> Iterator[str]:
+    if proof.is_close and not proof.steps:
+        yield "The two say the same, so no edit is needed."
+    for assumption in proof.assumptions:
+        yield f"Assumes that {assumption}."
+
+
+def tree_sections(explanation: Explanation) -> Iterator[Section]:
+    names = ("Premise", "Hypothesis") if explanation.hypothesis else ("Text",)
+    polarities = filter(None, (explanation.premise, explanation.hypothesis))
+    texts = list(zip(names, explanation.trees, polarities, strict=False))
+    if not texts:
+        return
+    first = explanation.trees[0]
+    marked: list[Any] = [(name, _marked(trees, polarity)) for name, trees, polarity in texts]
+    caveat = _NO_REASON
+    if explanation.prediction.source == "logic":
+        caveat = "Logic gave this answer alone. Attention only shows where the network looks."
+    if first.child_attention or first.hops:
+        arcs = "Each percentage is the attention that a word gets from its head. "
+        heat = "The shades are the attention of each hop on each word. "
+        legend = arcs * bool(first.child_attention) + heat * bool(first.hops)
+        yield Section("Where the network looked", f"{caveat} {legend}{_MARKS}", marked)
+    else:
+        yield Section("Grammar and polarity", _MARKS, marked)
+    if first.latent:
+        latent: list[Any] = [(name, trees.latent) for name, trees, _ in texts]
+        if first.latent.attention:
+            legend = "The network builds these trees itself, and gives each node a share."
+            yield Section("Where the network looked", f"{caveat} {legend}", latent)
+        else:
+            yield Section("The network's trees", "It builds these itself.", latent)
+
+
+def _marked(trees: TextTrees, polarity: Polarity) -> MarkedTree:
+    marks = [token.mark for token in polarity.tokens]
+    marking = {"marks": marks, "child_attention": trees.child_attention, "hops": trees.hops}
+    return MarkedTree(trees.dependency, marking)
