@@ -24,9 +24,7 @@ format: $(INSTALLED)
 	$(BIN)/ruff format
 
 benchmark: $(INSTALLED)
-	$(BIN)/python -m benchmarks.gumbel "$(TREEWISE_DATA)"
-	$(BIN)/python -m benchmarks.child_sum "$(TREEWISE_DATA)"
-	$(BIN)/python -m benchmarks.parser "$(TREEWISE_DATA)"
+	$(BIN)/python -m benchmarks "$(TREEWISE_DATA)"
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

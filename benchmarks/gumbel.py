@@ -1,127 +1,148 @@
-"""The whole latent-tree encoder against the published recurrence, on SNLI sentences.
+"""The whole latent-tree encoder against the published recurrence: leaves, tree and attention."""
 
-python -m benchmarks.gumbel DATA
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
+from itertools import chain
 
 import torch
-import typer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from benchmarks.harness import (
-    in_batches,
-    median_seconds,
-    print_speeds,
-    read_sentences,
-    word_vectors,
-)
-from treewise.model.batching import TOKENS_PER_BATCH
-from treewise.nn import GumbelTreeLSTM
+from benchmarks.harness import Row, compare, in_batches, matrix_rate
+from treewise.model.batching import collate
+from treewise.model.config import ModelConfig, NetworkConfig
+from treewise.model.folder import BUNDLED_MODEL_FOLDER, load_folder
+from treewise.model.inputs import Words
+from treewise.model.network import Network
+from treewise.model.predictor import Predictor
 from treewise.nn.gumbel.choice import gumbel_noise_like
 from treewise.nn.gumbel.published import published_recurrence
-from treewise.nn.leaves import LSTMLeaves
-from treewise.nn.pooling import StructuralAttention
 
 PUBLISHED_BATCH_SIZE = 32
-Batches = Sequence[Sequence[Tensor]]
+Batches = Sequence[Sequence[Words]]
 
 
-class Encoder(nn.Module):
-    """LSTM leaves, tree and attention: one set of weights, run in two ways."""
+class Encoders:
+    """One set of weights over the bundled word vectors, run in two ways."""
 
-    def __init__(self, input_width: int, width: int) -> None:
-        super().__init__()
-        self.leaves = LSTMLeaves(input_width, width)
-        self.tree = GumbelTreeLSTM(width, width, leaves_have_cells=True, scale_scores=False)
-        self.pooling = StructuralAttention(width)
-        nn.init.normal_(self.tree.query)  # so that the scores, and the trees, vary
+    def __init__(self, width: int, device: torch.device) -> None:
+        bundled = load_folder(BUNDLED_MODEL_FOLDER)
+        shape = NetworkConfig(vector_width=bundled.config.network.vector_width, hidden_width=width)
+        config = ModelConfig(labels=bundled.config.labels, network=shape)
+        self.network = network = Network(config, bundled.vocabulary)
+        network.embedding = bundled.network.embedding.requires_grad_(False)
+        nn.init.normal_(network.composer.tree.query)  # so that the scores, and the trees, vary
+        self.predictor, self.device = (
+            Predictor(config, bundled.vocabulary, network.to(device)),
+            device,
+        )
+
         # The authors step torch's own cell, which has the last two gates the other way round.
-        self.cell = nn.LSTMCell(input_width, width)
+        self.cell = nn.LSTMCell(shape.vector_width, width, device=device)
         order = torch.arange(4 * width).view(4, width)[[0, 1, 3, 2]].flatten()
-        self.cell.weight_ih.data = self.leaves.from_input.weight.data[order]
-        self.cell.weight_hh.data = self.leaves.from_hidden.weight.data[order]
-        self.cell.bias_ih.data = self.leaves.from_input.bias.data[order]
+        self.cell.weight_ih.data = network.leaves.from_input.weight.data[order]
+        self.cell.weight_hh.data = network.leaves.from_hidden.weight.data[order]
+        self.cell.bias_ih.data = network.leaves.from_input.bias.data[order]
         self.cell.bias_hh.data.zero_()
 
-    def linear(self, sentences: Sequence[Tensor], noise: Tensor | None = None) -> Tensor:
-        lengths = torch.tensor([len(sentence) for sentence in sentences])
-        leaves = self.leaves(torch.cat(list(sentences)), lengths)
-        nodes = self.tree(leaves.states, lengths, cells=leaves.cells, noise=noise)
-        return self.pooling(nodes).vectors
+    def ours(self, sentences: Sequence[Words], noise: Tensor | None = None) -> Tensor:
+        network, batch = self.network, collate(sentences, self.predictor.vocabulary, self.device)
+        leaves = network.leaves(network.embedding(batch.word_ids), batch.lengths)
+        nodes = network.composer.tree(leaves.states, batch.lengths, cells=leaves.cells, noise=noise)
+        return network.pooling(nodes).vectors
 
-    def published(self, sentences: Sequence[Tensor], noise: Tensor | None = None) -> Tensor:
-        lengths = torch.tensor([len(sentence) for sentence in sentences])
+    def published(self, sentences: Sequence[Words], noise: Tensor | None = None) -> Tensor:
+        network, batch = self.network, collate(sentences, self.predictor.vocabulary, self.device)
         steps = [None]
-        for words in pad_sequence(list(sentences)):
+        for words in pad_sequence(network.embedding(batch.word_ids).split(batch.lengths.tolist())):
             steps.append(self.cell(words, steps[-1]))
         hidden, cells = (torch.stack(part, dim=1) for part in zip(*steps[1:], strict=True))
-        trees = published_recurrence(self.tree, hidden, cells, lengths, noise)
-        scores = self.pooling.score(trees.states).masked_fill(~trees.mask[:, :, None], -torch.inf)
+        trees = published_recurrence(network.composer.tree, hidden, cells, batch.lengths, noise)
+        scores = network.pooling.score(trees.states).masked_fill(~trees.mask[..., None], -torch.inf)
         return (scores.softmax(dim=1).mT @ trees.states)[:, 0]
 
+    @torch.no_grad()
+    def infer_as_published(self, batches: Batches) -> Tensor:
+        return torch.cat([self.published(batch) for batch in batches]).cpu()
 
-@torch.no_grad()
-def infer(encode: Callable[..., Tensor], batches: Batches) -> Tensor:
-    return torch.cat([encode(batch) for batch in batches])
+    def train(self, encode: Callable[..., Tensor], steps: Sequence[Batches]) -> None:
+        for batches in steps:
+            self.network.zero_grad()
+            self.cell.zero_grad()
+            sum(encode(batch).square().sum() for batch in batches).backward()
 
 
-def train(encoder: Encoder, encode: Callable[..., Tensor], batches: Batches, per_step: int) -> None:
-    for start in range(0, len(batches), per_step):
-        encoder.zero_grad()
-        sum(encode(batch).square().sum() for batch in batches[start : start + per_step]).backward()
+def inference(name: str, sentences: list[Words], width: int, device: torch.device) -> Iterator[Row]:
+    encoders = Encoders(width, device)
+    encoders.network.eval()
+    for label, texts in ((name, sentences), (f"{name}, repeats removed", _distinct(sentences))):
+        file_order, by_length = _published_batches(texts)
+        ours = torch.stack([e.vector for e in encoders.predictor.encode([*chain(*by_length)])])
+        # Rounding can flip a merge whose lead is as small as itself, and then the vectors differ.
+        gaps = (ours - encoders.infer_as_published(by_length)).abs().amax(dim=1)
+        assert (gaps < 1e-4).double().mean() >= 0.995, gaps.max()
+        rows = compare(
+            f"{label}, inference",
+            len(texts),
+            partial(encoders.predictor.encode, texts),
+            {
+                "published": partial(encoders.infer_as_published, file_order),
+                "published, length-sorted": partial(encoders.infer_as_published, by_length),
+            },
+        )
+        yield from rows
+    # From the last rows, in which the limit and treewise do the same sentences.
+    limit = len(texts) * matrix_rate(device) / _least_flops(texts, encoders.network.config)
+    yield rows[0]._replace(against="the limit", their_rate=limit)
 
 
-def check_equal(encoder: Encoder, by_length: Batches, pairs: Sequence[Tensor]) -> None:
-    encoder.eval()
-    ours, theirs = (infer(encode, by_length) for encode in (encoder.linear, encoder.published))
-    torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0)
-
-    encoder.train()
-    longest = max(map(len, pairs))
-    noise = gumbel_noise_like(torch.empty(len(pairs), longest, longest))
-    shared = [*encoder.tree.parameters(), *encoder.pooling.parameters()]
-    our_grads, their_grads = (
-        torch.autograd.grad(encode(pairs, noise).square().sum(), shared)
-        for encode in (encoder.linear, encoder.published)
+def training(name: str, sentences: list[Words], width: int, device: torch.device) -> list[Row]:
+    encoders = Encoders(width, device)
+    steps = in_batches(sentences, 2 * PUBLISHED_BATCH_SIZE)
+    _check_gradients(encoders, steps[0])
+    file_order, by_length = (in_batches(b, 2) for b in _published_batches(sentences))
+    return compare(
+        f"{name}, training step",
+        len(sentences),
+        partial(encoders.train, encoders.ours, [[step] for step in steps]),
+        {
+            "published": partial(encoders.train, encoders.published, file_order),
+            "published, length-sorted": partial(encoders.train, encoders.published, by_length),
+        },
     )
-    for our_grad, their_grad in zip(our_grads, their_grads, strict=True):
+
+
+def _distinct(sentences: list[Words]) -> list[Words]:
+    """One pair for each premise, so that the file's order still alternates."""
+    pairs = dict(zip(sentences[::2], sentences[1::2], strict=True))
+    return [sentence for pair in pairs.items() for sentence in pair]
+
+
+def _published_batches(sentences: list[Words]) -> tuple[Batches, Batches]:
+    # The authors pad a step's premises apart from its hypotheses, which are shorter.
+    steps = in_batches(sentences, 2 * PUBLISHED_BATCH_SIZE)
+    longest_first = sorted(sentences, key=lambda words: -len(words.norms))
+    return [s[side::2] for s in steps for side in (0, 1)], in_batches(
+        longest_first, PUBLISHED_BATCH_SIZE
+    )
+
+
+def _least_flops(sentences: list[Words], config: NetworkConfig) -> int:
+    """`docs/performance.md` gives the formula."""
+    square, lengths = config.hidden_width**2, [len(words.norms) for words in set(sentences)]
+    n_words = len({norm for words in sentences for norm in words.norms})
+    each = (8 * (n - 1) + 10 * max(3 * n - 4, 0) + 2 * (2 * n - 1) for n in lengths)
+    return 8 * config.vector_width * config.hidden_width * n_words + square * sum(each)
+
+
+def _check_gradients(encoders: Encoders, sentences: Sequence[Words]) -> None:
+    longest, network = max(len(words.norms) for words in sentences), encoders.network
+    noise = gumbel_noise_like(torch.empty(len(sentences), longest, longest, device=encoders.device))
+    shared = [*network.composer.parameters(), *network.pooling.parameters()]
+    ours, theirs = (
+        torch.autograd.grad(encode(sentences, noise).square().sum(), shared)
+        for encode in (encoders.ours, encoders.published)
+    )
+    for our_grad, their_grad in zip(ours, theirs, strict=True):
         tolerance = 1e-3 * float(their_grad.abs().max())
         torch.testing.assert_close(our_grad, their_grad, atol=tolerance, rtol=0)
-
-
-def main(data: Path, width: int = 300, n_pairs: int = 512, repeats: int = 3) -> None:
-    torch.manual_seed(0)
-    sentences = word_vectors(read_sentences(data / "snli/snli_1.0_dev.jsonl.gz", n_pairs))
-    encoder = Encoder(sentences[0].shape[1], width)
-
-    steps = in_batches(sentences, 2 * PUBLISHED_BATCH_SIZE)
-    # The authors pad a step's premises apart from its hypotheses, which are shorter.
-    file_order = [step[side::2] for step in steps for side in (0, 1)]
-    longest_first = sorted(sentences, key=len, reverse=True)
-    by_length = in_batches(longest_first, PUBLISHED_BATCH_SIZE)
-    large = in_batches(longest_first, TOKENS_PER_BATCH * len(sentences) // sum(map(len, sentences)))
-    check_equal(encoder, by_length, steps[0])
-
-    encoder.eval()
-    inference = {
-        "treewise": partial(infer, encoder.linear, large),
-        "published": partial(infer, encoder.published, file_order),
-        "published, length-sorted": partial(infer, encoder.published, by_length),
-    }
-    seconds = {"inference": median_seconds(inference, repeats)}
-    encoder.train()
-    training = {
-        "treewise": partial(train, encoder, encoder.linear, steps, 1),
-        "published": partial(train, encoder, encoder.published, file_order, 2),
-        "published, length-sorted": partial(train, encoder, encoder.published, by_length, 2),
-    }
-    seconds["training step"] = median_seconds(training, repeats)
-    print_speeds(f"Gumbel encoder, {width} wide, equal outputs checked", seconds, len(sentences))
-
-
-if __name__ == "__main__":
-    typer.run(main)

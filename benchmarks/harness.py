@@ -4,21 +4,37 @@ import os
 import platform
 import statistics
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import torch
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from torch import Tensor
 
 from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 from treewise.model.config import DEFAULT_MAX_TOKENS
-from treewise.model.folder import BUNDLED_MODEL_FOLDER, load_folder
 from treewise.model.inputs import Words, read_text
+
+SNLI_DEV, SNLI_TEST = "snli/snli_1.0_dev.jsonl.gz", "snli/snli_1.0_test.jsonl.gz"
+MNLI = "mnli/dev_matched.csv.gz"
+
+Item = TypeVar("Item")
+Job = Callable[[], object]
+
+
+class Row(NamedTuple):
+    """Rates are sentences or pairs a second."""
+
+    work: str
+    against: str
+    our_rate: float
+    their_rate: float
+
+    def cells(self) -> list[str]:
+        ratio = self.our_rate / self.their_rate
+        shown = f"{ratio:.0%}" if self.against == "the limit" else f"{ratio:.1f}×"
+        return [self.work, self.against, f"{self.our_rate:,.0f}", f"{self.their_rate:,.0f}", shown]
 
 
 def read_pairs(path: Path, n_pairs: int) -> list[tuple[str, str]]:
@@ -31,43 +47,40 @@ def read_sentences(path: Path, n_pairs: int) -> list[Words]:
     return [Words.of(read_text(text, DEFAULT_MAX_TOKENS)) for text in texts]
 
 
-@torch.no_grad()
-def word_vectors(sentences: Sequence[Words]) -> list[Tensor]:
-    """A `(n_tokens, 300)` tensor for each sentence, from the bundled model."""
-    bundled = load_folder(BUNDLED_MODEL_FOLDER)
-    word_ids = (torch.tensor(bundled.vocabulary.look_up(words.norms)) for words in sentences)
-    return [bundled.network.embedding(ids) for ids in word_ids]
-
-
-def in_batches(items: Sequence[Tensor], size: int) -> list[Sequence[Tensor]]:
+def in_batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def median_seconds(jobs: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
+def seconds(job: Job) -> float:
+    started = time.perf_counter()
+    job()
+    if torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+    return time.perf_counter() - started
+
+
+def median_seconds(jobs: Mapping[str, Job], repeats: int = 3) -> dict[str, float]:
     """The jobs take turns, so that a change in the machine's speed falls on all of them."""
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(repeats):
-        for name, job in jobs.items():
-            started = time.perf_counter()
-            job()
-            seconds[name].append(time.perf_counter() - started)
-    return {name: statistics.median(times) for name, times in seconds.items()}
+    rounds = [[seconds(job) for job in jobs.values()] for _ in range(repeats)]
+    return dict(zip(jobs, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
 
-def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def compare(
+    work: str, n_items: int, ours: Job, theirs: Mapping[str, Job], repeats: int = 3
+) -> list[Row]:
+    taken = median_seconds({"treewise": ours, **theirs}, repeats)
+    return [Row(work, name, n_items / taken["treewise"], n_items / taken[name]) for name in theirs]
+
+
+def matrix_rate(device: torch.device, size: int = 2048) -> float:
+    """Floating-point operations a second in a large float32 product."""
+    a, b, out = torch.randn(3, size, size, device=device)
+    return 2 * size**3 / median_seconds({"": lambda: torch.mm(a, b, out=out)}, 15)[""]
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """In Markdown, a row at a time as each is measured."""
     machine = f"{platform.machine()}, {os.cpu_count()} cores, torch {torch.__version__}"
-    table = Table(*header, box=box.MARKDOWN)
+    print(f"\n{title} ({machine})\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for row in rows:
-        table.add_row(*row)
-    print(f"{title} ({machine})")
-    Console(width=140).print(table)
-
-
-def print_speeds(title: str, seconds: Mapping[str, Mapping[str, float]], n_sentences: int) -> None:
-    """`seconds[work][implementation]`, with treewise among the implementations."""
-    rows = [
-        [work, name, f"{n_sentences / taken:,.0f}", f"{taken / times['treewise']:.1f}×"]
-        for work, times in seconds.items()
-        for name, taken in times.items()
-    ]
-    print_table(title, ["Work", "Implementation", "Sentences a second", "Time ÷ treewise's"], rows)
+        print(f"| {' | '.join(row)} |", flush=True)

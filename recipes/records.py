@@ -17,6 +17,10 @@ def record(name: str, figures: Mapping[str, object]) -> None:
     print(text)
 
 
+def is_recorded(name: str) -> bool:
+    return (RESULTS / f"{name}.json").exists()
+
+
 def percent(share: float) -> float:
     return round(100 * share, 1)
 
@@ -27,5 +31,6 @@ def summarise(report: Report) -> dict[str, object]:
     return {
         "examples": report.examples,
         "accuracy": percent(report.accuracy),
+        "macro_f1": percent(report.macro_f1),
         "commonest_label": percent(report.majority_accuracy),
     } | {tag: percent(tags[tag].accuracy) for tag in _DIRECTIONS_AND_ORIGINS if tag in tags}

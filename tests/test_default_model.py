@@ -8,6 +8,8 @@ import pytest
 import treewise
 from tests.toy import train_tiny
 from treewise.errors import ConfigError, InputError, ModelError
+from treewise.logic.glance import Glance
+from treewise.logic.prover import Prover
 
 PROVED = ("No dogs bark.", "No small dogs bark.")
 ONE_FACT_SHORT = ("All students carry a MacBook.", "All students carry a laptop.")
@@ -170,3 +172,17 @@ def test_model_labelled_working_text(model):
     assert report.accuracy >= 0.88
     assert report.logic["entailment"].precision == 1
     assert report.logic["entailment"].examples >= 190
+
+
+def test_a_glance_spares_only_pairs_that_logic_would_leave_open(model, monkeypatch):
+    rows = (Path(__file__).with_name("logic") / "working_pairs.jsonl").read_text().splitlines()
+    pairs = [(row["premise"], row["hypothesis"]) for row in map(json.loads, rows[::2])]
+    glanced = [prediction.label for prediction in model.predict(pairs)]
+    with monkeypatch.context() as patch:
+        patch.setattr(Prover, "examine", None)
+        assert model.predict([("A cook stirs a big pot of soup.", "Boys play football.")])
+    monkeypatch.setattr(Glance, "may_align", True)
+    parsed = [prediction.label for prediction in model.predict(pairs)]
+    changes = [after for before, after in zip(parsed, glanced, strict=True) if before != after]
+    assert len(changes) <= len(pairs) / 50
+    assert "entailment" not in changes

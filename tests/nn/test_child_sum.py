@@ -7,6 +7,8 @@ from torch.testing import assert_close
 from treewise.nn import ChildSumTreeLSTM
 from treewise.nn.child_sum_recursive import recursive_states
 
+pytestmark = pytest.mark.usefixtures("path")
+
 
 @st.composite
 def forests(draw):

@@ -13,6 +13,8 @@ from treewise.nn.gumbel.published import published_recurrence
 
 WIDTH = 5
 
+pytestmark = pytest.mark.usefixtures("path")
+
 
 def make_layer(width=WIDTH, **options):
     layer = GumbelTreeLSTM(width, width, **options)

@@ -21,7 +21,8 @@ from treewise.syntax.tokeniser import tokens_from_words
 
 SVG = "{http://www.w3.org/2000/svg}"
 PROVED = ("No dogs bark.", "No small poodles bark.")
-HOSTILE = '<script>alert(1)</script> </svg> & "x" onload=y {{7*7}} [red]z[/red] \x1b[31m \u202e \uffff (a)'
+HOSTILE = '<script>alert(1)</script> </svg> & "x" onload=y {{7*7}} [red]z[/red]'
+HOSTILE += " \x1b[31m \u202e \uffff (a)"
 LONG = (
     " ".join(["The old clerk who kept the keys of the east wing never said why"] * 5) + " 日本語."
 )

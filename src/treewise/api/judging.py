@@ -36,7 +36,7 @@ def make_judge(
         predictor=predictor,
         logic=predictor.config.logic if logic else None,
         facts=() if facts is None else tuple(read_facts(facts)),
-        fallback=TransformerFallback(fallback) if fallback else None,
+        fallback=TransformerFallback(fallback, predictor.device) if fallback else None,
         logic_only=logic_only,
         min_confidence=min_confidence,
     )

@@ -21,6 +21,7 @@ from treewise.evaluation.evaluate import evaluate
 from treewise.logic.polarity import mark_polarity
 from treewise.model import folder
 from treewise.model.comparison import compare
+from treewise.model.devices import choose_device
 from treewise.model.explaining import explain
 from treewise.model.hub import find_folder
 from treewise.model.inputs import Words, read_text
@@ -43,6 +44,7 @@ def load(
     logic_only: bool = False,
     fallback: str | None = None,
     min_confidence: float = 0.0,
+    device: str = "cpu",
 ) -> "Model":
     """Open a model folder, a hub id such as `owner/name` or `owner/name@v1`, or the bundled model.
 
@@ -53,8 +55,11 @@ def load(
         logic_only: Answer "unknown" where logic cannot tell.
         fallback: A Hugging Face NLI model, by name or folder, to use in place of the network.
         min_confidence: Answer "unknown" where the likeliest label is less likely than this.
+        device: Where the network runs: "cpu", "cuda", or "auto" for a GPU if there is one.
     """
+    place = choose_device(device)
     predictor = folder.load_folder(find_folder(model))
+    predictor.network.to(place)
     judge = make_judge(
         predictor,
         facts=facts,

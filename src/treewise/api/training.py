@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from treewise.api.model import Model, load
+from treewise.api.model import Model
 from treewise.data.files import PathLike
 from treewise.data.records import Records, is_frame
 from treewise.data.source import ColumnsOption, DataSource, LabelsOption, make_source
 from treewise.errors import ConfigError
+from treewise.model.devices import choose_device
+from treewise.model.judge import Judge
 
 Data = PathLike | Sequence[PathLike] | Records
 
@@ -33,6 +35,7 @@ def train(
     resume: bool = False,
     overwrite: bool = False,
     progress: bool = True,
+    device: str = "cpu",
 ) -> Model:
     """Train a model, save it in the folder `output`, and return it.
 
@@ -54,10 +57,12 @@ def train(
         resume: Go on from the checkpoint in `output`, if there is one yet.
         overwrite: Replace a model in `output`, once the first epoch has ended.
         progress: Show a progress bar. Messages go to the `treewise` logger.
+        device: "cpu", "cuda", or "auto" for a GPU if there is one.
     """
-    # Imported here so that a program that only predicts does not pay for Accelerate.
+    # Imported here so that a program that only predicts does not load the training code.
     from treewise.training.run import run_training
     from treewise.training.settings import resolve_settings
+    from treewise.training.team import join_team
 
     def sources(data: Data | None) -> list[DataSource]:
         return [
@@ -70,18 +75,20 @@ def train(
     if resume and overwrite:
         raise ConfigError("--resume goes on and --overwrite starts again; give only one")
     named = {key: value for key, value in [("epochs", epochs), ("seed", seed)] if value is not None}
-    run_training(
-        settings=resolve_settings(preset, config, {**(set or {}), **named}),
-        train=training_sources,
-        dev=sources(dev),
-        vectors=vectors,
-        output=Path(output),
-        tensorboard=tensorboard,
-        resume=resume,
-        overwrite=overwrite,
-        progress=progress,
-    )
-    return load(Path(output))
+    with join_team(choose_device(device)) as team:
+        predictor = run_training(
+            settings=resolve_settings(preset, config, {**(set or {}), **named}),
+            train=training_sources,
+            dev=sources(dev),
+            vectors=vectors,
+            output=Path(output),
+            tensorboard=tensorboard,
+            resume=resume,
+            overwrite=overwrite,
+            progress=progress,
+            team=team,
+        )
+    return Model(Judge(predictor=predictor, logic=predictor.config.logic))
 
 
 def _parts(data: Any) -> list[PathLike | Records]:

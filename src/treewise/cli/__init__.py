@@ -1,5 +1,7 @@
 """The `treewise` command. Results go to standard output, and all else to standard error."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -10,6 +12,8 @@ import treewise
 from treewise.cli import inference, reasoning, serving, training
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -49,6 +53,10 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    # Torch and the lexicon make a million objects that last. Searching them for garbage, again and
+    # again and then at exit, would take a third of a short command's time.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     logger, messages = logging.getLogger("treewise"), _Messages()
     level = logger.level
     logger.setLevel(logging.INFO)

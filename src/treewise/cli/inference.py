@@ -86,6 +86,7 @@ def parse(
         TreeFormat, Option(help="CoNLL-U is for dependency trees.")
     ] = TreeFormat.brackets,
     model: options.Model = None,
+    device: options.Device = "cpu",
     columns: options.Columns = None,
     json: options.Json = False,
 ) -> None:
@@ -99,7 +100,7 @@ def parse(
         raise ConfigError("--format svg and --json cannot go together")
     kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
     with results_to(output, input) as sink:
-        loaded = treewise.load(model)
+        loaded = treewise.load(model, device=device)
         if input is None:
             results = iter(loaded.parse([sentence or ""], tree=kind))
         else:
@@ -115,6 +116,7 @@ def embed(
     input: Annotated[str, Option(metavar="FILE", help="A text on each line, or a data file.")],
     output: Annotated[str, Option(metavar="FILE.npy", help="Where to write the array.")],
     model: options.Model = None,
+    device: options.Device = "cpu",
     columns: options.Columns = None,
     trees: options.Trees = None,
     json: options.Json = False,
@@ -123,7 +125,7 @@ def embed(
     import numpy as np
 
     with results_to(output, input, trees) as sink:
-        loaded = treewise.load(model)
+        loaded = treewise.load(model, device=device)
         results = sink.counting(loaded.encode_file(input, columns=columns, trees=trees))
         rows = (np.nan if isinstance(result, RowError) else result for result in results)
         vectors = np.fromiter(rows, dtype=(np.float32, (loaded.width,)))
@@ -141,8 +143,9 @@ def similarity(
     first: Annotated[str, Argument(help="A text.")],
     second: Annotated[str, Argument(help="Another text.")],
     model: options.Model = None,
+    device: options.Device = "cpu",
     json: options.Json = False,
 ) -> None:
     """Print the cosine of two texts' vectors."""
-    cosine = treewise.load(model).similarity(first, second)
+    cosine = treewise.load(model, device=device).similarity(first, second)
     print(json_line({"similarity": cosine}) if json else f"{cosine:.4f}")

@@ -15,6 +15,7 @@ from treewise.cli import options
 @dataclass(frozen=True, kw_only=True)
 class ModelOptions:
     model: options.Model = None
+    device: options.Device = "cpu"
     facts: Annotated[
         str | None,
         Option(metavar="FILE", help='Your own facts, as in "a MacBook is a kind of laptop".'),
@@ -33,6 +34,7 @@ class ModelOptions:
     def load(self) -> "treewise.Model":
         return treewise.load(
             self.model,
+            device=self.device,
             facts=self.facts,
             fallback=self.fallback,
             logic=not self.no_logic,

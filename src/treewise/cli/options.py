@@ -8,6 +8,7 @@ Model = Annotated[
     str | None,
     Option("--model", metavar="FOLDER", help="A model folder or a hub id; else the bundled model."),
 ]
+Device = Annotated[str, Option("--device", metavar="auto|cpu|cuda", help="Where the network runs.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Input = Annotated[
     str | None, Option("--input", metavar="FILE", help="A data file, or - for standard input.")

@@ -1,5 +1,6 @@
 """The commands that take labelled files: train and evaluate."""
 
+import os
 import tomllib
 from contextlib import nullcontext
 from typing import Annotated, Any
@@ -51,6 +52,7 @@ def train(
     labels: options.Labels = None,
     drop_labels: options.DropLabels = None,
     trees: options.Trees = None,
+    device: options.Device = "cpu",
     tensorboard: Annotated[
         str | None, Option(metavar="DIR", help="Also log each epoch here, for TensorBoard.")
     ] = None,
@@ -73,11 +75,12 @@ def train(
         labels=labels,
         drop_labels=drop_labels or (),
         trees=trees,
+        device=device,
         tensorboard=tensorboard,
         resume=resume,
         overwrite=overwrite,
     )
-    if json:
+    if json and os.environ.get("RANK", "0") == "0":  # once, under a launcher
         print(json_line({"output": output, "labels": model.labels}))
 
 

@@ -4,10 +4,10 @@ Aligning by order survives a wrong parse. Aligning by tree survives a change of 
 passive. The prover tries both.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from treewise.logic.facts import MAX_TERM_WORDS
@@ -22,6 +22,8 @@ _MAX_TREE_WORDS = 60
 
 _SAME_CONTENT, _RELATED, _SAME_FUNCTION, _SAME_KIND, _UNRELATED = 20, 13, 8, 6, 2
 _SAME_ROLE, _SAME_HEAD, _GAP = 1, 1, -3
+_COUNTERPARTS = {"in": "wear", "if": "when", "with": "without"}
+_COUNTERPARTS |= {second: first for first, second in _COUNTERPARTS.items()}
 _SHARED_BY_CONJUNCTS = ("subject", "object", "case", "modal", "adverb")
 
 
@@ -70,30 +72,35 @@ def _align_by_order(texts: Texts, lexicon: Lexicon) -> list[Pair]:
     rows, columns = _unshared_middle(*texts)
     if len(rows) * len(columns) > MAX_WORD_PAIRS:
         return []
+    # A word that stands once in each text has no use for a relative, which saves most look-ups.
+    old_counts, new_counts = (Counter(word.spelling for word in text.words) for text in texts)
+    is_placed = [old_counts[w.spelling] == new_counts[w.spelling] == 1 for w in texts[1].words]
     row_runs, column_runs = _runs(texts[0], rows, lexicon), _runs(texts[1], columns, lexicon)
 
-    # For each cell, the best alignment that ends in a pair and the best that ends in a gap.
-    impossible = _Scored(-(10**9))
-    paired = {(rows.start, columns.start): _Scored(0)}
-    gapped = {(rows.start, columns.start): impossible}
-    for i, j in product(range(rows.start, rows.stop + 1), range(columns.start, columns.stop + 1)):
-        if (i, j) in paired:
-            continue
-        best_pair = best_gap = impossible
-        for before in paired.keys() & ((i - 1, j), (i, j - 1)):
-            opened = _Scored(paired[before].score + _GAP, paired[before].pairs)
-            best_gap = max(best_gap, gapped[before], opened, key=_score)
-        for pair in map(Pair._make, product(row_runs.get(i, ()), column_runs.get(j, ()))):
-            if gain := _similarity(texts, pair, lexicon):
-                before = (pair.premise.start, pair.hypothesis.start)
-                score, pairs = max(paired[before], gapped[before], key=_score)
-                best_pair = max(best_pair, _Scored(score + gain, (*pairs, pair)), key=_score)
-        paired[i, j], gapped[i, j] = best_pair, best_gap
+    # For each cell, the best alignment, and the best once it has paid for a gap to follow.
+    # These are plain tuples, and ties are settled by hand, because most of a proof's time is here.
+    impossible: tuple[int, tuple[Pair, ...]] = (-(10**9), ())
+    best = {(rows.start, columns.start): (0, impossible[1])}
+    before_a_gap = {(rows.start, columns.start): (_GAP, impossible[1])}
+    cells = product(range(rows.start, rows.stop + 1), range(columns.start, columns.stop + 1))
+    for i, j in islice(cells, 1, None):
+        above, beside = (
+            before_a_gap.get((i - 1, j), impossible),
+            before_a_gap.get((i, j - 1), impossible),
+        )
+        gapped, ended = above if above[0] >= beside[0] else beside, impossible
+        for old in row_runs.get(i, ()):
+            for new in column_runs.get(j, ()):
+                if gain := _similarity(texts, old, new, lexicon, is_placed[j - 1]):
+                    score, pairs = best[old.start, new.start]
+                    if score + gain > ended[0]:
+                        ended = score + gain, (*pairs, Pair(old, new))
+        best[i, j] = ended if ended[0] >= gapped[0] else gapped
+        before_a_gap[i, j] = gapped if gapped[0] >= ended[0] + _GAP else (ended[0] + _GAP, ended[1])
 
-    middle = max(paired[rows.stop, columns.stop], gapped[rows.stop, columns.stop], key=_score)
     head = (_single(i, i) for i in range(rows.start))
     tail = map(_single, range(rows.stop, len(texts[0])), range(columns.stop, len(texts[1])))
-    return [*head, *middle.pairs, *tail]
+    return [*head, *best[rows.stop, columns.stop][1], *tail]
 
 
 def _align_by_tree(texts: Texts, lexicon: Lexicon, *, loosen: bool) -> list[Pair]:
@@ -107,7 +114,7 @@ def _align_by_tree(texts: Texts, lexicon: Lexicon, *, loosen: bool) -> list[Pair
     def below(i: int | None, j: int | None) -> _Scored:
         options = []
         for (a, role), (b, other_role) in product(old[i], new[j]):
-            if role == other_role and (gain := _similarity(texts, _single(a, b), lexicon)):
+            if role == other_role and (gain := _similarity(texts, *_single(a, b), lexicon)):
                 score, pairs = below(a, b)
                 options.append(_Scored(gain + score, (_single(a, b), *pairs)))
         chosen: list[_Scored] = []
@@ -209,23 +216,24 @@ def _runs(text: Wording, span: range, lexicon: Lexicon) -> dict[int, list[range]
     return {index + 1: list(ending_at(index + 1)) for index in span}
 
 
-def _similarity(texts: Texts, pair: Pair, lexicon: Lexicon) -> int:
-    """0 if the two cannot be paired."""
-    premise, hypothesis = texts
-    a, b = premise[pair.premise[-1]], hypothesis[pair.hypothesis[-1]]
-    if (n_words := len(pair.premise) + len(pair.hypothesis)) > 2:
-        if a.same_as(b) and premise[pair.premise[0]].same_as(hypothesis[pair.hypothesis[0]]):
+def _similarity(
+    texts: Texts, old: range, new: range, lexicon: Lexicon, is_placed: bool = False
+) -> int:
+    """0 if the two runs cannot be paired."""
+    premise, hypothesis = texts[0].words, texts[1].words
+    a, b = premise[old[-1]], hypothesis[new[-1]]
+    if (n_words := len(old) + len(new)) > 2:
+        if a.same_as(b) and premise[old[0]].same_as(hypothesis[new[0]]):
             return 0
-        related = lexicon.relate(premise.term(pair.premise), hypothesis.term(pair.hypothesis))
-        return _RELATED + n_words if related else 0
-    if not (gain := _word_similarity(a, b, lexicon)):
+        return _RELATED + n_words if lexicon.relate(texts[0].term(old), texts[1].term(new)) else 0
+    if not (gain := _word_similarity(a, b, None if is_placed else lexicon)):
         return 0
     if a.head is not None and b.head is not None and premise[a.head].same_as(hypothesis[b.head]):
         gain += _SAME_HEAD
     return gain + _SAME_ROLE * (a.role == b.role)
 
 
-def _word_similarity(a: Word, b: Word, lexicon: Lexicon) -> int:
+def _word_similarity(a: Word, b: Word, lexicon: Lexicon | None) -> int:
     if a.same_as(b):
         return _SAME_CONTENT if a.is_content or b.is_content else _SAME_FUNCTION
     if a.upos == b.upos == "operator" and a.use and b.use:
@@ -238,13 +246,9 @@ def _word_similarity(a: Word, b: Word, lexicon: Lexicon) -> int:
         if first.operator.kind == "adverb" and not first.operator.scale:
             return 0  # "no longer" to "not" is two steps
         return _RELATED if first.amounts and second.amounts else _SAME_KIND
-    if lexicon.relate(a.term, b.term):
+    if lexicon and lexicon.relate(a.term, b.term):
         return _RELATED if a.is_content else _SAME_KIND
-    if (a.is_identifier and b.is_identifier) or {a.name, b.name} in (
-        {"in", "wear"},
-        {"if", "when"},
-        {"with", "without"},
-    ):
+    if (a.is_identifier and b.is_identifier) or _COUNTERPARTS.get(a.name) == b.name:
         return _SAME_KIND
     is_alike = a.term.pos == b.term.pos and (a.term.pos or a.upos == b.upos or a.role == b.role)
     return _UNRELATED if is_alike else 0

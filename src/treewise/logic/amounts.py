@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from treewise.logic.numerals import read_number
+from treewise.logic.numerals import MULTIPLIERS, is_numeral, read_number
 
 _TABLE = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
 _UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words.split("|")}
@@ -27,6 +27,8 @@ _HOURS = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 _DAYS = {period: Fraction(hours, 24) for period, hours in _HOURS.items()}
 _DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 SHARE, _TIMES = "share_in_100", "times"
+_OPENERS = {"a", "half", "every", *_CURRENCY_SIGNS, *_REPEATS, *_PERIODS}
+_AFTER_A = {*MULTIPLIERS, *_DENOMINATORS}
 _ATTACHED_UNIT = re.compile(r"([0-9.,]+)([a-z]+)")
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -81,9 +83,11 @@ class Amount(NamedTuple):
 
 
 def read_amount(words: Sequence[str], start: int) -> Amount | None:
-    if start >= len(words):
+    if start >= len(words) or not _may_start_an_amount(words[start]):
         return None
     word = words[start]
+    if word == "a" and _AFTER_A.isdisjoint(words[start + 1 : start + 2]):
+        return None
     if word in _PERIODS:
         return _per(Amount(Fraction(1), start + 1, _TIMES), _PERIODS[word], start + 1)
     if word == "every":
@@ -105,6 +109,8 @@ def read_amount(words: Sequence[str], start: int) -> Amount | None:
 
 def read_moment(words: Sequence[str], start: int) -> Amount | None:
     """A date or a time of day. A month or a year starts on its first day."""
+    if not any(word[0].isdigit() for word in words[start : start + 2]):
+        return None
     window = " ".join(words[start : start + _LONGEST_MOMENT])
     if not (match := next(filter(None, (pattern.match(window) for pattern in _MOMENTS)), None)):
         return None
@@ -138,6 +144,10 @@ def value_in(amount: Amount, like: Amount) -> Fraction | None:
         return amount.value
     quantity = _registry().Quantity(amount.value, amount.unit)
     return Fraction(quantity.to(like.unit).magnitude) if quantity.check(like.unit) else None
+
+
+def _may_start_an_amount(word: str) -> bool:
+    return word in _OPENERS or is_numeral(word)
 
 
 def _with_unit(words: Sequence[str], amount: Amount) -> Amount:

@@ -8,7 +8,7 @@ from treewise.logic.lexicon import Lexicon
 from treewise.logic.pronouns import antecedents
 from treewise.logic.reparse import second_parse
 from treewise.logic.templates import Piece, restate
-from treewise.logic.tree import Tree
+from treewise.logic.tree import Tree, tree_of
 from treewise.results import Phrase
 from treewise.syntax.dependency import ROOT, DependencyTree
 from treewise.syntax.parser import bundled_parser
@@ -42,7 +42,7 @@ class Claim:
 
     @cached_property
     def tree(self) -> Tree:
-        return Tree(self.parse)
+        return tree_of(self.parse)
 
     @cached_property
     def content(self) -> set[str]:

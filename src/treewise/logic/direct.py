@@ -18,7 +18,7 @@ from treewise.results import Proof, Verdict
 
 MAX_EDITS = 16
 PROVED = ("entailment", "contradiction")
-_UNALIGNED = Proof(verdict="cannot tell", is_close=False)
+UNALIGNED = Proof(verdict="cannot tell", is_close=False)
 
 
 class _Attempt(NamedTuple):
@@ -33,9 +33,9 @@ def prove_directly(texts: Texts, lexicon: Lexicon) -> Proof:
             attempts.append(attempt)
             if proof := _proof(attempt):
                 return proof
-        return _no_proof(attempts[0]) if attempts else _UNALIGNED
+        return _no_proof(attempts[0]) if attempts else UNALIGNED
     except OutOfStepsError:
-        return replace(_UNALIGNED, rules_out_entailment=True, hazard="the search was cut short")
+        return replace(UNALIGNED, rules_out_entailment=True, hazard="the search was cut short")
 
 
 def _attempts(texts: Texts, lexicon: Lexicon) -> Iterator[_Attempt]:
@@ -63,7 +63,7 @@ def _proof(attempt: _Attempt) -> Proof | None:
 
 def _no_proof(attempt: _Attempt) -> Proof:
     if len(attempt.edits) > MAX_EDITS or not is_close(*attempt):
-        return _UNALIGNED
+        return UNALIGNED
     moves = in_text_order(Projector(*attempt))
     unknown = [edit for edit in attempt.edits if not edit.relation]
     proof = _record(attempt, "cannot tell" if unknown else "neutral", moves)

@@ -61,6 +61,7 @@ class Lexicon:
             for sense in self.wordnet.common_senses(name, NOUN)[:1]
         }
         self._meaning = lru_cache(_MAX_REMEMBERED)(self._look_up)
+        self.relate = lru_cache(_MAX_REMEMBERED)(self._relate_terms)
 
     def knows(self, term: Term) -> bool:
         return any(f in self._terms or self.wordnet.common_senses(f, term.pos) for f in term.forms)
@@ -86,12 +87,14 @@ class Lexicon:
         senses = self._senses(specific)[0][:1]
         return not self._above(senses, NOUN).isdisjoint(self._senses(general)[0])
 
-    def relate(self, first: Term, second: Term, *, as_places: bool = False) -> Relation | None:
+    def _relate_terms(
+        self, first: Term, second: Term, *, as_places: bool = False
+    ) -> Relation | None:
         """None if nothing is known. After "in", as places, Lyon is a kind of France."""
 
         def related_as(pos: str) -> Relation | None:
             return _relate(
-                *(self._meaning(t._replace(pos=pos), as_places) for t in (first, second))
+                self._meaning(first, pos, as_places), self._meaning(second, pos, as_places)
             )
 
         # A tagger's mistake about one of the two should not hide their relation.
@@ -138,8 +141,8 @@ class Lexicon:
         named = [sense for sense in common if sense in wordnet.capitalised]
         return named or [sense for sense in rare if sense in wordnet.capitalised], []
 
-    def _look_up(self, term: Term, as_places: bool) -> _Meaning:
-        wordnet = self.wordnet
+    def _look_up(self, term: Term, pos: str, as_places: bool) -> _Meaning:
+        wordnet, term = self.wordnet, term._replace(pos=pos)
         # "Taller" is not "tall", so only nouns and verbs stand for their base forms.
         if term.pos != ADJECTIVE and not self.knows(term):
             bases = (base for form in term.forms for base in wordnet.base_forms(form, term.pos))
@@ -209,7 +212,7 @@ def _relate(a: _Meaning, b: _Meaning) -> Relation | None:
 
 def _is_under_by_a_rare_sense(a: _Meaning, b: _Meaning) -> bool:
     """One of the two words may be taken in a rare sense, but never both."""
-    return bool(a.above_rare & b.own or (a.above - a.own) & b.rare)
+    return bool(a.above_rare & b.own or (a.above & b.rare) - a.own)
 
 
 def _undoes(first: Term, second: Term) -> bool:
@@ -217,10 +220,8 @@ def _undoes(first: Term, second: Term) -> bool:
 
 
 def _in_one_group(a: _Meaning, b: _Meaning) -> bool:
-    return any(
-        group in b.groups and members.isdisjoint(b.groups[group])
-        for group, members in a.groups.items()
-    )
+    shared = a.groups.keys() & b.groups.keys()
+    return bool(shared) and any(a.groups[group].isdisjoint(b.groups[group]) for group in shared)
 
 
 def _everyday_facts(table: dict[str, Any]) -> Iterator[Fact]:

@@ -11,7 +11,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)
 }
-_MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 # A leading zero marks a code, not a number. The cap keeps the conversion cheap.
 _DIGITS = re.compile(r"(?:0|[1-9][0-9]{0,17}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5})(?:\.[0-9]{1,18})?")
 
@@ -22,7 +22,7 @@ class Number(NamedTuple):
 
 
 def is_numeral(word: str) -> bool:
-    return word in _VALUES or word in _MULTIPLIERS or word[0].isdigit()
+    return word in _VALUES or word in MULTIPLIERS or word[0].isdigit()
 
 
 def read_number(words: Sequence[str], start: int) -> Number | None:
@@ -37,9 +37,9 @@ def read_number(words: Sequence[str], start: int) -> Number | None:
         elif word in _VALUES and _VALUES[word] < room:
             group += _VALUES[word]
             room = 10 if _VALUES[word] >= 20 else 0
-        elif word in _MULTIPLIERS and group:
-            group, room = group * _MULTIPLIERS[word], 100
-            if _MULTIPLIERS[word] > 100:
+        elif word in MULTIPLIERS and group:
+            group, room = group * MULTIPLIERS[word], 100
+            if MULTIPLIERS[word] > 100:
                 total, group = total + group, Fraction(0)
         elif is_first and word == "a":
             group, room = Fraction(1), 0

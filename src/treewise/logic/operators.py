@@ -101,12 +101,24 @@ def mentions_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list
     """Every row that fits at `start`, the longest first."""
     table = _patterns_by_first_word()
     found = []
-    for first in dict.fromkeys([words[start], lemmas[start], *_READERS]):
+    if words[start] not in table and lemmas[start] not in table and not read_amount(words, start):
+        return []
+    following = words[start + 1] if start + 1 < len(words) else ""
+    may_be_a_value = read_amount(words, start + 1) or read_moment(words, start + 1)
+    is_amount = read_amount(words, start)
+    for first in dict.fromkeys([words[start], lemmas[start], *["#"] * bool(is_amount)]):
         for pattern, operator in table.get(first, ()):
+            second = pattern[1] if len(pattern) > 1 and first != "#" else following
+            if second != following and not (may_be_a_value and second in _READERS):
+                continue
             spelled = lemmas if operator.kind == "predicate" and first != words[start] else words
             if mention := _match(pattern, operator, spelled, start):
                 found.append(mention)
     return sorted(found, key=lambda mention: (-mention.stop, mention.operator.bounds == "bare"))
+
+
+def opening_words() -> set[str]:
+    return set(_patterns_by_first_word())
 
 
 @cache

@@ -1,11 +1,10 @@
-"""How much two texts share: whether they count as aligned, and cues for calibrating a network."""
+"""Whether two texts share enough to count as aligned."""
 
 from treewise.logic.alignment import Alignment
 from treewise.logic.edits import Edit
-from treewise.logic.lexicon import Lexicon
 from treewise.logic.polarity import direction
 from treewise.logic.relations import Relation
-from treewise.logic.words import Texts, Word, Wording
+from treewise.logic.words import Word, Wording
 
 # Edits that a network would miss however much else changes.
 _TELLING_KINDS = (
@@ -21,9 +20,6 @@ _TELLING_KINDS = (
 )
 _MAX_UNKNOWN, _MAX_CHANGES = 2, 3
 _SHORT_TEXT = 4  # content words; a text this short may lose two of them
-_MAX_COUNTED = 4
-_MAX_COMPARED = 60
-_SUPPORTS = {Relation.EQUIVALENCE, Relation.FORWARD}
 
 
 def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
@@ -75,22 +71,6 @@ def _shares_half(text: Wording, side: int, changes: list[Edit]) -> bool:
     loose = (e for e in changes if e.kind != "roles" and not (e.kind == "word" and e.relation))
     n_loose = sum(text[index].is_content for edit in loose for index in edit.runs[side])
     return 2 * n_loose <= max(sum(word.is_content for word in text.words), _SHORT_TEXT)
-
-
-def find_cues(texts: Texts, lexicon: Lexicon) -> list[str]:
-    """Coarse facts about the pair, whatever its alignment."""
-    old, new = ([word for word in text.words if word.is_content][:_MAX_COMPARED] for text in texts)
-    lost = [a for a in old if not any(a.same_as(b) for b in new)]
-    added = [b for b in new if not any(a.same_as(b) for a in old)]
-    relations = ({lexicon.relate(a.term, b.term) for a in old} for b in added)
-    unsupported = [found for found in relations if not found & _SUPPORTS]
-    cues = [
-        f"new words: {min(len(unsupported), _MAX_COUNTED)}",
-        f"lost words: {min(len(lost), _MAX_COUNTED)}",
-    ]
-    if any(Relation.ALTERNATION in found for found in unsupported):
-        cues.append("opposite words")
-    return cues
 
 
 def _is_logical(word: Word) -> bool:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from treewise.logic.conflict import suggests_conflict
-from treewise.logic.direct import PROVED, prove_directly
+from treewise.logic.direct import PROVED, UNALIGNED, prove_directly
 from treewise.logic.facts import Fact
+from treewise.logic.glance import Glance, Glancer
 from treewise.logic.hazards import find_hazards
 from treewise.logic.indirect import IndirectSearch
 from treewise.logic.lexicon import Lexicon
-from treewise.logic.overlap import find_cues
 from treewise.logic.words import read_pair
 from treewise.results import Proof
 from treewise.syntax.dependency import DependencyTree
@@ -23,6 +23,10 @@ class Finding(NamedTuple):
     cues: list[str]
     suggests_conflict: bool = True
 
+    @classmethod
+    def at_a_glance(cls, glance: Glance) -> "Finding":
+        return cls(UNALIGNED, glance.cues)
+
     @property
     def is_decided(self) -> bool:
         return self.proof.verdict != "cannot tell"
@@ -31,8 +35,11 @@ class Finding(NamedTuple):
 class Prover:
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
         self.lexicon = Lexicon(facts)
+        self.glance = Glancer(self.lexicon).glance
 
-    def examine(self, premise: DependencyTree, hypothesis: DependencyTree) -> Finding:
+    def examine(
+        self, premise: DependencyTree, hypothesis: DependencyTree, glance: Glance | None = None
+    ) -> Finding:
         texts = read_pair(premise, hypothesis, self.lexicon.wordnet)
         proof = prove_directly(texts, self.lexicon)
         if proof.verdict not in PROVED:
@@ -46,5 +53,6 @@ class Prover:
         kinds = {hazard.kind for hazard in hazards} | {
             s.kind for s in proof.steps if s.kind == "roles"
         }
-        cues = [*find_cues(texts, self.lexicon), *(f"change of {kind}" for kind in sorted(kinds))]
+        glance = glance or self.glance(premise, hypothesis)
+        cues = [*glance.cues, *(f"change of {kind}" for kind in sorted(kinds))]
         return Finding(proof, cues, suggests_conflict(texts, cues))

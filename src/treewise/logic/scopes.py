@@ -1,6 +1,7 @@
 """Find each operator in a tree, and the tokens over which it acts."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from treewise.logic.determiners import FUSED_PRONOUNS, compared_phrase, find_determiner
 from treewise.logic.operators import Mention, Use, mentions_at, operator_named
@@ -9,6 +10,7 @@ from treewise.logic.tree import SUBJECTS, VERB_HELPERS, Tree
 from treewise.syntax.dependency import ROOT
 
 
+@lru_cache(32)
 def find_uses(tree: Tree) -> list[Use]:
     uses: list[Use] = []
     position = 0

@@ -1,6 +1,7 @@
 """A dependency tree, indexed for the questions that logic asks of it."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from treewise.syntax.dependency import ROOT, DependencyTree
 
@@ -83,3 +84,7 @@ class Tree:
         return is_tagged and (
             word.endswith(("s", "men", "ren", "people", "ice", "eese", "eet", "eeth"))
         )
+
+
+# Several stages read each parse, and one premise often meets several hypotheses in a row.
+tree_of = lru_cache(32)(Tree)

@@ -13,6 +13,7 @@ _ENDINGS = {
     VERB: "s> ies>y es>e es> ed>e ed> ing>e ing>",
     ADJECTIVE: "er> er>e ier>y ger> ter> ner>",
 }
+_RULES = {pos: [rule.split(">") for rule in rules.split()] for pos, rules in _ENDINGS.items()}
 
 
 class WordNet:
@@ -51,8 +52,7 @@ class WordNet:
             return []
         if irregular := self._irregular[pos].get(word):
             return [irregular]
-        rules = (rule.split(">") for rule in _ENDINGS[pos].split())
-        stems = (word.removesuffix(old) + new for old, new in rules if word.endswith(old))
+        stems = (word.removesuffix(old) + new for old, new in _RULES[pos] if word.endswith(old))
         return [stem for stem in stems if stem in self._senses[pos] and not word.endswith("ss")][:1]
 
 

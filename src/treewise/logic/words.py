@@ -6,13 +6,13 @@ Punctuation, helping verbs and relative pronouns drop out, leaving their mark on
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from treewise.logic.determiners import FUSED_PRONOUNS
 from treewise.logic.lexicon import Term
 from treewise.logic.operators import Mention, Use
 from treewise.logic.polarity import Context, find_contexts
-from treewise.logic.tree import Tree
+from treewise.logic.tree import tree_of
 from treewise.logic.verbs import GIVING, is_passive
 from treewise.logic.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 from treewise.syntax.dependency import DependencyTree
@@ -85,7 +85,7 @@ class Wording:
     def __init__(self, parse: DependencyTree, wordnet: WordNet, keep: Collection[str] = ()) -> None:
         """Words spelled as in `keep` never drop out."""
         self._keep = keep
-        self.tree = tree = Tree(parse)
+        self.tree = tree = tree_of(parse)
         self.uses, self.contexts = find_contexts(tree)
         self._wordnet = wordnet
         # In a heading or a shout, a capital does not mark a name.
@@ -296,11 +296,13 @@ class Wording:
 
 
 Texts = tuple[Wording, Wording]
+# One premise often meets several hypotheses in a row.
+_recent_wording = lru_cache(32)(Wording)
 
 
 def read_pair(premise: DependencyTree, hypothesis: DependencyTree, wordnet: WordNet) -> Texts:
     """If the parses disagree on whether a shared "that" or "has" drops out, it stays in both."""
-    texts = [Wording(parse, wordnet) for parse in (premise, hypothesis)]
+    texts = [_recent_wording(parse, wordnet) for parse in (premise, hypothesis)]
     written = [Counter(text.tree.words) for text in texts]
     kept = [Counter(text.tree.words[token] for token in text.word_at) for text in texts]
     disputed = {

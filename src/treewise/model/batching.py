@@ -12,7 +12,10 @@ from treewise.model.vocabulary import Vocabulary
 from treewise.syntax.dependency import ROOT
 
 # Large enough for efficient matrix products, small enough to stay in the processor's cache.
-TOKENS_PER_BATCH = 4096
+TOKENS_PER_BATCH = 2048
+TOKENS_PER_GPU_BATCH = 32_768
+# Long texts would otherwise leave a batch too few rows in each layer.
+_FEWEST_TEXTS, _MOST_TOKENS = 48, 16_384
 # How many rows of a stream are in memory at once.
 ROWS_PER_CHUNK = 2048
 
@@ -25,7 +28,9 @@ class Batch(NamedTuple):
     parents: Tensor  # (n_tokens,) rows, -1 for each text's root; meaningless unless all are parsed
 
 
-def collate(texts: Sequence[Words], vocabulary: Vocabulary) -> Batch:
+def collate(
+    texts: Sequence[Words], vocabulary: Vocabulary, device: torch.device | None = None
+) -> Batch:
     word_ids: list[int] = []
     parents: list[int] = []
     for norms, heads in texts:
@@ -36,15 +41,19 @@ def collate(texts: Sequence[Words], vocabulary: Vocabulary) -> Batch:
             parents[root - len(heads)] = ROOT
         word_ids += vocabulary.look_up(norms)
     lengths = [len(words.norms) for words in texts]
-    return Batch(*(torch.tensor(x, dtype=torch.long) for x in (word_ids, lengths, parents)))
+    return Batch(
+        *(torch.tensor(x, dtype=torch.long, device=device) for x in (word_ids, lengths, parents))
+    )
 
 
-def inference_batches(texts: Sequence[Words]) -> Iterator[list[Words]]:
+def inference_batches(texts: Sequence[Words], device: torch.device) -> Iterator[list[Words]]:
     """The distinct texts, longest first, in batches that do not depend on the order given."""
     batch: list[Words] = []
     n_tokens = 0
+    usual = TOKENS_PER_BATCH if device.type == "cpu" else TOKENS_PER_GPU_BATCH
     for words in sorted(set(texts), key=lambda words: (-len(words.norms), words)):
-        if batch and n_tokens + len(words.norms) > TOKENS_PER_BATCH:
+        room = usual if len(batch) >= _FEWEST_TEXTS else max(usual, _MOST_TOKENS)
+        if batch and n_tokens + len(words.norms) > room:
             yield batch
             batch, n_tokens = [], 0
         batch.append(words)

@@ -35,7 +35,8 @@ def _with_attention(predictor: Predictor, parse: DependencyTree) -> TextTrees:
     trees = TextTrees(dependency=parse)
     if predictor.config.network.composer == "gumbel":
         return replace(trees, latent=predictor.latent_trees([parse])[0])
-    nodes, pooled = predictor.network.encode(collate([Words.of(parse)], predictor.vocabulary))
+    batch = collate([Words.of(parse)], predictor.vocabulary, predictor.device)
+    nodes, pooled = predictor.network.encode(batch)
     return replace(
         trees,
         child_attention=None if nodes.child_weights is None else nodes.child_weights.tolist(),

@@ -14,16 +14,20 @@ _BATCH_SIZE = 32
 
 
 class TransformerFallback:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, device: torch.device) -> None:
         with needing_extra("transformers", "--fallback"):
             import transformers
         try:
             config = transformers.AutoConfig.from_pretrained(name)
             self._columns = _label_columns(name, config.id2label)
             self._tokeniser = transformers.AutoTokenizer.from_pretrained(name)
-            self._model = transformers.AutoModelForSequenceClassification.from_pretrained(
-                name, use_safetensors=True, trust_remote_code=False
-            ).eval()
+            self._model = (
+                transformers.AutoModelForSequenceClassification.from_pretrained(
+                    name, use_safetensors=True, trust_remote_code=False
+                )
+                .to(device)
+                .eval()
+            )
         except (OSError, ValueError) as error:
             raise ModelError(
                 f"cannot load the fallback {name}: {str(error).splitlines()[0]}"
@@ -49,7 +53,7 @@ class TransformerFallback:
                 truncation=True,
                 max_length=self._max_pieces,
                 return_tensors="pt",
-            )
+            ).to(self._model.device)
             rows = self._model(**inputs).logits[:, self._columns].double().softmax(dim=1).tolist()
             lengths = inputs["attention_mask"].sum(dim=1).tolist()
             for index, row, length in zip(batch, rows, lengths, strict=True):

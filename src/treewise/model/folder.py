@@ -6,13 +6,14 @@ import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import safetensors.torch
 import torch
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from treewise.data.outputs import staging_path, writing
 from treewise.errors import ModelError, OutputError
@@ -49,7 +50,7 @@ def load_folder(folder: Path) -> Predictor:
         raise ModelError(f"{folder}: {VOCABULARY} and {WEIGHTS} are from different models")
 
     # On the meta device nothing is allocated, so a wild config costs no memory.
-    with torch.device("meta"):
+    with torch.device("meta"), _WithoutInitialising():
         network = Network(config, vocabulary)
     expected, found = (
         {name: (tensor.shape, tensor.dtype) for name, tensor in state.items()}
@@ -60,6 +61,19 @@ def load_folder(folder: Path) -> Predictor:
             raise ModelError(f"{folder}: {WEIGHTS} does not match {CONFIG} at {name}")
     network.load_state_dict(weights, assign=True)
     return Predictor(config, vocabulary, network.eval(), card)
+
+
+class _WithoutInitialising(TorchFunctionMode):
+    """On the meta device, torch would import its compiler to draw numbers that nobody reads."""
+
+    def __torch_function__(
+        self, function: Any, types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        if function is torch.randn:
+            function = torch.empty
+        elif function.__name__ in ("mul", "__mul__", "__rmul__", "normal_", "uniform_"):
+            return args[0] if args else kwargs["tensor"]
+        return function(*args, **(kwargs or {}))
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:

@@ -1,6 +1,7 @@
 """From a user's text to what the network reads."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from treewise.data.row import Text, check_decoded
@@ -34,12 +35,17 @@ def read_text(text: Text, max_tokens: int) -> Sentence:
     elif len(text) > (limit := _MAX_CHARACTERS_PER_TOKEN * max_tokens):
         raise TooLongError(f"a text has {len(text):,} characters, over the limit of {limit:,}")
     else:
-        sentence = Sentence(text, tuple(tokenise(check_decoded(text))))
+        sentence = _tokenised(text)
     if not sentence.tokens:
         raise InputError("a text is empty")
     if (length := len(sentence.tokens)) > max_tokens:
         raise TooLongError(f"a text has {length:,} tokens, and max_tokens is {max_tokens:,}")
     return sentence
+
+
+@lru_cache(4)  # files often repeat a premise on the next rows
+def _tokenised(text: str) -> Sentence:
+    return Sentence(text, tuple(tokenise(check_decoded(text))))
 
 
 def with_heads(texts: Sequence[Words]) -> list[Words]:

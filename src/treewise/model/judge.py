@@ -49,26 +49,53 @@ class Judge:
         return [prediction for prediction, _ in self.judge(examples)]
 
     def judge(self, examples: Sequence[Example]) -> list[tuple[Prediction, Proof | None]]:
-        estimate = self.fallback or self.predictor.predict
-        if self.logic is None:
-            return [(self._abstain_if_unsure(p), None) for p in estimate(examples)]
-        findings = self.find(examples)
-        undecided = [e for e, f in zip(examples, findings, strict=True) if not f.is_decided]
-        estimates = iter(estimate(undecided) if undecided and not self.logic_only else ())
-        predictions = (
-            self._by_logic(f.proof, self.logic)
-            if f.is_decided or self.logic_only
-            else self._by_network(next(estimates), f, self.logic)
-            for f in findings
-        )
-        return [
-            (self._abstain_if_unsure(p), f.proof)
-            for p, f in zip(predictions, findings, strict=True)
-        ]
+        if (logic := self.logic) is None:
+            return [(self._abstain_if_unsure(p), None) for p in self._estimate(examples)]
+        judged: list[tuple[Prediction, Proof | None]] = []
+        for finding, estimate in self.gather_evidence(examples, logic):
+            if finding.is_decided or estimate is None:
+                prediction = self._by_logic(finding.proof, logic)
+            else:
+                prediction = self._by_network(estimate, finding, logic)
+            judged.append((self._abstain_if_unsure(prediction), finding.proof))
+        return judged
 
-    def find(self, examples: Sequence[Example]) -> list[Finding]:
-        trees = bundled_parser().parse([text for example in examples for text in example])
-        return list(map(self.prover.examine, trees[0::2], trees[1::2]))
+    def gather_evidence(
+        self, examples: Sequence[Example], logic: LogicConfig
+    ) -> list[tuple[Finding, Prediction | None]]:
+        """What logic finds in each pair, and the network's estimate where one is needed.
+
+        Pairs that cannot align are not parsed, unless the network is about to answer entailment
+        and there may be a hazard. With the options that ask most of logic, every pair is parsed.
+        """
+        glances = [self.prover.glance(*example) for example in examples]
+        findings = list(map(Finding.at_a_glance, glances))
+
+        def examine(indices: Sequence[int]) -> None:
+            texts = [text for index in indices for text in examples[index]]
+            trees = bundled_parser().parse(texts) if texts else []
+            for index, premise, hypothesis in zip(indices, trees[::2], trees[1::2], strict=True):
+                findings[index] = self.prover.examine(premise, hypothesis, glances[index])
+
+        parses_all = self.logic_only or self.fallback or self.facts
+        is_examined = [bool(parses_all or glance.may_align) for glance in glances]
+        examine([index for index, is_wanted in enumerate(is_examined) if is_wanted])
+        open_ones = [i for i, f in enumerate(findings) if not (f.is_decided or self.logic_only)]
+        estimates = dict(
+            zip(open_ones, self._estimate([examples[i] for i in open_ones]), strict=True)
+        )
+        unchecked = (i for i in open_ones if glances[i].may_hide_a_hazard and not is_examined[i])
+        examine(
+            [
+                i
+                for i in unchecked
+                if self._by_network(estimates[i], findings[i], logic).label == ENTAILMENT
+            ]
+        )
+        return [(finding, estimates.get(index)) for index, finding in enumerate(findings)]
+
+    def _estimate(self, examples: Sequence[Example]) -> list[Prediction]:
+        return (self.fallback or self.predictor.predict)(examples) if examples else []
 
     def _by_logic(self, proof: Proof, logic: LogicConfig) -> Prediction:
         is_decided = proof.verdict in LOGIC_LABELS

@@ -58,7 +58,7 @@ class Network(nn.Module):
         self.leaves = _LEAVES[config.leaves](config.vector_width, config.hidden_width)
         self.composer = _COMPOSERS[config.composer](self.leaves, config)
         self.pooling = _POOLINGS[config.pooling](self.composer.output_width, config)
-        no_vectors = torch.empty(0, config.n_texts, self.pooling.output_width)
+        no_vectors = torch.empty(0, config.n_texts, self.pooling.output_width, device="cpu")
         self.classifier = build_mlp(
             input_width=match(config.matching, no_vectors).shape[1],
             hidden_width=config.mlp_width,
@@ -70,8 +70,12 @@ class Network(nn.Module):
 
     def encode(self, batch: Batch) -> tuple[Composition, Pooled]:
         """Each text on its own: its nodes, and its `(n_texts, width)` vector."""
-        vectors = self.input_dropout(self.embedding(batch.word_ids))
-        nodes = self.composer(self.leaves(vectors, batch.lengths), batch)
+        if self.training:  # dropout differs from token to token
+            leaves = self.leaves(self.input_dropout(self.embedding(batch.word_ids)), batch.lengths)
+        else:
+            word_ids, rows = batch.word_ids.unique(return_inverse=True)
+            leaves = self.leaves.from_words(self.embedding(word_ids), rows, batch.lengths)
+        nodes = self.composer(leaves, batch)
         return nodes, self.pooling(nodes)
 
     def classify(self, vectors: Tensor) -> Tensor:

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
 import torch
@@ -14,9 +15,12 @@ from treewise.data.row import Text
 from treewise.errors import InputError
 from treewise.model.batching import collate, inference_batches
 from treewise.model.config import SUPPLIED_TREES, ModelConfig
+from treewise.model.devices import mixed_precision
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.network import Network
+from treewise.model.threads import map_on_cores, on_one_core
 from treewise.model.vocabulary import Vocabulary
+from treewise.nn.segments import segment_starts
 from treewise.results import Prediction
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree, merges_from_parents
@@ -25,6 +29,7 @@ from treewise.syntax.sentence import Sentence
 
 logger = logging.getLogger(__name__)
 
+_FEW_EXAMPLES = 8
 _MAX_QUOTED_CHARACTERS = 50
 
 
@@ -50,32 +55,46 @@ class Predictor:
             _check_parser(self.config.parser)
         return sentence
 
-    @torch.no_grad()
+    @property
+    def device(self) -> torch.device:
+        return self.network.embedding.tuned.device
+
     def encode(self, texts: Sequence[Words]) -> list[Encoding]:
+        """The vectors are on the CPU."""
         if self.config.network.uses_dependencies:
             texts = with_heads(texts)
-        encodings: dict[Words, Encoding] = {}
-        for batch in inference_batches(texts):
-            nodes, pooled = self.network.encode(collate(batch, self.vocabulary))
-            parents = nodes.parents.tolist()
-            attention = None if pooled.attention is None else pooled.attention.mean(1).tolist()
-            start = 0
-            stops = nodes.tree_index.bincount().cumsum(0).tolist()
-            for words, vector, stop in zip(batch, pooled.vectors, stops, strict=True):
-                own_parents = [parent - start for parent in parents[start:stop]]
-                encodings[words] = Encoding(
-                    vector, own_parents, attention and attention[start:stop]
-                )
-                start = stop
+        batches = list(inference_batches(texts, self.device))
+        run = map_on_cores if self.device.type == "cpu" else map
+        encodings = dict(chain.from_iterable(run(self._encode_batch, batches)))
         return [encodings[words] for words in texts]
+
+    @torch.no_grad()
+    def _encode_batch(self, batch: list[Words]) -> list[tuple[Words, Encoding]]:
+        with mixed_precision(self.device):
+            nodes, pooled = self.network.encode(collate(batch, self.vocabulary, self.device))
+        sizes = nodes.tree_index.bincount()
+        parents = (nodes.parents - segment_starts(sizes)[nodes.tree_index]).tolist()
+        attention = None if pooled.attention is None else pooled.attention.mean(1).tolist()
+        dtype = self.network.embedding.tuned.dtype
+        spans = starmap(slice, pairwise([0, *sizes.cumsum(0).tolist()]))
+        return [
+            (words, Encoding(vector, parents[span], attention and attention[span]))
+            for words, vector, span in zip(
+                batch, pooled.vectors.to("cpu", dtype), spans, strict=True
+            )
+        ]
 
     @torch.no_grad()
     def probabilities(self, encodings: Sequence[Encoding]) -> Tensor:
         """From each example's texts in turn to `(n_examples, n_labels)`."""
         vectors = torch.stack([encoding.vector for encoding in encodings])
-        return self.network.classify(vectors).double().softmax(dim=1)
+        return self.network.classify(vectors.to(self.device)).cpu().double().softmax(dim=1)
 
     def predict(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
+        with on_one_core() if len(examples) <= _FEW_EXAMPLES else nullcontext():
+            return self._predict(examples)
+
+    def _predict(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
         sentences = list(chain.from_iterable(examples))
         encodings = self.encode([Words.of(sentence) for sentence in sentences])
         focuses = map(self._focus, sentences, encodings)

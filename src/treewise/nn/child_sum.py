@@ -3,9 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from treewise.nn import compiled
+from treewise.nn.child_sum_levels import Inputs, climb_levels
 from treewise.nn.composition import Composition
 from treewise.nn.forest import cut_into_levels
-from treewise.nn.segments import segment_softmax, segment_sum
 
 
 class ChildSumTreeLSTM(nn.Module):
@@ -53,46 +54,40 @@ class ChildSumTreeLSTM(nn.Module):
             raise ValueError(f"{len(context)} context vectors for {len(levels.roots)} trees")
 
         # All that depends on the features alone is done in a few large products.
-        leaf_gates = self.gates_from_input(features.index_select(0, levels.leaves))
-        leaf_hidden, leaf_cells = (x.split(levels.leaf_counts) for x in _apply_cell(leaf_gates, 0))
         inner = features.index_select(0, levels.inner)
-        inner_gates = self.gates_from_input(inner).split(levels.inner_counts)
-        inner_forget = self.forget_from_input(inner).split(levels.inner_counts)
-        if self.attention is not None:
-            guides = self.attention.from_context(context)
-            guides = guides.index_select(0, levels.tree_index[levels.inner])
-            guides = guides.split(levels.inner_counts)
-
-        hidden, cells = leaf_hidden[0], leaf_cells[0]
-        states, weights = [hidden], []
-        for level, slots in enumerate(levels.parent_slots, start=1):
-            n_parents = levels.inner_counts[level]
-            if self.attention is None:
-                children = segment_sum(hidden, slots, n_parents)
-            else:
-                children, child_weights = self.attention(hidden, slots, guides[level])
-                weights.append(child_weights)
-            forget = inner_forget[level].index_select(0, slots) + self.forget_from_child(hidden)
-            remembered = segment_sum(forget.sigmoid() * cells, slots, n_parents)
-            gates = inner_gates[level] + self.gates_from_children(children)
-            hidden, cells = _apply_cell(gates, remembered)
-            hidden = torch.cat([hidden, leaf_hidden[level]])
-            cells = torch.cat([cells, leaf_cells[level]])
-            states.append(hidden)
-
-        nodes = torch.cat(states).index_select(0, levels.position)
-        weights.append(nodes.new_ones(len(levels.roots)))
+        inputs = Inputs(
+            leaf_gates=self.gates_from_input(features.index_select(0, levels.leaves)),
+            inner_gates=self.gates_from_input(inner),
+            forget=self.forget_from_input(inner),
+            gates_weight=self.gates_from_children.weight,
+            forget_weight=self.forget_from_child.weight,
+        )
+        if (attention := self.attention) is not None:
+            inputs = inputs._replace(
+                guides=attention.from_context(context).index_select(
+                    0, levels.tree_index[levels.inner]
+                ),
+                match_weight=attention.from_child.weight,
+                score_weight=attention.score.weight,
+                summary_weight=attention.project.weight,
+                summary_bias=attention.project.bias,
+            )
+        climb = climb_levels
+        if compiled.suits(features):
+            from treewise.nn.compiled.child_sum import compiled_climb as climb
+        states, weights = climb(levels, inputs)
+        nodes = states.index_select(0, levels.position)
         return Composition(
             states=nodes,
             root_states=nodes.index_select(0, levels.roots),
             tree_index=levels.tree_index,
             parents=parents,
-            child_weights=torch.cat(weights)[levels.position] if self.attention else None,
+            child_weights=weights[levels.position] if self.attention else None,
         )
 
 
 class ChildAttention(nn.Module):
-    """Replaces the sum of children: `tanh(W Σ α h + b)`, `α = softmax(w · tanh(M h + U s))`."""
+    """The weights of `tanh(W Σ α h + b)`, where `α = softmax(w · tanh(M h + U s))`."""
 
     def __init__(self, hidden_width: int, context_width: int) -> None:
         super().__init__()
@@ -100,20 +95,3 @@ class ChildAttention(nn.Module):
         self.from_context = nn.Linear(context_width, hidden_width, bias=False)
         self.score = nn.Linear(hidden_width, 1, bias=False)
         self.project = nn.Linear(hidden_width, hidden_width)
-
-    def forward(self, hidden: Tensor, slots: Tensor, guides: Tensor) -> tuple[Tensor, Tensor]:
-        """Take children `(n_children, width)`, their parents' `slots`, and `U s` for each parent.
-
-        Returns:
-            A summary `(n_parents, width)` and the weights `(n_children,)`.
-        """
-        scores = self.score((self.from_child(hidden) + guides.index_select(0, slots)).tanh())
-        weights = segment_softmax(scores, slots, len(guides))
-        return self.project(segment_sum(weights * hidden, slots, len(guides))).tanh(), weights[:, 0]
-
-
-def _apply_cell(gates: Tensor, remembered: Tensor | float) -> tuple[Tensor, Tensor]:
-    """From `(n, 3 * width)` gates and the children's kept memory to h and c, each `(n, width)`."""
-    input_gate, output_gate, update = gates.chunk(3, dim=1)
-    cells = input_gate.sigmoid() * update.tanh() + remembered
-    return output_gate.sigmoid() * cells.tanh(), cells

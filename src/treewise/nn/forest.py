@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from treewise.nn.segments import inverse_permutation, segment_starts
+Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -25,44 +27,49 @@ class Levels:
     roots: Tensor  # (n_trees,) nodes
 
 
-def cut_into_levels(parents: Tensor) -> Levels:
-    """`parents` is `(n_nodes,)`, in any order, with -1 for roots."""
+def cut_into_levels(parent_tensor: Tensor) -> Levels:
+    """Take `(n_nodes,)` parents, in any order, with -1 for roots.
+
+    It works in NumPy, which is quicker at such small steps and asks a GPU only once.
+    """
+    parents = np.array(parent_tensor.tolist(), np.int64)
     depth, root = _depths_and_roots(parents)
     level = depth.max() - depth
     is_root = parents < 0
-    is_leaf = (parents + 1).bincount(minlength=len(parents) + 1)[1:] == 0
+    is_leaf = np.bincount(parents + 1, minlength=len(parents) + 1)[1:] == 0
     group = 2 * level + is_leaf
-    order = group.argsort(stable=True)
-    position = inverse_permutation(order)
-    counts = group.bincount(minlength=2 * (int(level.max()) + 1)).view(-1, 2)
-    level_sizes = counts.sum(dim=1)
-    slot = position - segment_starts(level_sizes)[level]
+    order = group.argsort(kind="stable")
+    position = np.empty_like(order)
+    position[order] = np.arange(len(order))
+    counts = np.bincount(group, minlength=2 * (level.max() + 1)).reshape(-1, 2)
+    level_sizes = counts.sum(axis=1)
+    slot = position - (level_sizes.cumsum() - level_sizes)[level]
+
+    def tensor(indices: Indices) -> Tensor:
+        return torch.as_tensor(indices, device=parent_tensor.device)
+
     return Levels(
-        inner=order[~is_leaf[order]],
-        leaves=order[is_leaf[order]],
+        inner=tensor(order[~is_leaf[order]]),
+        leaves=tensor(order[is_leaf[order]]),
         inner_counts=counts[:, 0].tolist(),
         leaf_counts=counts[:, 1].tolist(),
-        parent_slots=slot[parents[order]].split(level_sizes.tolist())[:-1],
-        position=position,
-        tree_index=(is_root.cumsum(0) - 1)[root],
-        roots=is_root.nonzero()[:, 0],
+        parent_slots=tensor(slot[parents[order]]).split(level_sizes.tolist())[:-1],
+        position=tensor(position),
+        tree_index=tensor((is_root.cumsum() - 1)[root]),
+        roots=tensor(np.flatnonzero(is_root)),
     )
 
 
-def _depths_and_roots(parents: Tensor) -> tuple[Tensor, Tensor]:
+def _depths_and_roots(parents: Indices) -> tuple[Indices, Indices]:
     """Jump to ever more distant ancestors, doubling the distance, so a chain takes log n steps."""
     n_nodes = len(parents)
-    stray = ((parents < -1) | (parents >= n_nodes)).nonzero()
-    if len(stray):
-        node = int(stray[0])
-        raise ValueError(f"node {node} has parent {int(parents[node])}, outside -1..{n_nodes - 1}")
+    for node in np.flatnonzero((parents < -1) | (parents >= n_nodes)):
+        raise ValueError(f"node {node} has parent {parents[node]}, outside -1..{n_nodes - 1}")
     is_root = parents < 0
-    ancestor = torch.where(is_root, torch.arange(n_nodes, device=parents.device), parents)
-    depth = (~is_root).long()
+    ancestor = np.where(is_root, np.arange(n_nodes), parents)
+    depth = (~is_root).astype(np.int64)
     for _ in range(n_nodes.bit_length() + 1):
         if is_root[ancestor].all():
             return depth, ancestor
         depth, ancestor = depth + depth[ancestor], ancestor[ancestor]
-    raise ValueError(
-        f"the parents form a cycle through node {int(ancestor[~is_root[ancestor]][0])}"
-    )
+    raise ValueError(f"the parents form a cycle through node {ancestor[~is_root[ancestor]][0]}")

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
+from treewise.nn import compiled
 from treewise.nn.segments import inverse_permutation, segment_layout, segment_starts
 
 
@@ -21,6 +22,10 @@ class Leaves(nn.Module):
 
     output_width: int
     has_cells = False
+
+    def from_words(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> LeafStates:
+        """Take each distinct word's vector once, and each token's row among them, `(n_tokens,)`."""
+        return self(vectors.index_select(0, rows), lengths)
 
 
 class WordLeaves(Leaves):
@@ -65,25 +70,42 @@ class LSTMLeaves(Leaves):
         nn.init.zeros_(self.from_input.bias)
         nn.init.ones_(self.from_input.bias[hidden_width : 2 * hidden_width])
 
-    def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
-        width = self.output_width
+    def forward(self, vectors: Tensor, lengths: Tensor, rows: Tensor | None = None) -> LeafStates:
         order, step_sizes = _time_major_order(lengths)
-        hidden_steps: list[Tensor] = []
-        cell_steps: list[Tensor] = []
-        for gates in self.from_input(vectors.index_select(0, order)).split(step_sizes.tolist()):
-            if hidden_steps:
-                gates = gates + self.from_hidden(hidden_steps[-1][: len(gates)])
-            switches, update = gates.split([3 * width, width], dim=1)
-            input_gate, forget_gate, output_gate = switches.sigmoid().chunk(3, dim=1)
-            cell = input_gate * update.tanh()
-            if cell_steps:
-                cell = torch.addcmul(cell, forget_gate, cell_steps[-1][: len(gates)])
-            cell_steps.append(cell)
-            hidden_steps.append(output_gate * cell.tanh())
+        if rows is None:
+            gates = self.from_input(vectors.index_select(0, order))
+        else:
+            gates = self.from_input(vectors).index_select(0, rows[order])
+        run = _recurrence
+        if compiled.suits(gates):
+            from treewise.nn.compiled.lstm import Recurrence
+
+            run = Recurrence.apply
+        outputs = run(gates, self.from_hidden.weight, step_sizes.tolist())
         restore = inverse_permutation(order)
-        states = torch.cat(hidden_steps).index_select(0, restore)
-        cells = torch.cat(cell_steps).index_select(0, restore)
+        states, cells = (output.index_select(0, restore) for output in outputs)
         return LeafStates(states, _last_rows(states, lengths), cells)
+
+    def from_words(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> LeafStates:
+        return self(vectors, lengths, rows)
+
+
+def _recurrence(inputs: Tensor, weight: Tensor, step_sizes: list[int]) -> tuple[Tensor, Tensor]:
+    """From the inputs' part of the gates, time-major `(n_tokens, 4 * width)`, to h and c."""
+    width, transposed = weight.shape[1], weight.T.contiguous()
+    hidden_steps: list[Tensor] = []
+    cell_steps: list[Tensor] = []
+    for gates in inputs.split(step_sizes):
+        if hidden_steps:
+            gates = torch.addmm(gates, hidden_steps[-1][: len(gates)], transposed)
+        switches, update = gates.split([3 * width, width], dim=1)
+        input_gate, forget_gate, output_gate = switches.sigmoid().chunk(3, dim=1)
+        cell = input_gate * update.tanh()
+        if cell_steps:
+            cell = torch.addcmul(cell, forget_gate, cell_steps[-1][: len(gates)])
+        cell_steps.append(cell)
+        hidden_steps.append(output_gate * cell.tanh())
+    return torch.cat(hidden_steps), torch.cat(cell_steps)
 
 
 class BiLSTMLeaves(Leaves):

@@ -1,6 +1,7 @@
 """A user's text with its tokens."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from treewise.syntax.tokeniser import Token
@@ -13,7 +14,7 @@ class Sentence:
     text: str
     tokens: tuple[Token, ...]
 
-    @property
+    @cached_property
     def norms(self) -> tuple[str, ...]:
         return tuple(token.norm for token in self.tokens)
 

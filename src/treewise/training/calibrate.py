@@ -24,14 +24,20 @@ _DIGITS = 4
 
 
 def calibrate(predictor: Predictor, dev: Sequence[Example]) -> LogicConfig:
-    judge = Judge(predictor=predictor, logic=LogicConfig())
-    findings: list[Finding] = []
+    raw = LogicConfig()
+    judge = Judge(predictor=predictor, logic=raw)
+    decided, undecided = [], []
     for chunk in in_chunks(dev):
-        findings += judge.find([tuple(_sentence(w.norms) for w in e.texts) for e in chunk])
-    decided = [(e, f) for e, f in zip(dev, findings, strict=True) if f.is_decided]
-    undecided = [(e, f) for e, f in zip(dev, findings, strict=True) if not f.is_decided]
+        pairs = [tuple(_sentence(words.norms) for words in example.texts) for example in chunk]
+        for example, (finding, estimate) in zip(
+            chunk, judge.gather_evidence(pairs, raw), strict=True
+        ):
+            if finding.is_decided or estimate is None:
+                decided.append((example, finding))
+            else:
+                undecided.append((example, finding.cues, list(estimate.probabilities.values())))
     config = LogicConfig(verdicts=_verdict_shares(decided))
-    return config.model_copy(update=_fit_network(predictor, undecided)) if undecided else config
+    return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 
 def _sentence(words: Sequence[str]) -> Sentence:
@@ -53,20 +59,12 @@ def _verdict_shares(decided: list[tuple[Example, Finding]]) -> dict[str, Any]:
     return {kind: tuple(count / sum(row) for count in row) for kind, row in sorted(counts.items())}
 
 
-def _fit_network(
-    predictor: Predictor, undecided: list[tuple[Example, Finding]]
-) -> dict[str, object]:
+def _fit_network(undecided: list[tuple[Example, list[str], list[float]]]) -> dict[str, object]:
     """Logistic regression on the network's log-probabilities, with a bias for each cue."""
-    examples = [example for example, _ in undecided]
-    raw = torch.cat(
-        [
-            predictor.probabilities(predictor.encode([words for e in chunk for words in e.texts]))
-            for chunk in in_chunks(examples)
-        ]
-    )
-    logits = raw.clamp_min(1e-12).log()
-    cues = sorted({cue for _, finding in undecided for cue in finding.cues})
-    has_cue = torch.tensor([[cue in f.cues for cue in cues] for _, f in undecided]).double()
+    examples, own_cues, raw = zip(*undecided, strict=True)
+    logits = torch.tensor(raw, dtype=torch.float64).clamp_min(1e-12).log()
+    cues = sorted({cue for own in own_cues for cue in own})
+    has_cue = torch.tensor([[cue in own for cue in cues] for own in own_cues]).double()
     log_weight = torch.zeros((), dtype=torch.float64, requires_grad=True)
     biases = torch.zeros(len(cues), len(LOGIC_LABELS), dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([log_weight, biases], max_iter=100, line_search_fn="strong_wolfe")

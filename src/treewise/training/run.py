@@ -13,6 +13,7 @@ from treewise.data.source import DataSource
 from treewise.errors import ConfigError, TrainingError
 from treewise.model import folder
 from treewise.model.config import LOGIC_LABELS, LogicConfig
+from treewise.model.predictor import Predictor
 from treewise.training.calibrate import calibrate
 from treewise.training.card import write_card
 from treewise.training.checkpoint import Checkpoint, identify_run
@@ -21,6 +22,7 @@ from treewise.training.curves import curves_svg, tensorboard_log
 from treewise.training.history import History
 from treewise.training.initialise import initialise
 from treewise.training.settings import Settings
+from treewise.training.team import Team
 from treewise.training.trainer import Trainer
 
 logger = logging.getLogger(__name__)
@@ -39,13 +41,10 @@ def run_training(
     resume: bool,
     overwrite: bool,
     progress: bool,
-) -> None:
+    team: Team,
+) -> Predictor:
     """After every epoch, `output` holds the best model so far and a checkpoint to resume from."""
-    checkpoint_path = output / folder.CHECKPOINT
-    if resume and (output / folder.CONFIG).exists() and not checkpoint_path.exists():
-        raise TrainingError(f"cannot resume {output}: it has no {folder.CHECKPOINT}")
-    folder.check_destination(output, overwrite=overwrite or resume)
-
+    can_resume = team.from_leader(lambda: _check_output(output, resume, overwrite))
     corpus = read_corpus(train, dev, settings)
     if corpus.n_texts < settings.n_texts:
         logger.info("The data has single texts, not pairs, so matching is none")
@@ -55,41 +54,46 @@ def run_training(
     predictor = initialise(corpus, settings, vectors)
     settings = settings.model_copy(update={"vector_width": predictor.config.network.vector_width})
     network, identity = predictor.network, identify_run(settings, corpus, predictor)
-    trainer = Trainer(predictor, corpus, settings)
+    trainer = Trainer(predictor, corpus, settings, team)
     files = {
         "train": [source.name for source in train],
         "dev": [source.name for source in dev],
         "vectors": [] if vectors is None else [str(vectors)],
     }
 
-    def save(checkpoint: Checkpoint, logic: LogicConfig | None = None) -> None:
+    def save(checkpoint: Checkpoint, logic: LogicConfig | None = None) -> Predictor:
         config = predictor.config.model_copy(update={"logic": logic})
         card = write_card(settings, corpus, checkpoint.history, files)
+        saved = replace(predictor, config=config, card=card)
+        if not team.is_leader:
+            return saved
         weights = network.state_dict() | checkpoint.best_weights
         contents = {
             folder.CHECKPOINT: checkpoint.to_bytes(),
             folder.METRICS: checkpoint.history.to_json_lines().encode(),
             folder.CURVES: curves_svg(checkpoint.history).encode(),
-            **folder.model_files(replace(predictor, config=config, card=card), weights),
+            **folder.model_files(saved, weights),
         }
         folder.write_folder(output, contents)
+        return saved
 
     history = History()
     best_weights: dict[str, Tensor] = {}
-    if resume and checkpoint_path.exists():
-        checkpoint = Checkpoint.read(checkpoint_path, identity)
+    if can_resume:
+        checkpoint = team.from_leader(lambda: Checkpoint.read(output / folder.CHECKPOINT, identity))
         history, best_weights = checkpoint.history, checkpoint.best_weights
         network.load_state_dict(network.state_dict() | checkpoint.weights)
         fresh_state = trainer.optimizer.state_dict()
         trainer.optimizer.load_state_dict(fresh_state | {"state": checkpoint.optimizer_state})
-        save(checkpoint)  # in case the run was killed between writing it and writing the model
+        # In case the run was killed between writing the checkpoint and writing the model.
+        trained = save(checkpoint)
         logger.info(f"Resuming after epoch {len(history.epochs)}")
 
     logger.info(
         f"Training on {len(corpus.train):,} examples, with {len(corpus.dev):,} for dev; "
         f"labels: {', '.join(corpus.classes)}"
     )
-    with tensorboard_log(tensorboard) as log:
+    with tensorboard_log(tensorboard if team.is_leader else None) as log:
         while not history.is_finished(settings):
             history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
             if history.best is metrics:
@@ -101,15 +105,25 @@ def run_training(
                 best_weights=best_weights,
                 optimizer_state=trainer.optimizer.state_dict()["state"],
             )
-            save(checkpoint)
+            trained = save(checkpoint)
             logger.info(metrics)
             log(metrics)
+    network.load_state_dict(network.state_dict() | best_weights)
+    network.eval().zero_grad()
     if settings.logic:
         logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
-        network.load_state_dict(network.state_dict() | best_weights)
-        network.eval()
-        save(checkpoint, calibrate(predictor, corpus.dev))
-    logger.info(f"Kept epoch {history.best.epoch} in {output}")
+        trained = save(checkpoint, team.from_leader(lambda: calibrate(predictor, corpus.dev)))
+    team.from_leader(lambda: logger.info(f"Kept epoch {history.best.epoch} in {output}"))
+    return trained
+
+
+def _check_output(output: Path, resume: bool, overwrite: bool) -> bool:
+    """Whether there is a checkpoint to go on from."""
+    has_checkpoint = (output / folder.CHECKPOINT).exists()
+    if resume and (output / folder.CONFIG).exists() and not has_checkpoint:
+        raise TrainingError(f"cannot resume {output}: it has no {folder.CHECKPOINT}")
+    folder.check_destination(output, overwrite=overwrite or resume)
+    return resume and has_checkpoint
 
 
 def _learned_state(network: nn.Module) -> dict[str, Tensor]:

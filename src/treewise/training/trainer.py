@@ -5,17 +5,18 @@ import time
 from collections.abc import Sequence
 
 import torch
-from accelerate import Accelerator
 from torch import Tensor
 
 from treewise.errors import TrainingError
 from treewise.model.batching import collate, in_chunks
+from treewise.model.devices import mixed_precision
 from treewise.model.predictor import Predictor
 from treewise.nn import GumbelTreeLSTM
 from treewise.render.terminal import track
 from treewise.training.corpus import Corpus, Example
 from treewise.training.history import EpochMetrics, History
 from treewise.training.settings import Settings
+from treewise.training.team import Team
 
 # Sorting this many batches together evens out their lengths but leaves their order random.
 _BATCHES_PER_BUCKET = 50
@@ -24,18 +25,21 @@ _SMALLEST_SHRUNK_BATCH = 8
 
 
 class Trainer:
-    def __init__(self, predictor: Predictor, corpus: Corpus, settings: Settings) -> None:
-        self.predictor, self.corpus, self.settings = predictor, corpus, settings
-        self.accelerator = Accelerator(cpu=True, mixed_precision="no")
-        if self.accelerator.num_processes > 1:
-            raise TrainingError("training runs in one process; start it without a launcher")
-        parameters, decay = predictor.network.parameters(), settings.weight_decay
-        optimizer: torch.optim.Optimizer = (
+    def __init__(
+        self, predictor: Predictor, corpus: Corpus, settings: Settings, team: Team
+    ) -> None:
+        self.predictor, self.corpus, self.settings, self.team = predictor, corpus, settings, team
+        if team.size > 1 and len(corpus.train) < 2 * team.size:
+            raise TrainingError(f"{team.size} processes need at least {2 * team.size} examples")
+        self.network = predictor.network
+        if team.size > 1:  # two machines may round the same seed's weights differently
+            self.network.load_state_dict(team.from_leader(self.network.state_dict))
+        parameters, decay = self.network.to(team.device).parameters(), settings.weight_decay
+        self.optimizer: torch.optim.Optimizer = (
             torch.optim.AdamW(parameters, weight_decay=decay, fused=True)
             if settings.optimizer == "adam"
             else torch.optim.Adadelta(parameters, weight_decay=decay)
         )
-        self.network, self.optimizer = self.accelerator.prepare(predictor.network, optimizer)
 
     def run_epoch(self, history: History, *, progress: bool) -> EpochMetrics:
         started = time.monotonic()
@@ -47,18 +51,21 @@ class Trainer:
                 module.temperature = history.next_temperature(self.settings)
         # Seeding each epoch afresh spares the checkpoint any generator's state.
         rng = random.Random(f"{self.settings.seed}/{epoch}")
-        torch.manual_seed(rng.getrandbits(63))
+        torch.manual_seed(rng.getrandbits(63) + self.team.rank)
 
         self.network.train()
         # A small file would otherwise get too few steps to learn anything.
         shrunk = max(len(self.corpus.train) // self.settings.min_batches, _SMALLEST_SHRUNK_BATCH)
-        batches = bucketed_batches(self.corpus.train, min(self.settings.batch_size, shrunk), rng)
+        batch_size = min(self.settings.batch_size, shrunk)
+        batches = bucketed_batches(self.corpus.train, batch_size, rng, self.team.size)
         totals = torch.zeros(2, dtype=torch.float64)
-        for batch in track(batches, f"Epoch {epoch}") if progress else batches:
+        for batch in (
+            track(batches, f"Epoch {epoch}") if progress and self.team.is_leader else batches
+        ):
             totals += self._step(batch, epoch)
         self.network.eval()
         self._settle_batch_norm(rng)
-        train_loss, train_accuracy = (totals / len(self.corpus.train)).tolist()
+        train_loss, train_accuracy = (self.team.total(totals) / len(self.corpus.train)).tolist()
         dev_loss, dev_accuracy = self._dev_scores(epoch) if self.corpus.dev else (None, None)
         return EpochMetrics(
             epoch=epoch,
@@ -71,15 +78,18 @@ class Trainer:
         )
 
     def _step(self, batch: Sequence[Example], epoch: int) -> Tensor:
-        texts = [words for example in batch for words in example.texts]
-        logits = self.network(collate(texts, self.predictor.vocabulary))
-        totals = loss_and_hits(logits.log_softmax(dim=1), batch)
+        own, device = self.team.share(batch), self.team.device
+        texts = [words for example in own for words in example.texts]
+        with mixed_precision(device):
+            logits = self.network(collate(texts, self.predictor.vocabulary, device))
+        totals = loss_and_hits(logits.float().log_softmax(dim=1), own)
         self.optimizer.zero_grad()
-        self.accelerator.backward(totals[0] / len(batch))
-        norm = self.accelerator.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
+        (totals[0] / len(batch)).backward()
+        self.team.sum_gradients(self.network.parameters())
+        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         _check_finite(totals[0] + norm, epoch)
         self.optimizer.step()
-        return totals.detach()
+        return totals.detach().cpu()
 
     def _settle_batch_norm(self, rng: random.Random) -> None:
         """Measure batch norm's statistics afresh, on features as they are in prediction.
@@ -101,8 +111,9 @@ class Trainer:
 
     def _dev_scores(self, epoch: int) -> list[float]:
         totals = torch.zeros(2, dtype=torch.float64)
-        for chunk in in_chunks(self.corpus.dev):
+        for chunk in in_chunks(self.team.share(self.corpus.dev)):
             totals += loss_and_hits(self._probabilities(chunk).clamp_min(1e-300).log(), chunk)
+        totals = self.team.total(totals)
         _check_finite(totals[0], epoch)
         return (totals / len(self.corpus.dev)).tolist()
 
@@ -121,9 +132,11 @@ def loss_and_hits(log_probabilities: Tensor, examples: Sequence[Example]) -> Ten
 
 
 def bucketed_batches(
-    examples: Sequence[Example], batch_size: int, rng: random.Random
+    examples: Sequence[Example], batch_size: int, rng: random.Random, n_shares: int = 1
 ) -> list[list[Example]]:
     """Batches of similar length, since the longest text sets a batch's number of layers."""
+    fewest = min(batch_size, 2) if n_shares == 1 else 2 * n_shares  # batch norm needs two rows
+    batch_size = max(batch_size, fewest)
     shuffled = rng.sample(examples, len(examples))
     bucket_size = batch_size * _BATCHES_PER_BUCKET
     ordered: list[Example] = []
@@ -131,7 +144,7 @@ def bucketed_batches(
         bucket = shuffled[start : start + bucket_size]
         ordered += sorted(bucket, key=lambda e: max(len(words.norms) for words in e.texts))
     batches = [ordered[start : start + batch_size] for start in range(0, len(ordered), batch_size)]
-    if len(batches) > 1 and len(batches[-1]) == 1 < batch_size:  # batch norm needs two rows
+    if len(batches) > 1 and len(batches[-1]) < fewest:
         batches[-2:] = [batches[-2] + batches[-1]]
     rng.shuffle(batches)
     return batches

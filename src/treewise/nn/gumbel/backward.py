@@ -11,11 +11,11 @@ from torch import Tensor
 from torch.linalg import vecdot
 
 from treewise.nn.gumbel.cell import N_GATES, CellDerivative
-from treewise.nn.gumbel.chart import EMPTY, Chart, Layer
+from treewise.nn.gumbel.chart import Chart, Layer
 
 
 def chart_gradients(
-    chart: Chart, node_grad: Tensor, weight: Tensor, query: Tensor, temperature: float | None
+    chart: Chart, temperature: float | None, node_grad: Tensor, weight: Tensor, query: Tensor
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """From the gradient on the trees' h, `(n_nodes, width)`, to leaves, weight, bias and query.
 
@@ -61,27 +61,22 @@ def chart_gradients(
 def _score_gradient(
     chart: Chart, layer: Layer, state_grad: Tensor, direct_grad: Tensor, temperature: float
 ) -> tuple[Tensor, Tensor]:
-    """A layer's candidates, numbered from the chart's first, and the gradient on their scores."""
-    sentence, position = (layer.candidates != EMPTY).nonzero(as_tuple=True)
-    offered, following = layer.candidates[sentence, position], layer.next_nodes[sentence, position]
+    """A layer's candidates, numbered from the chart's first, and the gradient on their scores.
 
+    Padding has no probability, and so no gradient, and is counted as the first candidate.
+    """
+    offered, following = layer.candidates, layer.next_nodes
     # Each place in the next layer could have held the candidate, its left child or its right.
-    options = torch.cat([offered[:, None], chart.children[offered]], dim=1)
-    option_states = chart.states.index_select(0, options.flatten()).view(len(options), 3, -1)
-    following_grad = state_grad.index_select(0, following).view(len(options), 1, -1)
-    gains = option_states.mul_(following_grad).sum(dim=2)
+    options = torch.cat([offered[:, :, None], chart.children[offered]], dim=2)
+    gains = vecdot(chart.states[options].flatten(3), state_grad[following].flatten(2)[:, :, None])
+    as_candidate, as_left, as_right = gains.unbind(2)
     # The node that pooling sees is also a choice, among the next layer's states.
-    gains[:, 0] += vecdot(
-        direct_grad.index_select(0, layer.merged[sentence]),
-        chart.states[:, 0].index_select(0, following),
-    )
+    as_seen = vecdot(direct_grad[layer.merged][:, None], chart.states[:, 0][following])
 
-    padded = gains.new_zeros(*layer.logits.shape, 3).index_put_((sentence, position), gains)
-    as_candidate, as_left, as_right = padded.unbind(2)
     # Choosing j also fills every later place from the right. Up to a constant, which the softmax
     # cancels, that is the same as filling every earlier place from the left.
-    choice_grad = as_candidate - as_left + (as_left - as_right).cumsum(dim=1)
+    choice_grad = as_candidate + as_seen - as_left + (as_left - as_right).cumsum(dim=1)
     probabilities = (layer.logits / temperature).softmax(dim=1)
     centred = choice_grad - vecdot(probabilities, choice_grad)[:, None]
-    score_grad = (probabilities * centred)[sentence, position] / temperature
-    return offered - chart.first_candidate, score_grad
+    score_grad = probabilities * centred / temperature
+    return (offered - chart.first_candidate).clamp_min(0).flatten(), score_grad.flatten()

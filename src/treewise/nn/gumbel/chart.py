@@ -1,10 +1,12 @@
-"""The forward pass in fewer than 3n cell evaluations.
+"""The forward pass in fewer than 3n cell evaluations, on any device.
 
 A merge makes only two new neighbours, so every other candidate is kept from the layer before.
-Leaves and candidates are rows of one table, and a layer is just indices into it.
+Leaves and candidates are rows of one table, and a layer is just indices into it. Every shape
+follows from the lengths, so a GPU is never asked for a value.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 from torch import Tensor
@@ -13,7 +15,7 @@ from treewise.nn.gumbel.cell import N_GATES, apply_cell
 from treewise.nn.gumbel.choice import first_best, gumbel_noise_like
 from treewise.nn.segments import segment_layout, segment_starts
 
-# Row 0 of the table, which scores minus infinity. It also marks a candidate not yet composed.
+# Row 0 of the table. It pads each sentence at both ends, and whatever touches it scores -inf.
 EMPTY = 0
 
 
@@ -28,12 +30,15 @@ class Layer:
 
 
 class Chart:
-    """Every state composed for a batch. Rows are: the empty row, the leaves, the candidates."""
+    """Every state composed for a batch. Rows are: the empty row, the leaves, the candidates.
+
+    Once it is built, `hidden`, `parents` and `merge_scores` describe the nodes of the trees.
+    """
 
     def __init__(self, leaves: Tensor, lengths: Tensor, *, keep_for_backward: bool) -> None:
-        """`leaves` is `(n_tokens, 2, width)`, sentence after sentence."""
+        """`leaves` is `(n_tokens, 2, width)`, sentence after sentence. `lengths` is on the CPU."""
         n_tokens, _, width = leaves.shape
-        # n - 1 candidates to begin with, then at most two after each merge but the last.
+        # n - 1 candidates to begin with, then two after each merge but the last.
         capacity = 1 + n_tokens + 3 * (n_tokens - len(lengths))
         self.lengths = lengths
         self.first_candidate = self.n_rows = 1 + n_tokens
@@ -42,85 +47,98 @@ class Chart:
         self.states[1 : self.n_rows] = leaves
         self.scores = leaves.new_zeros(capacity)
         self.scores[EMPTY] = -torch.inf
-        self.children = lengths.new_zeros(capacity, 2)
+        self.children = leaves.new_zeros(capacity, 2, dtype=torch.long)
 
         self.keep_for_backward = keep_for_backward
         self.layers: list[Layer] = []
         n_gate_rows = capacity - self.n_rows if keep_for_backward else 0
         self.gates = leaves.new_empty(n_gate_rows, N_GATES * width)
 
-        # The rows of the finished trees: each sentence's n leaves, then its n - 1 merges in order.
-        self.node_starts = segment_starts(2 * lengths - 1)
-        self.node_rows = lengths.new_zeros(2 * n_tokens - len(lengths))
-
     def build(
         self, weight: Tensor, bias: Tensor, query: Tensor, *, sample: bool, noise: Tensor | None
     ) -> None:
         """Merge until each sentence is one tree. When sampling, `noise` replaces fresh draws."""
-        lengths, device = self.lengths, self.lengths.device
-        longest = int(lengths.max())
-        sentence, position = segment_layout(lengths)
-        leaf_rows = torch.arange(1, self.first_candidate, device=device)
-        self.node_rows[self.node_starts[sentence] + position] = leaf_rows
-        nodes = lengths.new_full((len(lengths), longest), EMPTY)
-        nodes[sentence, position] = leaf_rows
-
+        lengths, device = self.lengths, self.states.device
+        # Contiguous, because a product with few rows is several times slower on a transpose.
+        self._parameters = weight.T.contiguous(), bias, query
         # Longest first, so that dropping the finished sentences is a slice.
         order = lengths.argsort(descending=True, stable=True)
-        nodes = nodes[order]
-        candidates = torch.full_like(nodes[:, 1:], EMPTY)
-        first_merge = (self.node_starts + lengths)[order]
-        positions = torch.arange(longest, device=device)
-        n_unfinished = len(lengths) - lengths.bincount().cumsum(0)[1:-1]
+        nodes, candidates, node_rows = (x.to(device) for x in self._first_layer(order))
+        first_merge = (segment_starts(2 * lengths - 1) + lengths)[order].to(device)
+        noise = None if noise is None else noise[order.to(noise.device)]
+        places = torch.arange(nodes.shape[1], device=device)
+        n_unfinished = (len(lengths) - lengths.bincount().cumsum(0)[1:]).tolist()
 
-        for depth, n_active in enumerate(n_unfinished.tolist()):
-            nodes, candidates = nodes[:n_active], candidates[:n_active]
-            n_positions = longest - depth - 1
-            missing = (candidates == EMPTY) & (nodes[:, 1:] != EMPTY)
-            neighbours = nodes.unfold(1, 2, 1)[missing]
-            candidates[missing] = self._compose(neighbours, weight, bias, query)
-
-            logits = self.scores.take(candidates)
-            if sample and noise is not None:
-                logits += noise[order[:n_active], depth, :n_positions]
-            elif sample:
-                logits += gumbel_noise_like(logits)
-            choice = first_best(logits)
+        for depth, (n_active, n_next) in enumerate(pairwise(n_unfinished)):
+            # The first and last candidates stand beside the padding.
+            offered = candidates[:, 1:-1]
+            logits = self.scores.take(offered)
+            if sample:
+                given = None if noise is None else noise[:n_active, depth, : logits.shape[1]]
+                logits += gumbel_noise_like(logits) if given is None else given
+            choice = first_best(logits) + 1
             merged = candidates.gather(1, choice)
-            self.node_rows[first_merge[:n_active] + depth] = merged[:, 0]
-
-            offset = positions[:n_positions] - choice
-            nodes = torch.where(offset < 0, nodes[:, :-1], nodes[:, 1:]).scatter_(1, choice, merged)
+            node_rows.index_copy_(0, first_merge[:n_active] + depth, merged[:, 0])
+            is_before = places[: candidates.shape[1]] < choice
+            nodes = torch.where(is_before, nodes[:, :-1], nodes[:, 1:]).scatter_(1, choice, merged)
             if self.keep_for_backward:
-                self.layers.append(Layer(candidates, nodes, merged[:, 0], logits))
-            # The two candidates beside the merge are stale; those after it move one place left.
-            offset = offset[:, :-1]
-            moved = candidates[:, 1:].masked_fill(offset <= 0, EMPTY)
-            candidates = torch.where(offset < -1, candidates[:, :-1], moved)
+                self.layers.append(Layer(offered, nodes[:, 1:-1], merged[:, 0], logits))
 
-    def _compose(self, children: Tensor, weight: Tensor, bias: Tensor, query: Tensor) -> Tensor:
+            nodes, around = nodes[:n_next], choice[:n_next] - 1 + places[:3]
+            fresh = self._compose(nodes.gather(1, around).unfold(1, 2, 1).flatten(0, 1))
+            kept = torch.where(is_before[:, :-1], candidates[:, :-1], candidates[:, 1:])
+            candidates = kept[:n_next].scatter_(1, around[:, :2], fresh.view(n_next, 2))
+        self._read_trees(node_rows)
+
+    def _first_layer(self, order: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """On the CPU: the padded nodes and candidates, and the trees' rows with only the leaves.
+
+        The trees' rows are each sentence's n leaves, then its n - 1 merges in order.
+        """
+        lengths = self.lengths
+        sentence, position = segment_layout(lengths)
+        leaf_rows = torch.arange(1, self.first_candidate)
+        node_rows = lengths.new_zeros(2 * len(leaf_rows) - len(lengths))
+        node_rows[segment_starts(2 * lengths - 1)[sentence] + position] = leaf_rows
+        nodes = lengths.new_full((len(lengths), int(lengths.max()) + 2), EMPTY)
+        nodes[sentence, position + 1] = leaf_rows
+        nodes = nodes[order[lengths[order] > 1]]
+
+        pairs = nodes.unfold(1, 2, 1)
+        is_real = (pairs != EMPTY).all(dim=2)
+        self._compose(pairs[is_real].to(self.states.device))
+        candidates = torch.full_like(nodes[:, 1:], EMPTY)
+        candidates[is_real] = torch.arange(self.first_candidate, self.n_rows)
+        return nodes, candidates, node_rows
+
+    def _compose(self, children: Tensor) -> Tensor:
         """Append the parents of `(n, 2)` pairs of rows to the table, and return their rows."""
+        weight, bias, query = self._parameters
         start, stop = self.n_rows, self.n_rows + len(children)
         self.n_rows = stop
         self.children[start:stop] = children
         child_hidden, child_cells = self.child_states(children)
         kept = self.gates[start - self.first_candidate : stop - self.first_candidate]
         gates = torch.addmm(
-            bias, child_hidden, weight.T, out=kept if self.keep_for_backward else None
+            bias, child_hidden, weight, out=kept if self.keep_for_backward else None
         )
-        apply_cell(gates.unflatten(1, (N_GATES, -1)), child_cells, out=self.states[start:stop])
-        torch.mv(self.states[start:stop, 0], query, out=self.scores[start:stop])
+        states = self.states[start:stop]
+        apply_cell(gates.unflatten(1, (N_GATES, len(query))), child_cells, out=states)
+        scores = torch.mv(states[:, 0], query, out=self.scores[start:stop])
+        scores.masked_fill_(children.amin(dim=1) == EMPTY, -torch.inf)
         return torch.arange(start, stop, device=children.device)
 
     def child_states(self, children: Tensor) -> tuple[Tensor, Tensor]:
         """For `(n, 2)` rows: h side by side, `(n, 2 * width)`, and c, `(n, 2, width)`."""
-        hidden, cells = (part.index_select(0, children.flatten()) for part in self.states.unbind(1))
-        return hidden.view(len(children), -1), cells.unflatten(0, (-1, 2))
+        hidden, cells = self.states[children].unbind(2)
+        return hidden.flatten(1), cells
 
-    def parents(self) -> Tensor:
-        """For each of `node_rows`, the index of its parent there, or -1."""
-        parent_by_row = self.node_rows.new_full((self.n_rows,), -1)
-        nodes = torch.arange(len(self.node_rows), device=self.node_rows.device)
+    def _read_trees(self, node_rows: Tensor) -> None:
+        self.node_rows = node_rows
+        self.hidden = self.states[:, 0].index_select(0, node_rows)
+        self.merge_scores = self.scores[node_rows]
+        parent_by_row = node_rows.new_full((self.n_rows,), -1)
+        nodes = torch.arange(len(node_rows), device=node_rows.device)
         # Leaves name the empty row as their children, and nothing reads that entry.
-        parent_by_row[self.children[self.node_rows]] = nodes[:, None]
-        return parent_by_row[self.node_rows]
+        parent_by_row[self.children[node_rows]] = nodes[:, None]
+        self.parents = parent_by_row[node_rows]

@@ -1,11 +1,15 @@
 """The Gumbel Tree-LSTM as a torch module."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
+from treewise.nn import compiled
 from treewise.nn.composition import Composition
 from treewise.nn.gumbel.backward import chart_gradients
 from treewise.nn.gumbel.cell import N_GATES
@@ -71,7 +75,7 @@ class GumbelTreeLSTM(nn.Module):
         Returns:
             2n - 1 nodes for each sequence: its leaves, then its merges in the order made.
         """
-        lengths = torch.as_tensor(lengths, device=leaves.device).long()
+        lengths = torch.as_tensor(lengths, device="cpu").long()
         leaves = _without_padding(leaves, lengths)
         if cells is None and self.leaf_cell is not None:
             cells = self.leaf_cell(leaves)
@@ -84,17 +88,19 @@ class GumbelTreeLSTM(nn.Module):
         inputs = (states, weight, bias, self.query * self.score_scale)
 
         needs_gradient = torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
-        with torch.no_grad(), torch.autocast(leaves.device.type, enabled=False):
-            chart = Chart(states, lengths, keep_for_backward=needs_gradient)
+        with torch.no_grad(), _without_autocast(leaves.device):
+            make_chart, gradients = _passes_for(states)
+            chart = make_chart(states, lengths, keep_for_backward=needs_gradient)
             chart.build(*inputs[1:], sample=self.training, noise=noise)
         temperature = self.temperature if self.training else None
-        nodes = _ReadChart.apply(chart, temperature, *inputs)
+        nodes = _ReadChart.apply(chart.hidden, partial(gradients, chart, temperature), *inputs)
+        sizes = 2 * lengths - 1
         return Composition(
             states=nodes,
-            root_states=nodes.index_select(0, chart.node_starts + 2 * lengths - 2),
-            tree_index=torch.repeat_interleave(2 * lengths - 1),
-            parents=chart.parents(),
-            merge_scores=chart.scores[chart.node_rows],
+            root_states=nodes.index_select(0, (sizes.cumsum(0) - 1).to(nodes.device)),
+            tree_index=torch.repeat_interleave(sizes).to(nodes.device),
+            parents=chart.parents,
+            merge_scores=chart.merge_scores,
         )
 
 
@@ -104,22 +110,37 @@ def _without_padding(leaves: Tensor, lengths: Tensor) -> Tensor:
     if leaves.dim() == 2 and len(leaves) == lengths.sum():
         return leaves
     if leaves.dim() == 3 and len(leaves) == len(lengths) and lengths.max() <= leaves.shape[1]:
-        return leaves[torch.arange(leaves.shape[1], device=leaves.device) < lengths[:, None]]
+        return leaves[torch.arange(leaves.shape[1]) < lengths[:, None]]
     raise ValueError(f"leaves of shape {tuple(leaves.shape)} do not match the lengths")
+
+
+def _without_autocast(device: torch.device) -> AbstractContextManager[Any]:
+    """A merge's lead can be smaller than bfloat16 resolves."""
+    is_possible = torch.amp.is_autocast_available(device.type)
+    return torch.autocast(device.type, enabled=False) if is_possible else nullcontext()
+
+
+def _passes_for(leaves: Tensor) -> tuple[Any, Callable[..., tuple[Tensor, ...]]]:
+    """A kind of chart, and the function that finds its gradients."""
+    if not compiled.suits(leaves):
+        return Chart, chart_gradients
+    from treewise.nn.compiled.gumbel import CompiledChart
+    from treewise.nn.compiled.gumbel_backward import compiled_gradients
+
+    return CompiledChart, compiled_gradients
 
 
 class _ReadChart(torch.autograd.Function):
     """Joins a finished chart to autograd, as a function of the tensors that it was built from."""
 
     @staticmethod
-    def forward(ctx: Any, chart: Chart, temperature: float | None, *inputs: Tensor) -> Tensor:
+    def forward(ctx: Any, hidden: Tensor, gradients: Any, *inputs: Tensor) -> Tensor:
         _, weight, _, query = inputs
-        ctx.chart, ctx.temperature = chart, temperature
+        ctx.gradients = gradients
         ctx.save_for_backward(weight, query)
-        return chart.states[:, 0].index_select(0, chart.node_rows)
+        return hidden.clone(memory_format=torch.contiguous_format)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, node_grad: Tensor) -> tuple[Tensor | None, ...]:
-        weight, query = ctx.saved_tensors
-        return None, None, *chart_gradients(ctx.chart, node_grad, weight, query, ctx.temperature)
+        return None, None, *ctx.gradients(node_grad, *ctx.saved_tensors)

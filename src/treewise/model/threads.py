@@ -1,0 +1,44 @@
+"""Give each core a batch of its own.
+
+Torch shares a matrix product among the cores, but the work between products would use only one.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MAX_THREADS = 8  # more would wait for the interpreter's lock, and each holds a batch's memory
+
+
+def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    n_cores = torch.get_num_threads()
+    if (n_threads := min(n_cores, len(items), _MAX_THREADS)) < 2:
+        return list(map(function, items))
+    pool = ThreadPoolExecutor(n_threads, initializer=_use_cores, initargs=(n_cores // n_threads,))
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(n_cores)  # or threads that start later would inherit the workers'
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For a few sentences, waking another thread costs more than the step that it would share."""
+    n_cores = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(n_cores)
+
+
+def _use_cores(n_cores: int) -> None:
+    torch.get_num_threads()  # torch sets a thread up at its first call, undoing any earlier choice
+    torch.set_num_threads(n_cores)
