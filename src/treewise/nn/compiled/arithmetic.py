@@ -24,10 +24,12 @@ _SATURATED = np.float32(9)  # beyond it, tanh rounds to 1 in float32
 
 
 def kernel(function: Function) -> Function:
+    """A kernel allocates nothing, so Numba need not count references to each row that it takes."""
+    options = _OPTIONS | {"nogil": True, "_nrt": False}
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # there is nowhere to keep the machine code
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+        return numba.njit(**options)(function)
 
 
 def _lambert(depth: int) -> list[tuple[np.float32, ...]]:
@@ -81,6 +83,15 @@ def dot(a: Array, b: Array) -> Any:
     for k in range(len(a)):
         total += a[k] * b[k]
     return total
+
+
+@kernel
+def largest(values: Array) -> Any:
+    """Numba's own `max` allocates."""
+    best = values[0]
+    for value in values:
+        best = value if value > best else best
+    return best
 
 
 @kernel

@@ -62,7 +62,7 @@ def _forward(levels: Levels, x: Inputs) -> _Tables:
     t = _allocate(levels, x)
     edge_weight, gates_weight = transposed(_edge_weight(x)), transposed(x.gates_weight)
     summary_weight = transposed(x.summary_weight) if x.is_attentive else x.summary_weight
-    a, given = _arrays(t), _arrays(x)
+    a, given, scratch = _arrays(t), _arrays(x), t.shares.new_empty(2, len(t.means)).numpy()
     steps = list(_steps(levels))
     for below, level, slots in zip(
         [None, *steps], steps, [None, *levels.parent_slots], strict=False
@@ -73,7 +73,9 @@ def _forward(levels: Levels, x: Inputs) -> _Tables:
             torch.mm(t.hidden[children], edge_weight, out=t.edges[children])
             if x.is_attentive:
                 score = given.score_weight[0]
-                kernels.attend(edges, slots.numpy(), given.guides[inner], score, a.shares[children])
+                kernels.attend(
+                    edges, slots.numpy(), given.guides[inner], score, a.shares[children], scratch
+                )
             states = a.hidden[children], a.cells[children], a.shares[children]
             sums = a.means[inner], a.cells[level.nodes]
             kernels.gather(edges, slots.numpy(), given.forget[inner], *states, *sums)
@@ -96,7 +98,7 @@ def _backward(
     g.shares.copy_(share_grad)
     width, edge_weight = x.forget_weight.shape[1], _edge_weight(x)
     by_parent = t.edges.new_zeros(len(t.means), t.edges.shape[1])  # on `forget` and `guides`
-    score_grad = t.edges.new_zeros(1, width)
+    score_grad, centres = t.edges.new_zeros(1, width), t.edges.new_zeros(len(t.means)).numpy()
     a, d, given = _arrays(t), _arrays(g), _arrays(x)
     steps = list(_steps(levels))
     for index, level in reversed(list(enumerate(steps))):
@@ -122,7 +124,9 @@ def _backward(
                 a.shares[children],
                 d.shares[children],
             )
-            kernels.pull_back_attention(*edges, *scores, a.hidden[children], d.means[inner])
+            kernels.pull_back_attention(
+                *edges, *scores, a.hidden[children], d.means[inner], centres[inner]
+            )
         own = a.cells[children], a.shares[children], d.hidden[children], d.cells[children]
         kernels.scatter(*edges, *own, d.means[inner], d.cells[nodes])
         g.hidden[children].addmm_(g.edges[children], edge_weight)

@@ -6,15 +6,17 @@ parent's guide. `slots` gives each child's parent, as a row of the level above.
 
 import math
 
-import numpy as np
-
 from treewise.nn.compiled.arithmetic import ONE, Array, activate, add, copy, dot, kernel, tanh
 
 
 @kernel
-def attend(edges: Array, slots: Array, guides: Array, score: Array, shares: Array) -> None:
+def attend(
+    edges: Array, slots: Array, guides: Array, score: Array, shares: Array, scratch: Array
+) -> None:
     width = len(score)
-    peaks, totals = np.full(len(guides), -np.inf), np.zeros(len(guides))
+    peaks, totals = scratch[0, : len(guides)], scratch[1, : len(guides)]
+    peaks.fill(-math.inf)
+    totals.fill(0)
     for child, slot in enumerate(slots):
         match = edges[child, width:]
         add(match, guides[slot], ONE)
@@ -103,8 +105,10 @@ def pull_back_attention(
     share_grad: Array,
     hidden: Array,
     mean_grad: Array,
+    centres: Array,
 ) -> None:
-    width, centres = len(score), np.zeros(len(by_parent), shares.dtype)
+    """`centres` starts as a zero for each parent."""
+    width = len(score)
     for child, slot in enumerate(slots):
         share_grad[child] += dot(mean_grad[slot], hidden[child])
         centres[slot] += shares[child] * share_grad[child]

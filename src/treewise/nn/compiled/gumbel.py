@@ -5,12 +5,14 @@ import torch
 from torch import Tensor
 
 from treewise.nn.compiled.arithmetic import (
+    ZERO,
     Array,
     activate,
     copy,
     dot,
     empty,
     kernel,
+    largest,
     tanh,
     transposed,
 )
@@ -93,7 +95,7 @@ class CompiledChart:
             scores=numbers(n_candidates),
             n_candidates=np.zeros(1, np.int64),
             offers=np.empty(len(noise), np.int32),
-            logits=noise.numpy(),
+            logits=noise.numpy() if len(noise) else numbers(lengths.max()),
         )
 
 
@@ -155,13 +157,13 @@ def _compose(t: Tables, gap: int, bias: Array, query: Array) -> None:
 @kernel
 def _choose(t: Tables, gaps: Array, offer: int) -> int:
     """The place among `gaps` of the leftmost best candidate, as in `first_best`."""
-    is_sampled = len(t.logits) > 0
-    logits = t.logits[offer:][: len(gaps)] if is_sampled else np.zeros(len(gaps), t.scores.dtype)
+    is_sampled = len(t.offers) > 0
+    logits = t.logits[offer if is_sampled else 0 :][: len(gaps)]
     for position, gap in enumerate(gaps):
-        logits[position] += t.scores[t.current[gap]]
+        logits[position] = t.scores[t.current[gap]] + (logits[position] if is_sampled else ZERO)
         if is_sampled:
             t.offers[offer + position] = t.current[gap]
-    ceiling = logits.max() - TIE_TOLERANCE
+    ceiling = largest(logits) - TIE_TOLERANCE
     for position, logit in enumerate(logits):
         if logit >= ceiling:
             return position

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from treewise.nn.compiled.arithmetic import ONE, Array, add, copy, dot, empty, kernel, tanh
+from treewise.nn.compiled.arithmetic import ONE, Array, add, copy, dot, empty, kernel, largest, tanh
 from treewise.nn.compiled.gumbel import CompiledChart
 from treewise.nn.compiled.gumbel_tables import LEFT, RIGHT, Tables
 from treewise.nn.gumbel.cell import N_GATES
@@ -24,8 +24,10 @@ class _Gradients(NamedTuple):
     # For each merge, layer after layer from the last
     merge_gates: Array  # (n_merges, 5 * width)
     merge_candidates: Array
+    merge_of: Array  # for each candidate, its merge or -1
     # For each merge of the layer just done
     child_hidden: Array  # (n_sentences, 2 * width)
+    scratch: Array  # (2, max_length) in double precision
 
 
 def compiled_gradients(
@@ -50,9 +52,11 @@ def compiled_gradients(
         totals=totals.numpy(),
         merge_gates=merge_gates.numpy(),
         merge_candidates=np.empty(n_merges, np.int64),
+        merge_of=np.full(n, -1),
         child_hidden=child_hidden.numpy(),
+        scratch=np.empty((2, t.lengths.max())),
     )
-    _differentiate_scores(t, g, query.detach().contiguous().numpy())
+    _differentiate_scores(t, g, torch.cat([query.detach(), torch.zeros_like(query)]).numpy())
     torch.mm(gates, weight, out=by_hidden)
 
     start = stop = 0
@@ -60,9 +64,10 @@ def compiled_gradients(
         start, stop = stop, _run_layer(t, g, depth, temperature or 0.0, start, stop)
         torch.mm(merge_gates[start:stop], weight, out=child_hidden[: stop - start])
     leaf_grad = weight.new_empty(n_nodes - n_merges, 2, width)
-    bias_grad = _finish(t, g, start, leaf_grad.flatten(1).numpy(), by_hidden.numpy())
+    bias_grad = weight.new_zeros(len(weight))
+    _finish(t, g, start, leaf_grad.flatten(1).numpy(), by_hidden.numpy(), bias_grad.numpy())
     query_grad = totals @ torch.from_numpy(t.candidates)[:n, :width]
-    return leaf_grad, gates.T @ by_hidden, torch.from_numpy(bias_grad), query_grad
+    return leaf_grad, gates.T @ by_hidden, bias_grad, query_grad
 
 
 @kernel
@@ -89,10 +94,8 @@ def _pull_back(
 
 
 @kernel
-def _differentiate_scores(t: Tables, g: _Gradients, query: Array) -> None:
-    width = len(query)
-    score_by_state = np.zeros(2 * width, query.dtype)
-    copy(score_by_state[:width], query)
+def _differentiate_scores(t: Tables, g: _Gradients, score_by_state: Array) -> None:
+    width = g.direct.shape[1]
     for candidate, cells in enumerate(g.score_by_cells):
         cells.fill(0)
         _pull_back(t, candidate, score_by_state, g.gates[candidate], cells[:width], cells[width:])
@@ -113,6 +116,7 @@ def _run_layer(
                 offer = t.first_offer[sentence] + depth * (2 * length - 1 - depth) // 2
                 _through_choice(t, g, node, offer, length - 1 - depth, temperature)
             candidate = g.merge_candidates[stop] = t.merged[node]
+            g.merge_of[candidate] = stop
             left = g.states[t.children[candidate, LEFT], width:]
             right = g.states[t.children[candidate, RIGHT], width:]
             _pull_back(t, candidate, g.states[node], g.merge_gates[stop], left, right)
@@ -126,8 +130,8 @@ def _through_choice(
 ) -> None:
     """Find the gradient on one sentence's scores at one layer, and send it to their children."""
     offers, logits = t.offers[offer:][:n_offers], t.logits[offer:][:n_offers]
-    choice_grad, shares = np.empty(n_offers), np.empty(n_offers)
-    side, running, peak = LEFT, 0.0, logits.max()
+    choice_grad, shares = g.scratch[0, :n_offers], g.scratch[1, :n_offers]
+    side, running, total, peak = LEFT, 0.0, 0.0, largest(logits)
     for position, candidate in enumerate(offers):
         following = t.children[candidate, side]
         if candidate == t.merged[node]:
@@ -138,8 +142,8 @@ def _through_choice(
         running += as_left - dot(grad, t.states[t.children[candidate, RIGHT]])
         choice_grad[position] = as_candidate - as_left + running
         shares[position] = math.exp((logits[position] - peak) / temperature)
+        total += shares[position]
 
-    total = shares.sum()
     mean, width = dot(shares, choice_grad) / total, g.direct.shape[1]
     for position, candidate in enumerate(offers):
         share = shares[position] / total
@@ -160,21 +164,18 @@ def _reach_children(t: Tables, g: _Gradients, start: int, stop: int) -> None:
 
 
 @kernel
-def _finish(t: Tables, g: _Gradients, start: int, leaf_grad: Array, inputs: Array) -> Array:
-    """Complete each candidate's gate gradient, and gather its children's h into `inputs`.
-
-    Returns the sum of those gradients.
-    """
+def _finish(
+    t: Tables, g: _Gradients, start: int, leaf_grad: Array, inputs: Array, bias_grad: Array
+) -> None:
+    """Complete each candidate's gate gradient, and gather its children's h into `inputs`."""
     width = g.direct.shape[1]
     _reach_children(t, g, start, len(g.merge_candidates))
-    bias_grad, merges = np.zeros(N_GATES * width, g.gates.dtype), np.full(len(g.gates), -1)
-    merges[g.merge_candidates] = np.arange(len(g.merge_candidates))
     for candidate, row in enumerate(g.gates):
         total = g.totals[candidate]
         for k in range(len(row)):
             row[k] *= total
-        if merges[candidate] >= 0:
-            add(row, g.merge_gates[merges[candidate]], ONE)
+        if g.merge_of[candidate] >= 0:
+            add(row, g.merge_gates[g.merge_of[candidate]], ONE)
         add(bias_grad, row, ONE)
         copy(inputs[candidate, :width], t.states[t.children[candidate, LEFT]])
         copy(inputs[candidate, width:], t.states[t.children[candidate, RIGHT]])
@@ -186,4 +187,3 @@ def _finish(t: Tables, g: _Gradients, start: int, leaf_grad: Array, inputs: Arra
             )
             copy(leaf_grad[leaf], g.states[node])
             add(leaf_grad[leaf], g.direct[node], ONE)
-    return bias_grad

@@ -36,9 +36,9 @@ class Tables(NamedTuple):
     children: Array  # (n_candidates, 2) nodes
     scores: Array
     n_candidates: Array  # (1,)
-    # For each offer of a candidate: by sentence, then layer, then position. Empty if not needed.
-    offers: Array
-    logits: Array  # the noise, to which the scores are added
+    # For each offer of a candidate: by sentence, then layer, then position.
+    offers: Array  # empty unless merges are sampled
+    logits: Array  # the noise, to which the scores are added; or room for one layer's scores
 
 
 class Queue(NamedTuple):
