@@ -30,7 +30,7 @@ class Forest(NamedTuple):
 
 @torch.no_grad()
 def make_forest(sentences: Sequence[Words], bundled: Predictor, width: int) -> Forest:
-    word_ids, _, parents = collate(sentences, bundled.vocabulary)
+    word_ids, _, parents, *_ = collate(sentences, bundled.vocabulary)
     edges = sorted((parent, node) for node, parent in enumerate(parents.tolist()) if parent >= 0)
     node_order, edge_order = treelstm.calculate_evaluation_orders(edges, len(parents))
     schedule = torch.tensor(node_order), torch.tensor(edges), torch.tensor(edge_order)

@@ -20,29 +20,33 @@ HELD_OUT_SHARE = 0.05
 # The corpora only pair texts on one subject, so a network would call unrelated ones contradictory.
 N_UNRELATED = {"snli": 1500, "mnli": 3000}
 
-Example = tuple[str, str, str]
+Record = dict[str, str]
 
 
-def read(path: Path) -> list[Example]:
-    return [(*row.texts, *row.label) for row in read_rows(make_source(path), n_texts=2)]
+def read(path: Path) -> list[Record]:
+    names = ("premise", "hypothesis", "label", "premise_parse", "hypothesis_parse")
+    rows = read_rows(make_source(path), n_texts=2)
+    cells = (zip(names, (*row.texts, *row.label, *row.parses), strict=False) for row in rows)
+    return [{name: value for name, value in row if value} for row in cells]
 
 
-def write(name: str, examples: Iterable[Example]) -> None:
-    rows = (dict(zip(("premise", "hypothesis", "label"), e, strict=True)) for e in examples)
-    (FOLDER / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+def write(name: str, records: Iterable[Record]) -> None:
+    (FOLDER / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in records))
 
 
 def main(data: Path) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     snli, mnli = (read(data / name / "train_part.jsonl.gz") for name in ("snli", "mnli"))
-    held_out = choose_dev_rows([row[:1] for row in mnli], fraction=HELD_OUT_SHARE, seed=0)
+    held_out = choose_dev_rows([[row["premise"]] for row in mnli], fraction=HELD_OUT_SHARE, seed=0)
     write("mnli_held_out", (mnli[index] for index in sorted(held_out)))
     mnli = [row for index, row in enumerate(mnli) if index not in held_out]
-    write("mnli_rest", mnli)
+    write("mnli_parsed", (row for row in mnli if "premise_parse" in row))
+    write("mnli_rest", (row for row in mnli if "premise_parse" not in row))
 
     rng = random.Random(0)
     unrelated = [
-        (rng.choice(rows)[1], rng.choice(rows)[1], "neutral")
+        {side: rng.choice(rows)["hypothesis"] for side in ("premise", "hypothesis")}
+        | {"label": "neutral"}
         for name, rows in (("snli", snli), ("mnli", mnli))
         for _ in range(N_UNRELATED[name])
     ]

@@ -14,8 +14,9 @@ from typing import Any
 import typer
 
 import treewise
-from recipes.records import is_recorded, percent, record, summarise
+from recipes.records import is_recorded, percent, record, summarise, summarise_trees
 
+PARSED = "mnli/dev_matched_parsed.jsonl.gz"
 RUNS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 
 
@@ -27,10 +28,12 @@ def options_of(name: str) -> dict[str, Any]:
 def run(name: str, data: Path, vectors: str) -> None:
     options, output = options_of(name), Path("runs", name)
     train, dev, score = (options.pop(key, []) for key in ("train", "dev", "score"))
+    has_trees = options.pop("trees", False)
+    has_own_vectors = "init_from" in options or "transformer" in options.get("set", {})
     model = treewise.train(
         [file if file.startswith("runs/") else data / file for file in train],
         dev=[file if file.startswith("runs/") else data / file for file in dev],
-        vectors=vectors,
+        vectors=None if has_own_vectors else vectors,
         output=output,
         resume=True,
         **options,
@@ -38,6 +41,8 @@ def run(name: str, data: Path, vectors: str) -> None:
     epochs = map(json.loads, (output / "metrics.jsonl").read_text().splitlines())
     dropped = options.get("drop_labels", ())
     scores = {file: summarise(model.evaluate(data / file, drop_labels=dropped)) for file in score}
+    if has_trees:
+        scores[PARSED] = summarise_trees(treewise.evaluate_trees(data / PARSED, models=output))
     record(name, {"dev_accuracy_by_epoch": [percent(e["dev_accuracy"]) for e in epochs], **scores})
 
 

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from treewise import Report
+from treewise import Report, TreeReport
 
 RESULTS = Path(__file__).with_name("results")
 _DIRECTIONS_AND_ORIGINS = ("upward_monotone", "downward_monotone", "non_monotone", "crowd", "paper")
@@ -21,6 +22,10 @@ def is_recorded(name: str) -> bool:
     return (RESULTS / f"{name}.json").exists()
 
 
+def recorded(name: str) -> dict[str, Any]:
+    return json.loads((RESULTS / f"{name}.json").read_text()) if is_recorded(name) else {}
+
+
 def percent(share: float) -> float:
     return round(100 * share, 1)
 
@@ -34,3 +39,12 @@ def summarise(report: Report) -> dict[str, object]:
         "macro_f1": percent(report.macro_f1),
         "commonest_label": percent(report.majority_accuracy),
     } | {tag: percent(tags[tag].accuracy) for tag in _DIRECTIONS_AND_ORIGINS if tag in tags}
+
+
+def summarise_trees(report: TreeReport) -> dict[str, object]:
+    """The first system's scores, then the baselines'."""
+    own, *others = (
+        {name: round(x, 2) if name == "depth" else percent(x) for name, x in vars(score).items()}
+        for score in (next(iter(report.systems.values())), *report.baselines.values())
+    )
+    return own | {"baselines": dict(zip(report.baselines, others, strict=True))}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from tests.toy import toy_pairs, train_tiny, write_jsonl
+from tests.toy import toy_pairs, train_tiny, with_parses, write_jsonl
 from treewise.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -23,7 +23,7 @@ def corpora():
 
 @pytest.fixture(scope="session")
 def pairs_file(tmp_path_factory):
-    return write_jsonl(tmp_path_factory.mktemp("data") / "pairs.jsonl", toy_pairs())
+    return write_jsonl(tmp_path_factory.mktemp("data") / "pairs.jsonl", with_parses(toy_pairs()))
 
 
 @pytest.fixture(scope="session")

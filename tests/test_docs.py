@@ -8,6 +8,7 @@ from typer.main import get_command
 
 import treewise
 import treewise.nn
+from recipes.tables import PAGE, TABLES, with_tables
 from treewise.cli import app
 from treewise.training.settings import Settings, read_presets
 
@@ -48,3 +49,9 @@ def test_every_command_and_flag_is_in_the_manual():
     }
     assert "--model" in flags
     assert flags - set(re.findall(r"--\w[\w-]*", MANUAL)) == set()
+
+
+def test_the_results_page_holds_what_the_runs_recorded():
+    page = PAGE.read_text("utf-8")
+    assert set(re.findall(r"<!-- table: (\S+) -->", page)) == set(TABLES)
+    assert with_tables(page) == page, "run python -m recipes.tables"

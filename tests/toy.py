@@ -31,6 +31,12 @@ def toy_pairs():
     return rows
 
 
+def with_parses(rows):
+    """Give each premise its parse."""
+    shape = "( ( ( {} ( {} {} ) ) ( {} ( {} ( {} {} ) ) ) ) . )"
+    return [row | {"premise_parse": shape.format(*row["premise"][:-1].split())} for row in rows]
+
+
 def write_jsonl(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path

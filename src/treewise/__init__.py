@@ -10,10 +10,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treewise.errors import TreewiseError
-from treewise.results import Comparison, Explanation, Polarity, Prediction, Proof, Report, RowError
+from treewise.results import (
+    Comparison,
+    Explanation,
+    Polarity,
+    Prediction,
+    Proof,
+    Report,
+    RowError,
+    TreeReport,
+)
 
 if TYPE_CHECKING:
-    from treewise.api import Model, load, read_conllu, to_conllu, train
+    from treewise.api import Model, evaluate_trees, load, read_conllu, to_conllu, train
     from treewise.syntax.dependency import DependencyTree
     from treewise.syntax.latent import LatentTree
 
@@ -29,7 +38,9 @@ __all__ = [
     "Proof",
     "Report",
     "RowError",
+    "TreeReport",
     "TreewiseError",
+    "evaluate_trees",
     "load",
     "read_conllu",
     "to_conllu",

@@ -293,6 +293,46 @@ class Report:
         return _html("report", report=self, fragment=True)
 
 
+@dataclass(frozen=True, kw_only=True)
+class TreeScore:
+    """Mean bracket F1 by sentence, from 0 to 1.
+
+    Attributes:
+        f1: Against the reference parses, with punctuation and the whole sentence counted.
+        f1_trimmed: The same without those two.
+        f1_left, f1_right: Against left-branching and right-branching trees.
+        depth: The mean number of brackets around a word.
+    """
+
+    f1: float
+    f1_trimmed: float
+    f1_left: float
+    f1_right: float
+    depth: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeAgreement:
+    first: str
+    second: str
+    f1: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeReport:
+    """`systems` are the models and the files of trees, by name. `f1` is that of the first."""
+
+    sentences: int
+    f1: float
+    systems: dict[str, TreeScore]
+    baselines: dict[str, TreeScore]
+    reference: TreeScore
+    agreement: list[TreeAgreement]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
 def _html(template: str, **values: object) -> str:
     from treewise.render.html import render
 

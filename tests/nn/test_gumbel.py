@@ -9,6 +9,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from treewise.nn import GumbelTreeLSTM
 from treewise.nn.gumbel.choice import gumbel_noise_like
+from treewise.nn.gumbel.guide import guide_loss
 from treewise.nn.gumbel.published import published_recurrence
 
 WIDTH = 5
@@ -130,3 +131,29 @@ def test_a_diverged_layer_returns_nan_rather_than_failing():
 def test_lengths_must_match_the_leaves(shape, lengths):
     with pytest.raises(ValueError, match="lengths"):
         make_layer()(torch.randn(shape), torch.tensor(lengths))
+
+
+@given(lengths=st.lists(st.integers(1, 9), min_size=1, max_size=4), seed=st.integers(0, 1000))
+def test_a_loss_on_the_offer_scores_gets_the_published_gradient(lengths, seed):
+    torch.manual_seed(seed)
+    layer, n, longest = make_layer(leaves_have_cells=True).double(), len(lengths), max(lengths)
+    leaves = torch.randn(n, longest, WIDTH).double().requires_grad_()
+    noise = gumbel_noise_like(torch.empty(n, longest - 1, longest - 1).double())
+    fast = layer(leaves, lengths, cells=leaves, noise=noise, with_offer_scores=True).offer_scores
+    layers = published_recurrence(layer, leaves, leaves, torch.tensor(lengths), noise).scores
+    rows = (layers[d][s, : m - 1 - d] for s, m in enumerate(lengths) for d in range(m - 1))
+    plain = torch.cat([leaves.flatten()[:0], *rows])
+    assert_close(fast, plain)
+    inputs, direction = [leaves, *layer.parameters()], torch.randn_like(plain)
+    assert_close(
+        *(torch.autograd.grad(x, inputs, direction, materialize_grads=True) for x in (fast, plain))
+    )
+
+
+def test_the_guide_counts_the_probability_of_every_right_merge():
+    layer = make_layer()
+    layer.query.data.zero_()  # so that all candidates are equally likely
+    leftmost = -torch.arange(3.0).expand(2, 3, 3)
+    trees = layer(torch.randn(7, WIDTH), [3, 4], noise=leftmost, with_offer_scores=True)
+    # Of ((a b) (c d)), two merges in three are right, then one in two, then the only one.
+    assert guide_loss(trees, [(), (2, 1, 2)]).item() == pytest.approx(-math.log(2 / 3 * 1 / 2))

@@ -2,6 +2,6 @@
 
 from treewise.api.model import Model, load
 from treewise.api.training import train
-from treewise.api.trees import read_conllu, to_conllu
+from treewise.api.trees import evaluate_trees, read_conllu, to_conllu
 
-__all__ = ["Model", "load", "read_conllu", "to_conllu", "train"]
+__all__ = ["Model", "evaluate_trees", "load", "read_conllu", "to_conllu", "train"]

@@ -24,7 +24,7 @@ from treewise.model.comparison import compare
 from treewise.model.devices import choose_device
 from treewise.model.explaining import explain
 from treewise.model.hub import find_folder
-from treewise.model.inputs import Words, read_text
+from treewise.model.inputs import read_text
 from treewise.model.judge import Judge
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
 from treewise.syntax.dependency import DependencyTree
@@ -226,7 +226,9 @@ class Model:
 
     def _encoding(self) -> Job[Vectors]:
         def encode(examples: Sequence[Example]) -> Iterator[Vectors]:
-            encodings = self._predictor.encode([Words.of(sentence) for (sentence,) in examples])
+            encodings = self._predictor.encode(
+                [self._predictor.words(text) for (text,) in examples]
+            )
             return (encoding.vector.numpy().copy() for encoding in encodings)
 
         return Job(1, self._predictor.read, encode)

@@ -11,8 +11,11 @@ from treewise.data.records import Records, is_frame
 from treewise.data.source import ColumnsOption, DataSource, LabelsOption, make_source
 from treewise.errors import ConfigError
 from treewise.model.devices import choose_device
+from treewise.model.folder import load_folder
+from treewise.model.hub import find_folder
 from treewise.model.judge import Judge
 
+BUNDLED = "bundled"
 Data = PathLike | Sequence[PathLike] | Records
 
 
@@ -24,6 +27,7 @@ def train(
     preset: str | None = None,
     config: PathLike | None = None,
     vectors: PathLike | None = None,
+    init_from: PathLike | None = None,
     epochs: int | None = None,
     seed: int | None = None,
     set: Mapping[str, Any] | None = None,
@@ -46,6 +50,7 @@ def train(
         preset: The settings to start from; `latent-100d` unless `config` extends another.
         config: A TOML file of settings, applied over the preset.
         vectors: GloVe or word2vec text, or a spaCy pipeline's folder or package name.
+        init_from: A model to start from: a folder, a hub id, or "bundled". Labels may be new.
         epochs: The most epochs to run.
         seed: With the same seed, machine and thread count, a run repeats exactly.
         set: Single settings, applied last.
@@ -60,6 +65,7 @@ def train(
         device: "cpu", "cuda", or "auto" for a GPU if there is one.
     """
     # Imported here so that a program that only predicts does not load the training code.
+    from treewise.training.pretrained import check_fits
     from treewise.training.run import run_training
     from treewise.training.settings import resolve_settings
     from treewise.training.team import join_team
@@ -75,9 +81,19 @@ def train(
     if resume and overwrite:
         raise ConfigError("--resume goes on and --overwrite starts again; give only one")
     named = {key: value for key, value in [("epochs", epochs), ("seed", seed)] if value is not None}
+    base = None
+    if init_from is not None:
+        base = load_folder(find_folder(None if init_from == BUNDLED else init_from))
+    overrides = {**(set or {}), **named}
+    settings = resolve_settings(preset, config, overrides, base.config.network if base else None)
+    if vectors is not None and (base or settings.transformer):
+        raise ConfigError("--init-from and transformer bring word vectors, so leave out --vectors")
+    if base:
+        check_fits(base, settings)
     with join_team(choose_device(device)) as team:
         predictor = run_training(
-            settings=resolve_settings(preset, config, {**(set or {}), **named}),
+            settings=settings,
+            base=base,
             train=training_sources,
             dev=sources(dev),
             vectors=vectors,

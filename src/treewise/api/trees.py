@@ -1,9 +1,18 @@
-"""Dependency trees to and from other tools."""
+"""Trees to and from other tools, and their scores."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 
-from treewise.data.files import PathLike
+from treewise.data.files import PathLike, display_name
+from treewise.data.parses import read_references
+from treewise.data.source import ColumnsOption, make_source
 from treewise.data.treebanks import read_trees
+from treewise.errors import ConfigError, TooLongError
+from treewise.evaluation.trees import induced_trees, score_trees, trees_from_file
+from treewise.model.devices import choose_device
+from treewise.model.folder import load_folder
+from treewise.model.hub import find_folder
+from treewise.results import TreeReport
 from treewise.syntax import conll
 from treewise.syntax.dependency import DependencyTree
 
@@ -16,3 +25,33 @@ def read_conllu(path: PathLike) -> list[DependencyTree]:
 def to_conllu(trees: Iterable[DependencyTree]) -> str:
     """Write trees as a CoNLL-U document, numbering them from 1."""
     return "".join(conll.write_conllu(tree, number) for number, tree in enumerate(trees, start=1))
+
+
+def evaluate_trees(
+    path: PathLike,
+    *,
+    models: PathLike | Sequence[PathLike] = (),
+    trees: PathLike | Sequence[PathLike] = (),
+    columns: ColumnsOption | None = None,
+    device: str = "cpu",
+) -> TreeReport:
+    """Score trees against the parses in a file, beside the trees that need no model.
+
+    Args:
+        models: Folders or hub ids. With neither these nor `trees`, the bundled model.
+        trees: Files with a tree in brackets for each of the file's parses, over the same words.
+    """
+    place, references = choose_device(device), read_references(make_source(path, columns=columns))
+    models, trees = ([x] if isinstance(x, str | os.PathLike) else x for x in (models, trees))
+    longest, systems = max(len(tree.words) for tree in references), {}
+    for model in models if models or trees else (None,):
+        name = "the bundled model" if model is None else os.fspath(model)
+        predictor = load_folder(find_folder(model))
+        if predictor.config.network.composer != "gumbel":
+            raise ConfigError(f"{name} builds no latent trees")
+        if longest > (limit := predictor.config.tokeniser.max_tokens):
+            raise TooLongError(f"a parse has {longest:,} words, and {name} takes {limit:,}")
+        predictor.network.to(place)
+        systems[name] = list(induced_trees(predictor, references))
+    systems |= {display_name(file): list(trees_from_file(file, references)) for file in trees}
+    return score_trees(references, systems)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import treewise
-from treewise.cli import inference, reasoning, serving, training
+from treewise.cli import inference, reasoning, scoring, serving, training
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
 
@@ -25,7 +25,8 @@ for command in (
     inference.embed,
     inference.similarity,
     training.train,
-    training.evaluate,
+    scoring.evaluate,
+    scoring.evaluate_trees,
     serving.serve,
 ):
     app.command()(command)

@@ -1,22 +1,15 @@
-"""The commands that take labelled files: train and evaluate."""
+"""The command that trains a model."""
 
 import os
 import tomllib
-from contextlib import nullcontext
 from typing import Annotated, Any
 
-from rich.console import Console
-from typer import Argument, Option
+from typer import Option
 
 import treewise
 from treewise.cli import options
-from treewise.cli.loading import ModelOptions, with_model_options
-from treewise.cli.sink import results_to
 from treewise.errors import ConfigError
-from treewise.render.scores import format_report
 from treewise.render.terminal import json_line
-
-_ERRORS_IN_A_REPORT = 20
 
 
 def train(
@@ -43,6 +36,10 @@ def train(
     vectors: Annotated[
         str | None, Option(metavar="SOURCE", help="GloVe or word2vec text, or a spaCy pipeline.")
     ] = None,
+    init_from: Annotated[
+        str | None,
+        Option(metavar="MODEL", help='Start from a model: a folder, a hub id, or "bundled".'),
+    ] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="The most epochs to run.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Makes the run repeatable.")] = None,
     assignments: Annotated[
@@ -68,6 +65,7 @@ def train(
         preset=preset,
         config=config,
         vectors=vectors,
+        init_from=init_from,
         epochs=epochs,
         seed=seed,
         set=dict(map(_read_assignment, assignments or ())),
@@ -82,43 +80,6 @@ def train(
     )
     if json and os.environ.get("RANK", "0") == "0":  # once, under a launcher
         print(json_line({"output": output, "labels": model.labels}))
-
-
-@with_model_options
-def evaluate(
-    file: Annotated[str, Argument(help="A labelled file, or - for standard input.")],
-    by: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="Also score each value of it. Repeatable.")
-    ] = None,
-    columns: options.Columns = None,
-    labels: options.Labels = None,
-    drop_labels: options.DropLabels = None,
-    trees: options.Trees = None,
-    report: Annotated[
-        str | None,
-        Option(metavar="FILE.html", help="Also write a page, with the most confident errors."),
-    ] = None,
-    json: options.Json = False,
-    *,
-    model: ModelOptions,
-) -> None:
-    """Score a model: accuracy, macro-F1, the confusion matrix and a breakdown by tag."""
-    with results_to(report, file, trees, model.facts) if report else nullcontext() as page:
-        scores = model.load().evaluate(
-            file,
-            by=by or (),
-            columns=columns,
-            labels=labels,
-            drop_labels=drop_labels or (),
-            trees=trees,
-            n_errors=_ERRORS_IN_A_REPORT if page else 0,
-        )
-        if page:
-            page.write_line(scores.to_html())
-    if json:
-        print(json_line(scores.to_dict()))
-    else:
-        Console().print(format_report(scores))
 
 
 def _read_assignment(assignment: str) -> tuple[str, Any]:

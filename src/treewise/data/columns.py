@@ -51,6 +51,7 @@ class Columns:
     texts: tuple[str, ...]
     label: str | None
     id: str | None
+    parses: tuple[str | None, ...] = ()
 
     def read(self, record: Mapping[str, object], line: int) -> Row:
         row_id = record[self.id] if self.id is not None else None
@@ -61,7 +62,9 @@ class Columns:
             label = _read_label(record[self.label]) if self.label is not None else None
         except InputError as error:
             return Row(line=line, id=row_id, error=str(error))
-        return Row(line=line, texts=texts, label=label, id=row_id, fields=record)
+        cells = (name and record[name] for name in self.parses)
+        parses = tuple(cell if isinstance(cell, str) and cell.strip() else None for cell in cells)
+        return Row(line=line, texts=texts, label=label, id=row_id, fields=record, parses=parses)
 
 
 def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) -> Columns:
@@ -89,7 +92,9 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) 
     for used in (*texts, label):
         if names.count(used) > 1:
             raise InputError(f"more than one column is named {used!r}")
-    return Columns(texts, label, row_id)
+    stems = map(column_key, texts)
+    parses = tuple(by_key.get(f"{key}binaryparse", by_key.get(f"{key}parse")) for key in stems)
+    return Columns(texts, label, row_id, parses)
 
 
 def _read_text(value: object, column: str) -> str:

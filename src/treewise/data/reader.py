@@ -23,20 +23,25 @@ _SENTIMENT_TREE = re.compile(r"\s*\([0-4] (\(.*|[^ ]+)\)\s*$")
 _CONLLU_WORD = re.compile(r"1(-\d+)?(\t[^\t]*){9}$")
 
 
-def read_rows(source: DataSource, n_texts: int) -> Iterator[Row]:
-    """Yield every data row, faulty ones too. Where a file allows a choice, rows have `n_texts`."""
+def read_rows(
+    source: DataSource, n_texts: int, lines: Iterator[str] | None = None
+) -> Iterator[Row]:
+    """Yield every data row, faulty ones too. Where a file allows a choice, rows have `n_texts`.
+
+    `lines` are the file's own, if the caller has already begun to read it.
+    """
     index = None if source.trees is None else TreeIndex(source.trees)
-    for row in _read_by_format(source, n_texts):
+    for row in _read_by_format(source, n_texts, lines or read_lines(source.path)):
         try:
             yield replace(row, texts=tuple(map(index.find, row.texts))) if index else row
         except InputError as error:
             yield replace(row, error=str(error))
 
 
-def _read_by_format(source: DataSource, n_texts: int) -> Iterator[Row]:
+def _read_by_format(source: DataSource, n_texts: int, text: Iterator[str]) -> Iterator[Row]:
     if source.records is not None:
         return read_records(source.records, source.columns, n_texts)
-    rest = enumerate(read_lines(source.path), start=1)
+    rest = enumerate(text, start=1)
     start: list[NumberedLine] = []
     head: list[NumberedLine] = []
     while len(head) < _HEAD_LINES and (numbered := next(rest, None)):

@@ -27,6 +27,8 @@ class Row:
     fields: Mapping[str, object] = field(default_factory=dict)
     # Labelled parts of the text, which sentiment treebanks give.
     phrases: tuple[tuple[str, Label], ...] = ()
+    # For each text, its reference parse in brackets, if the file has one.
+    parses: tuple[str | None, ...] = ()
     error: str | None = None
 
 

@@ -30,7 +30,7 @@ def read_sentiment_trees(lines: Iterable[NumberedLine]) -> Iterator[Row]:
             (" ".join(words[start:stop]), (_SENTIMENTS.get(name, name),))
             for name, start, stop in constituents
         )
-        yield Row(line=number, texts=(text,), label=label, phrases=tuple(phrases))
+        yield Row(line=number, texts=(text,), label=label, phrases=tuple(phrases), parses=(line,))
 
 
 def read_conllu_rows(lines: Iterable[NumberedLine], n_texts: int) -> Iterator[Row]:

@@ -55,6 +55,12 @@ def find_contexts(tree: Tree) -> tuple[list[Use], list[Context]]:
     return resolved, contexts if resolved == uses else _contexts(tree, resolved + constructions)
 
 
+def polarity_signs(parse: DependencyTree) -> tuple[int, ...]:
+    """For each token, 1 if it is upward, -1 if downward and 0 if neither."""
+    contexts = find_contexts(Tree(parse))[1]
+    return tuple(direction(frame.usual_signature for frame in context) for context in contexts)
+
+
 def mark_polarity(parse: DependencyTree) -> Polarity:
     tree, tokens = Tree(parse), []
     uses, contexts = find_contexts(tree)

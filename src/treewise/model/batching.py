@@ -1,6 +1,7 @@
 """Texts as flat tensors, with no padding."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ from torch import Tensor
 
 from treewise.model.inputs import Words
 from treewise.model.vocabulary import Vocabulary
+from treewise.nn.transformer import Pieces
 from treewise.syntax.dependency import ROOT
 
 # Large enough for efficient matrix products, small enough to stay in the processor's cache.
@@ -26,6 +28,9 @@ class Batch(NamedTuple):
     word_ids: Tensor  # (n_tokens,)
     lengths: Tensor  # (n_texts,)
     parents: Tensor  # (n_tokens,) rows, -1 for each text's root; meaningless unless all are parsed
+    signs: Tensor  # (n_tokens,) polarities, or empty
+    pieces: Pieces | None
+    wants_offer_scores: bool = False
 
 
 def collate(
@@ -33,7 +38,7 @@ def collate(
 ) -> Batch:
     word_ids: list[int] = []
     parents: list[int] = []
-    for norms, heads in texts:
+    for norms, heads, _ in texts:
         if heads:
             # Later sentences hang from the first one's root, so that each text is one tree.
             start, root = len(word_ids), heads.index(ROOT)
@@ -41,9 +46,11 @@ def collate(
             parents[root - len(heads)] = ROOT
         word_ids += vocabulary.look_up(norms)
     lengths = [len(words.norms) for words in texts]
-    return Batch(
-        *(torch.tensor(x, dtype=torch.long, device=device) for x in (word_ids, lengths, parents))
-    )
+    tensor = partial(torch.tensor, dtype=torch.long, device=device)
+    signs = [sign for words in texts for sign in words.signs]
+    cutter = vocabulary.pieces.cutter if vocabulary.pieces else None
+    pieces = cutter.cut([words.norms for words in texts], device) if cutter else None
+    return Batch(tensor(word_ids), tensor(lengths), tensor(parents), tensor(signs), pieces)
 
 
 def inference_batches(texts: Sequence[Words], device: torch.device) -> Iterator[list[Words]]:

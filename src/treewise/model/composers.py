@@ -41,7 +41,12 @@ class LatentComposer(Composer):
         )
 
     def forward(self, leaves: LeafStates, batch: Batch) -> Composition:
-        return self.tree(leaves.states, batch.lengths, cells=leaves.cells)
+        return self.tree(
+            leaves.states,
+            batch.lengths,
+            cells=leaves.cells,
+            with_offer_scores=batch.wants_offer_scores,
+        )
 
 
 class DependencyComposer(Composer):

@@ -1,6 +1,6 @@
 """What `config.json` holds. Folders outlive releases, so a default here must never change."""
 
-from typing import Final, Literal, Self
+from typing import Any, Final, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -33,6 +33,7 @@ class NetworkConfig(StrictConfig):
     composer: Literal["none", "gumbel", "child-sum", "attentive-child-sum"] = "gumbel"
     pooling: Literal["root", "mean", "structural-attention", "multi-hop"] = "structural-attention"
     matching: Literal["none", "concatenation", "mean-distance", "symmetric"] = "concatenation"
+    polarity: bool = False
     vector_width: PositiveInt = 100
     hidden_width: int = Field(default=100, ge=2)
     scale_scores: bool = False
@@ -51,6 +52,10 @@ class NetworkConfig(StrictConfig):
     @property
     def uses_dependencies(self) -> bool:
         return self.composer in ("child-sum", "attentive-child-sum")
+
+    @property
+    def needs_parser(self) -> bool:
+        return self.uses_dependencies or self.polarity
 
 
 class TokeniserConfig(StrictConfig):
@@ -73,7 +78,12 @@ class LogicConfig(StrictConfig):
 
 
 class ModelConfig(StrictConfig):
-    """`relabel` is how the task renames a corpus's labels, in scoring as in training."""
+    """A model's whole description.
+
+    Attributes:
+        relabel: How the task renames a corpus's labels, in scoring as in training.
+        transformer: The Hugging Face config of the encoder that gives the word vectors, if any.
+    """
 
     format_version: Literal[1] = FORMAT_VERSION
     labels: tuple[str, ...] = Field(min_length=2)
@@ -81,14 +91,15 @@ class ModelConfig(StrictConfig):
     tokeniser: TokeniserConfig = TokeniserConfig()
     parser: str | None = None
     network: NetworkConfig
+    transformer: dict[str, Any] | None = None
     logic: LogicConfig | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if len(set(self.labels)) < len(self.labels):
             raise ValueError("a label is listed twice")
-        if self.network.uses_dependencies != (self.parser is not None):
-            raise ValueError("a parser is named if, and only if, the composer uses one")
+        if self.network.needs_parser != (self.parser is not None):
+            raise ValueError("a parser is named if, and only if, the network uses one")
         if self.logic and (self.labels, self.network.n_texts) != (LOGIC_LABELS, 2):
             raise ValueError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
         return self

@@ -6,7 +6,6 @@ import torch
 
 from treewise.logic.polarity import mark_polarity
 from treewise.model.batching import collate
-from treewise.model.inputs import Words
 from treewise.model.judge import Example, Judge
 from treewise.model.predictor import Predictor
 from treewise.results import Explanation, TextTrees
@@ -35,7 +34,7 @@ def _with_attention(predictor: Predictor, parse: DependencyTree) -> TextTrees:
     trees = TextTrees(dependency=parse)
     if predictor.config.network.composer == "gumbel":
         return replace(trees, latent=predictor.latent_trees([parse])[0])
-    batch = collate([Words.of(parse)], predictor.vocabulary, predictor.device)
+    batch = collate([predictor.words(parse)], predictor.vocabulary, predictor.device)
     nodes, pooled = predictor.network.encode(batch)
     return replace(
         trees,

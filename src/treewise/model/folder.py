@@ -49,6 +49,9 @@ def load_folder(folder: Path) -> Predictor:
     if metadata.get("vocabulary") != _digest(vocabulary):
         raise ModelError(f"{folder}: {VOCABULARY} and {WEIGHTS} are from different models")
 
+    if bool(config.transformer) != bool(vocabulary.pieces):
+        raise ModelError(f"{folder}: {VOCABULARY} and {CONFIG} are from different models")
+
     # On the meta device nothing is allocated, so a wild config costs no memory.
     with torch.device("meta"), _WithoutInitialising():
         network = Network(config, vocabulary)
@@ -59,6 +62,9 @@ def load_folder(folder: Path) -> Predictor:
     for name in sorted(expected.keys() | found.keys()):
         if expected.get(name) != found.get(name):
             raise ModelError(f"{folder}: {WEIGHTS} does not match {CONFIG} at {name}")
+    if config.transformer:  # it has buffers that are not saved, and must be built for real
+        with torch.random.fork_rng(devices=[]):
+            network = Network(config, vocabulary)
     network.load_state_dict(weights, assign=True)
     return Predictor(config, vocabulary, network.eval(), card)
 
@@ -112,7 +118,8 @@ def _read_json(path: Path, kind: type[Parsed]) -> Parsed:
 
 
 def _digest(vocabulary: Vocabulary) -> str:
-    content = json.dumps([vocabulary.n_buckets, vocabulary.tuned, vocabulary.frozen])
+    pieces = [vocabulary.pieces.model_dump()] if vocabulary.pieces else []
+    content = json.dumps([vocabulary.n_buckets, vocabulary.tuned, vocabulary.frozen, *pieces])
     return hashlib.sha256(content.encode()).hexdigest()
 
 
@@ -121,7 +128,7 @@ def model_files(predictor: Predictor, weights: dict[str, Tensor] | None = None) 
     metadata = {"vocabulary": _digest(predictor.vocabulary)}
     return {
         WEIGHTS: safetensors.torch.save(weights or predictor.network.state_dict(), metadata),
-        VOCABULARY: predictor.vocabulary.model_dump_json().encode(),
+        VOCABULARY: predictor.vocabulary.to_json(),
         CARD: predictor.card.encode(),
         CONFIG: predictor.config.model_dump_json(indent=2).encode() + b"\n",
     }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treewise.data.row import Text, check_decoded
 from treewise.errors import InputError, TooLongError
+from treewise.logic.polarity import polarity_signs
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
@@ -13,6 +14,7 @@ from treewise.syntax.tokeniser import tokenise
 
 # Longer than any real text within the token limit, so a huge one is refused before tokenising.
 _MAX_CHARACTERS_PER_TOKEN = 200
+_TEXTS_PARSED_AT_ONCE = 4096
 
 
 class Words(NamedTuple):
@@ -20,10 +22,13 @@ class Words(NamedTuple):
 
     norms: tuple[str, ...]
     heads: tuple[int, ...] = ()
+    signs: tuple[int, ...] = ()  # each word's polarity: 1, -1 or 0
 
     @classmethod
-    def of(cls, sentence: Sentence) -> "Words":
-        return cls(sentence.norms, sentence.heads if isinstance(sentence, DependencyTree) else ())
+    def of(cls, sentence: Sentence, *, polarity: bool = False) -> "Words":
+        if not isinstance(sentence, DependencyTree):
+            return cls(sentence.norms)
+        return cls(sentence.norms, sentence.heads, polarity_signs(sentence) if polarity else ())
 
 
 def read_text(text: Text, max_tokens: int) -> Sentence:
@@ -48,11 +53,13 @@ def _tokenised(text: str) -> Sentence:
     return Sentence(text, tuple(tokenise(check_decoded(text))))
 
 
-def with_heads(texts: Sequence[Words]) -> list[Words]:
+def with_heads(texts: Sequence[Words], *, polarity: bool = False) -> list[Words]:
     """Parse the texts that came without a tree."""
-    unparsed = [words.norms for words in texts if not words.heads]
-    parses = bundled_parser().annotate(unparsed) if unparsed else {}
-    return [
-        words if words.heads else Words(words.norms, tuple(a.head for a in parses[words.norms]))
-        for words in texts
-    ]
+    parsed: dict[Words, Words] = {}
+    unparsed = list(dict.fromkeys(words for words in texts if not words.heads))
+    for start in range(0, len(unparsed), _TEXTS_PARSED_AT_ONCE):
+        chunk = unparsed[start : start + _TEXTS_PARSED_AT_ONCE]
+        trees = bundled_parser().parse([Sentence.of_words(words.norms) for words in chunk])
+        for words, tree in zip(chunk, trees, strict=True):
+            parsed[words] = Words.of(tree, polarity=polarity)._replace(norms=words.norms)
+    return [parsed.get(words, words) for words in texts]

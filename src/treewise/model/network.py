@@ -12,7 +12,7 @@ from treewise.model.vocabulary import Vocabulary
 from treewise.nn import Composition
 from treewise.nn.classifier import build_mlp, match
 from treewise.nn.embedding import WordEmbedding
-from treewise.nn.leaves import BiLSTMLeaves, GRULeaves, Leaves, LSTMLeaves, WordLeaves
+from treewise.nn.leaves import BiLSTMLeaves, GRULeaves, LeafStates, Leaves, LSTMLeaves, WordLeaves
 from treewise.nn.pooling import (
     MeanPooling,
     MultiHopAttention,
@@ -21,6 +21,7 @@ from treewise.nn.pooling import (
     RootPooling,
     StructuralAttention,
 )
+from treewise.nn.transformer import TransformerWords
 
 _LEAVES: dict[str, Callable[[int, int], Leaves]] = {
     "identity": lambda input_width, _: WordLeaves(input_width),
@@ -55,7 +56,11 @@ class Network(nn.Module):
             width=config.vector_width,
         )
         self.input_dropout = nn.Dropout(config.input_dropout)
-        self.leaves = _LEAVES[config.leaves](config.vector_width, config.hidden_width)
+        self.transformer = (
+            TransformerWords(model_config.transformer) if model_config.transformer else None
+        )
+        input_width = 2 * config.vector_width + 1 if config.polarity else config.vector_width
+        self.leaves = _LEAVES[config.leaves](input_width, config.hidden_width)
         self.composer = _COMPOSERS[config.composer](self.leaves, config)
         self.pooling = _POOLINGS[config.pooling](self.composer.output_width, config)
         no_vectors = torch.empty(0, config.n_texts, self.pooling.output_width, device="cpu")
@@ -70,13 +75,23 @@ class Network(nn.Module):
 
     def encode(self, batch: Batch) -> tuple[Composition, Pooled]:
         """Each text on its own: its nodes, and its `(n_texts, width)` vector."""
-        if self.training:  # dropout differs from token to token
-            leaves = self.leaves(self.input_dropout(self.embedding(batch.word_ids)), batch.lengths)
-        else:
-            word_ids, rows = batch.word_ids.unique(return_inverse=True)
-            leaves = self.leaves.from_words(self.embedding(word_ids), rows, batch.lengths)
-        nodes = self.composer(leaves, batch)
+        nodes = self.composer(self._read_leaves(batch), batch)
         return nodes, self.pooling(nodes)
+
+    def _read_leaves(self, batch: Batch) -> LeafStates:
+        if self.transformer:
+            vectors = self.transformer(batch.pieces, len(batch.word_ids))
+        elif self.training or self.config.polarity:
+            vectors = self.embedding(batch.word_ids)
+        else:  # a word is the same wherever it stands, so it is projected once
+            word_ids, rows = batch.word_ids.unique(return_inverse=True)
+            return self.leaves.from_words(self.embedding(word_ids), rows, batch.lengths)
+        vectors = self.input_dropout(vectors)
+        if self.config.polarity:
+            # With the product, one linear map can treat a word oppositely in opposite contexts.
+            signs = batch.signs[:, None].to(vectors.dtype)
+            vectors = torch.cat([vectors, signs * vectors, signs], dim=1)
+        return self.leaves(vectors, batch.lengths)
 
     def classify(self, vectors: Tensor) -> Tensor:
         """`(n_texts, width)`, each example's texts in turn, to `(n_examples, n_labels)` logits."""

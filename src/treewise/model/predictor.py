@@ -55,14 +55,17 @@ class Predictor:
             _check_parser(self.config.parser)
         return sentence
 
+    def words(self, sentence: Sentence) -> Words:
+        return Words.of(sentence, polarity=self.config.network.polarity)
+
     @property
     def device(self) -> torch.device:
         return self.network.embedding.tuned.device
 
     def encode(self, texts: Sequence[Words]) -> list[Encoding]:
         """The vectors are on the CPU."""
-        if self.config.network.uses_dependencies:
-            texts = with_heads(texts)
+        if self.config.parser:
+            texts = with_heads(texts, polarity=self.config.network.polarity)
         batches = list(inference_batches(texts, self.device))
         run = map_on_cores if self.device.type == "cpu" else map
         encodings = dict(chain.from_iterable(run(self._encode_batch, batches)))
@@ -96,7 +99,7 @@ class Predictor:
 
     def _predict(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
         sentences = list(chain.from_iterable(examples))
-        encodings = self.encode([Words.of(sentence) for sentence in sentences])
+        encodings = self.encode(list(map(self.words, sentences)))
         focuses = map(self._focus, sentences, encodings)
         labels, predictions = self.config.labels, []
         for example, row in zip(examples, self.probabilities(encodings).tolist(), strict=True):
@@ -113,7 +116,7 @@ class Predictor:
         return predictions
 
     def latent_trees(self, sentences: Sequence[Sentence]) -> list[LatentTree]:
-        encodings = self.encode([Words.of(sentence) for sentence in sentences])
+        encodings = self.encode(list(map(self.words, sentences)))
         return list(map(_latent_tree, sentences, encodings))
 
     def _focus(self, sentence: Sentence, encoding: Encoding) -> str | None:

@@ -18,6 +18,8 @@ class Composition:
             leaves. It carries no gradient.
         child_weights: `(n_nodes,)`, the attention that each node got from its parent in an
             attentive child-sum tree, and 1 for roots.
+        offer_scores: `(n_offers,)`, the score of every candidate of a latent tree, by tree, then
+            layer, then position, if it was asked for. It carries a gradient.
     """
 
     states: Tensor
@@ -26,6 +28,7 @@ class Composition:
     parents: Tensor
     merge_scores: Tensor | None = None
     child_weights: Tensor | None = None
+    offer_scores: Tensor | None = None
 
     @property
     def n_trees(self) -> int:

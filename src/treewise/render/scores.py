@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from treewise.render.terminal import printable
-from treewise.results import Report
+from treewise.results import Report, TreeReport
 
 # A name, a number of examples, and scores from 0 to 1.
 ScoreRow = tuple[str, int, Sequence[float]]
@@ -51,6 +51,26 @@ def format_report(report: Report) -> RenderableType:
     )
     tables.insert(1, confusion)
     return Group(*map(Text, summary), *(part for each in tables for part in (Text(), each)))
+
+
+def format_tree_report(report: TreeReport) -> RenderableType:
+    scores = [
+        *report.systems.items(),
+        *report.baselines.items(),
+        ("the reference", report.reference),
+    ]
+    parts: list[RenderableType] = [
+        Text(f"Bracket F1 on {report.sentences:,} sentences."),
+        Text("Trimmed F1 leaves out punctuation and the whole sentence.\n"),
+        table(
+            ["trees", "F1", "trimmed", "to left", "to right", "depth"],
+            ([n, s.f1, s.f1_trimmed, s.f1_left, s.f1_right, f"{s.depth:.2f}"] for n, s in scores),
+        ),
+    ]
+    if report.agreement:
+        rows = ([each.first, each.second, each.f1] for each in report.agreement)
+        parts += [Text(), table(["agreement of", "with", "F1"], rows)]
+    return Group(*parts)
 
 
 def table(header: list[str], rows: Iterable[list[object]]) -> Table:

@@ -1,10 +1,11 @@
 """A user's text with its tokens."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from treewise.syntax.tokeniser import Token
+from treewise.syntax.tokeniser import Token, tokens_from_words
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,11 @@ class Sentence:
 
     text: str
     tokens: tuple[Token, ...]
+
+    @staticmethod
+    def of_words(words: Sequence[str]) -> "Sentence":
+        """Keep someone else's tokens as they are."""
+        return Sentence(" ".join(words), tuple(tokens_from_words(words)))
 
     @cached_property
     def norms(self) -> tuple[str, ...]:

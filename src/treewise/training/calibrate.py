@@ -13,7 +13,6 @@ from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.judge import Judge
 from treewise.model.predictor import Predictor
 from treewise.syntax.sentence import Sentence
-from treewise.syntax.tokeniser import tokens_from_words
 from treewise.training.corpus import Example
 from treewise.training.trainer import loss_and_hits
 
@@ -28,7 +27,9 @@ def calibrate(predictor: Predictor, dev: Sequence[Example]) -> LogicConfig:
     judge = Judge(predictor=predictor, logic=raw)
     decided, undecided = [], []
     for chunk in in_chunks(dev):
-        pairs = [tuple(_sentence(words.norms) for words in example.texts) for example in chunk]
+        pairs = [
+            tuple(Sentence.of_words(words.norms) for words in example.texts) for example in chunk
+        ]
         for example, (finding, estimate) in zip(
             chunk, judge.gather_evidence(pairs, raw), strict=True
         ):
@@ -38,10 +39,6 @@ def calibrate(predictor: Predictor, dev: Sequence[Example]) -> LogicConfig:
                 undecided.append((example, finding.cues, list(estimate.probabilities.values())))
     config = LogicConfig(verdicts=_verdict_shares(decided))
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
-
-
-def _sentence(words: Sequence[str]) -> Sentence:
-    return Sentence(" ".join(words), tuple(tokens_from_words(words)))
 
 
 def _verdict_shares(decided: list[tuple[Example, Finding]]) -> dict[str, Any]:

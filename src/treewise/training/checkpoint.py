@@ -55,8 +55,10 @@ class Checkpoint:
             )
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path} is not a treewise checkpoint") from error
+        # A setting that an earlier release did not have had its default.
+        started = Settings().model_dump(mode="json") | checkpoint.identity
         for key, value in identity.items():
-            if checkpoint.identity.get(key) != value:
+            if started.get(key) != value:
                 raise TrainingError(
                     f"cannot resume {path.parent}: it was started with different {key}; "
                     "repeat the first command, or start again with --overwrite"
@@ -64,13 +66,19 @@ class Checkpoint:
         return checkpoint
 
 
-def identify_run(settings: Settings, corpus: Corpus, untrained: Predictor) -> dict[str, Any]:
+def identify_run(
+    settings: Settings, corpus: Corpus, untrained: Predictor, base: Predictor | None
+) -> dict[str, Any]:
     """What must stay the same for a resumed run to end where an unbroken one would."""
     data = hashlib.sha256(json.dumps([corpus.classes, len(corpus.dev)]).encode())
     for example in corpus.train + corpus.dev:
-        data.update(json.dumps(example).encode())
-    vectors = hashlib.sha256(untrained.vocabulary.model_dump_json().encode())
-    for tensor in untrained.network.embedding.state_dict().values():
+        # Earlier releases' checkpoints hold this digest, so only what a run uses may join it.
+        texts = [(words.norms, words.heads) for words in example.texts]
+        data.update(json.dumps([texts, example.classes, *example.depths]).encode())
+    vectors = hashlib.sha256(untrained.vocabulary.to_json())
+    network = untrained.network
+    given = [network.embedding, network.transformer, base and base.network]
+    for tensor in (t for part in given if part for t in part.state_dict().values()):
         vectors.update(tensor.numpy().tobytes())
     return settings.model_dump(mode="json", exclude=_FREE_SETTINGS) | {
         "data": data.hexdigest(),

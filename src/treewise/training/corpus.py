@@ -13,6 +13,7 @@ from treewise.data.source import DataSource
 from treewise.errors import InputError, TooLongError
 from treewise.model.config import SUPPLIED_TREES
 from treewise.model.inputs import Words, read_text, with_heads
+from treewise.syntax.constituency import Bracketing
 from treewise.syntax.parser import BUNDLED_PARSER
 from treewise.training.settings import Settings
 from treewise.training.split import choose_dev_rows
@@ -21,10 +22,13 @@ logger = logging.getLogger(__name__)
 
 _MAX_SHARE_TOO_LONG = 0.01
 
+Depths = tuple[int, ...]
+
 
 class Example(NamedTuple):
     texts: tuple[Words, ...]
     classes: tuple[int, ...]  # any of these is right
+    depths: tuple[Depths, ...] = ()  # for each text; empty where it has no reference parse
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +48,7 @@ class _Labelled(NamedTuple):
     texts: tuple[Words, ...]
     label: Label  # empty if the row is left out, though its phrases still count
     phrases: tuple["_Labelled", ...] = ()
+    depths: tuple[Depths, ...] = ()
 
 
 def read_corpus(
@@ -61,15 +66,22 @@ def read_corpus(
         train_rows, dev_rows = _split(train_rows, settings)
 
     train_rows, dev_rows = _with_phrases(train_rows), [row for row in dev_rows if row.label]
+    if settings.guide_weight:
+        if not (n_guided := sum(any(row.depths) for row in train_rows)):
+            raise InputError("guide_weight needs rows with parses, as in sentence1_binary_parse")
+        logger.info(f"{n_guided:,} training rows have a parse to guide their trees")
     texts = list(dict.fromkeys(words for row in train_rows + dev_rows for words in row.texts))
-    parser = _parser_name(texts) if settings.uses_dependencies else None
+    parser = _parser_name(texts) if settings.needs_parser else None
     if parser == BUNDLED_PARSER:
         logger.info(f"Parsing {len(texts):,} distinct texts")
-    parsed = dict(zip(texts, with_heads(texts) if parser else texts, strict=True))
+    parsed = dict(
+        zip(texts, with_heads(texts, polarity=settings.polarity) if parser else texts, strict=True)
+    )
 
     def example(row: _Labelled) -> Example:
         with located(row.place):
-            return Example(tuple(parsed[t] for t in row.texts), class_indices(row.label, classes))
+            texts = tuple(parsed[words] for words in row.texts)
+            return Example(texts, class_indices(row.label, classes), row.depths)
 
     return Corpus(
         train=[example(row) for row in train_rows],
@@ -102,7 +114,9 @@ class _FileReader:
                     too_long.append(f"{place}: {error}")
                     continue
                 phrases = tuple(self._labelled(source, place, [t], label) for t, label in parts)
-                rows.append(whole._replace(phrases=phrases))
+                is_guided = self.settings.guide_weight and any(row.parses)
+                depths = tuple(map(_depths, whole.texts, row.parses)) if is_guided else ()
+                rows.append(whole._replace(phrases=phrases, depths=depths))
 
         if len(too_long) > _MAX_SHARE_TOO_LONG * len(rows):
             raise InputError(f"{too_long[0]} (rows that are too long: {len(too_long):,})")
@@ -126,8 +140,15 @@ class _FileReader:
             return _Labelled(place, (), ())
         for text in texts:
             if text not in self._known:
-                self._known[text] = Words.of(read_text(text, self.settings.max_tokens))
+                sentence = read_text(text, self.settings.max_tokens)
+                self._known[text] = Words.of(sentence, polarity=self.settings.polarity)
         return _Labelled(place, tuple(self._known[text] for text in texts), label)
+
+
+def _depths(words: Words, parse: str | None) -> Depths:
+    """Empty if the parse is of other words than the text."""
+    depths = Bracketing.read(parse).depths_between_tokens() if parse else []
+    return tuple(depths) if len(depths) == len(words.norms) - 1 else ()
 
 
 def _check_label_kinds(sources: Sequence[DataSource], by_file: list[list[_Labelled]]) -> None:

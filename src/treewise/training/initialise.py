@@ -2,27 +2,52 @@
 
 import logging
 from collections import Counter
+from typing import Any
 
 import torch
 
 from treewise.data.files import PathLike
-from treewise.data.vectors import read_vectors
+from treewise.data.vectors import WordVectors, read_vectors
 from treewise.model.config import ModelConfig, TokeniserConfig
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary
+from treewise.training import pretrained
 from treewise.training.corpus import Corpus
 from treewise.training.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 
-def initialise(corpus: Corpus, settings: Settings, vectors_source: PathLike | None) -> Predictor:
-    counts = Counter(n for example in corpus.train for words in example.texts for n in words.norms)
+def initialise(
+    corpus: Corpus, settings: Settings, vectors: PathLike | None, base: Predictor | None
+) -> Predictor:
+    """`base` is a trained model to start from."""
+    if base and base.config.transformer:
+        predictor = _build(corpus, settings, base.vocabulary, base.config.transformer)
+    elif settings.transformer:
+        encoder, config, vocabulary = pretrained.fetch_transformer(settings.transformer)
+        predictor = _build(corpus, settings, vocabulary, config)
+        predictor.network.get_submodule("transformer.encoder").load_state_dict(encoder.state_dict())
+    else:
+        counts = Counter(n for e in corpus.train for words in e.texts for n in words.norms)
+        table = pretrained.word_vectors_of(base) if base else None
+        if vectors is not None:
+            table = read_vectors(vectors, wanted=counts, n_common=settings.n_common_words)
+        predictor = _over_word_vectors(corpus, settings, counts, table)
+    if base:
+        pretrained.copy_weights(base, predictor)
+    if transformer := predictor.network.transformer:
+        transformer.requires_grad_(settings.tune_vectors)
+    return predictor
+
+
+def _over_word_vectors(
+    corpus: Corpus, settings: Settings, counts: Counter[str], vectors: WordVectors | None
+) -> Predictor:
     rows: dict[str, int] = {}
     table = torch.empty(0, settings.vector_width)
-    if vectors_source is not None:
-        vectors = read_vectors(vectors_source, wanted=counts, n_common=settings.n_common_words)
+    if vectors is not None:
         rows = {word: row for row, word in enumerate(vectors.words)}
         table = torch.from_numpy(vectors.table)
         _report_coverage(counts, rows, table.shape[1])
@@ -35,23 +60,34 @@ def initialise(corpus: Corpus, settings: Settings, vectors_source: PathLike | No
     ]
     frozen = [word for word in rows if not (settings.tune_vectors and word in counts)]
     vocabulary = Vocabulary(tuned=tuple(tuned), frozen=tuple(frozen))
+    predictor = _build(
+        corpus, settings.model_copy(update={"vector_width": table.shape[1]}), vocabulary
+    )
+    embedding = predictor.network.embedding
+    embedding.set_frozen(table[[rows[word] for word in frozen]])
+    known = [word for word in tuned if word in rows]
+    with torch.no_grad():
+        embedding.tuned[vocabulary.look_up(known)] = table[[rows[word] for word in known]]
+    return predictor
+
+
+def _build(
+    corpus: Corpus,
+    settings: Settings,
+    vocabulary: Vocabulary,
+    transformer: dict[str, Any] | None = None,
+) -> Predictor:
+    width = {"vector_width": transformer["hidden_size"]} if transformer else {}
     config = ModelConfig(
         labels=corpus.classes,
         relabel=settings.relabel,
         tokeniser=TokeniserConfig(max_tokens=settings.max_tokens),
         parser=corpus.parser,
-        network=settings.network_config().model_copy(update={"vector_width": table.shape[1]}),
+        network=settings.network_config().model_copy(update=width),
+        transformer=transformer,
     )
-
     torch.manual_seed(settings.seed)
-    network = Network(config, vocabulary)
-    network.embedding.set_frozen(table[[rows[word] for word in frozen]])
-    pretrained = [word for word in tuned if word in rows]
-    with torch.no_grad():
-        network.embedding.tuned[vocabulary.look_up(pretrained)] = table[
-            [rows[w] for w in pretrained]
-        ]
-    return Predictor(config, vocabulary, network)
+    return Predictor(config, vocabulary, Network(config, vocabulary))
 
 
 def _report_coverage(counts: Counter[str], rows: dict[str, int], width: int) -> None:

@@ -36,6 +36,7 @@ def run_training(
     train: Sequence[DataSource],
     dev: Sequence[DataSource],
     vectors: PathLike | None,
+    base: Predictor | None,
     output: Path,
     tensorboard: PathLike | None,
     resume: bool,
@@ -51,9 +52,9 @@ def run_training(
         settings = settings.model_copy(update={"matching": "none"})
     if settings.logic and (corpus.classes, settings.n_texts) != (LOGIC_LABELS, 2):
         raise ConfigError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
-    predictor = initialise(corpus, settings, vectors)
+    predictor = initialise(corpus, settings, vectors, base)
     settings = settings.model_copy(update={"vector_width": predictor.config.network.vector_width})
-    network, identity = predictor.network, identify_run(settings, corpus, predictor)
+    network, identity = predictor.network, identify_run(settings, corpus, predictor, base)
     trainer = Trainer(predictor, corpus, settings, team)
     files = {
         "train": [source.name for source in train],
@@ -63,7 +64,7 @@ def run_training(
 
     def save(checkpoint: Checkpoint, logic: LogicConfig | None = None) -> Predictor:
         config = predictor.config.model_copy(update={"logic": logic})
-        card = write_card(settings, corpus, checkpoint.history, files)
+        card = write_card(settings, corpus, checkpoint.history, files, base)
         saved = replace(predictor, config=config, card=card)
         if not team.is_leader:
             return saved
@@ -127,5 +128,8 @@ def _check_output(output: Path, resume: bool, overwrite: bool) -> bool:
 
 
 def _learned_state(network: nn.Module) -> dict[str, Tensor]:
-    state = network.state_dict()
-    return {name: value.clone() for name, value in state.items() if ".frozen_" not in name}
+    frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
+    state = network.state_dict().items()
+    return {
+        name: value.clone() for name, value in state if not (".frozen_" in name or name in frozen)
+    }

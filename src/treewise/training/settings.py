@@ -28,11 +28,14 @@ class Settings(NetworkConfig):
     """The network's settings and the run's, in one flat table. See `docs/training.md`."""
 
     logic: bool = False
+    guide_weight: NonNegativeFloat = 0.0
     relabel: dict[str, str] = Field(default_factory=dict)
     train_on_phrases: bool = True
     max_tokens: PositiveInt = DEFAULT_MAX_TOKENS
     dev_fraction: float = Field(default=0.1, ge=0, le=0.5)
 
+    transformer: str = ""
+    transformer_rate_factor: PositiveFloat = 0.02
     tune_vectors: bool = False
     n_common_words: NonNegativeInt = 50_000
     min_count: PositiveInt = 2
@@ -57,6 +60,8 @@ class Settings(NetworkConfig):
     def _check(self) -> Self:
         if self.batch_norm and self.batch_size < 2:
             raise ValueError("batch_norm needs a batch_size of at least 2")
+        if self.guide_weight and self.composer != "gumbel":
+            raise ValueError("guide_weight needs the gumbel composer")
         return self
 
     def network_config(self) -> NetworkConfig:
@@ -68,14 +73,23 @@ def read_presets() -> dict[str, dict[str, Any]]:
 
 
 def resolve_settings(
-    preset: str | None, config: PathLike | None, overrides: Mapping[str, Any]
+    preset: str | None,
+    config: PathLike | None,
+    overrides: Mapping[str, Any],
+    base: NetworkConfig | None = None,
 ) -> Settings:
+    """`base` is the network of a model to start from, which takes the place of the preset's."""
     try:
         values = tomllib.loads("".join(read_lines(config))) if config is not None else {}
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{config}: not valid TOML: {error}") from error
     parent = values.pop("extends", DEFAULT_PRESET)
-    values = _preset_values(preset or str(parent)) | values | dict(overrides)
+    values = (
+        _preset_values(preset or str(parent))
+        | (base.model_dump() if base else {})
+        | values
+        | dict(overrides)
+    )
     for key in values.keys() - Settings.model_fields.keys():
         closest = difflib.get_close_matches(key, Settings.model_fields, n=1)
         hint = f"did you mean {closest[0]}?" if closest else "docs/training.md lists them"

@@ -42,7 +42,7 @@ class Team:
     def sum_gradients(self, parameters: Iterable[nn.Parameter]) -> None:
         """In one message. Unlike torch's own wrapper, it lets a share leave some weights unused."""
         if self.size > 1:
-            own = list(parameters)
+            own = [parameter for parameter in parameters if parameter.requires_grad]
             grads = [torch.zeros_like(p) if p.grad is None else p.grad for p in own]
             totals = self.total(torch.cat([grad.flatten() for grad in grads]))
             for parameter, grad in zip(own, totals.split([p.numel() for p in own]), strict=True):

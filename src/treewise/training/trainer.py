@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 
 import torch
@@ -12,6 +13,7 @@ from treewise.model.batching import collate, in_chunks
 from treewise.model.devices import mixed_precision
 from treewise.model.predictor import Predictor
 from treewise.nn import GumbelTreeLSTM
+from treewise.nn.gumbel.guide import guide_loss
 from treewise.render.terminal import track
 from treewise.training.corpus import Corpus, Example
 from treewise.training.history import EpochMetrics, History
@@ -34,7 +36,15 @@ class Trainer:
         self.network = predictor.network
         if team.size > 1:  # two machines may round the same seed's weights differently
             self.network.load_state_dict(team.from_leader(self.network.state_dict))
-        parameters, decay = self.network.to(team.device).parameters(), settings.weight_decay
+        self.network.to(team.device)
+        # A pretrained transformer would forget what it knows at the other layers' rate.
+        groups: dict[float, list[Tensor]] = defaultdict(list)
+        for name, parameter in self.network.named_parameters():
+            if parameter.requires_grad:
+                is_pretrained = name.startswith("transformer.")
+                groups[settings.transformer_rate_factor if is_pretrained else 1].append(parameter)
+        parameters = [{"params": group, "factor": factor} for factor, group in groups.items()]
+        decay = settings.weight_decay
         self.optimizer: torch.optim.Optimizer = (
             torch.optim.AdamW(parameters, weight_decay=decay, fused=True)
             if settings.optimizer == "adam"
@@ -45,7 +55,7 @@ class Trainer:
         started = time.monotonic()
         epoch, learning_rate = len(history.epochs) + 1, history.next_learning_rate(self.settings)
         for group in self.optimizer.param_groups:
-            group["lr"] = learning_rate
+            group["lr"] = learning_rate * group["factor"]
         for module in self.network.modules():
             if isinstance(module, GumbelTreeLSTM):
                 module.temperature = history.next_temperature(self.settings)
@@ -80,11 +90,15 @@ class Trainer:
     def _step(self, batch: Sequence[Example], epoch: int) -> Tensor:
         own, device = self.team.share(batch), self.team.device
         texts = [words for example in own for words in example.texts]
+        depths = [d for example in own for d in example.depths or [()] * len(example.texts)]
+        inputs = collate(texts, self.predictor.vocabulary, device)
         with mixed_precision(device):
-            logits = self.network(collate(texts, self.predictor.vocabulary, device))
+            nodes, pooled = self.network.encode(inputs._replace(wants_offer_scores=any(depths)))
+            logits = self.network.classify(pooled.vectors)
         totals = loss_and_hits(logits.float().log_softmax(dim=1), own)
+        guidance = self.settings.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
         self.optimizer.zero_grad()
-        (totals[0] / len(batch)).backward()
+        ((totals[0] + guidance) / len(batch)).backward()
         self.team.sum_gradients(self.network.parameters())
         norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         _check_finite(totals[0] + norm, epoch)

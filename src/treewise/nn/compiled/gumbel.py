@@ -57,6 +57,9 @@ class CompiledChart:
         self.parents = torch.from_numpy(tables.parents)
         self.merge_scores = torch.from_numpy(tables.merge_scores)
 
+    def offer_scores(self) -> Tensor:
+        return torch.from_numpy(self.tables.scores[self.tables.offers])
+
     def _noise(self, sample: bool, noise: Tensor | None) -> Tensor:
         n_gaps = self.lengths - 1
         if not sample or noise is None:

@@ -15,6 +15,7 @@ from treewise.nn.gumbel.cell import N_GATES
 
 class _Gradients(NamedTuple):
     direct: Array  # (n_nodes, width), from whatever read the nodes
+    offers: Array  # (n_offers,), from whatever read the offer scores, or empty
     states: Array  # (n_nodes, 2 * width) accumulators
     # For each candidate
     gates: Array  # (n_candidates, 5 * width): of its score, until it becomes that of the loss
@@ -34,6 +35,7 @@ def compiled_gradients(
     chart: CompiledChart,
     temperature: float | None,
     node_grad: Tensor,
+    offer_grad: Tensor,
     weight: Tensor,
     query: Tensor,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -45,6 +47,7 @@ def compiled_gradients(
     child_hidden, totals = weight.new_empty(len(t.lengths), 2 * width), weight.new_zeros(n)
     g = _Gradients(
         direct=node_grad.to(weight.dtype).contiguous().numpy(),
+        offers=offer_grad.to(weight.dtype).contiguous().numpy(),
         states=weight.new_zeros(n_nodes, 2 * width).numpy(),
         gates=gates.numpy(),
         score_by_hidden=by_hidden.numpy(),
@@ -112,7 +115,7 @@ def _run_layer(
         if depth < length - 1:
             node = t.first_node[sentence] + length + depth
             add(g.states[node], g.direct[node], ONE)
-            if temperature and depth < length - 2:  # the last merge is no choice
+            if temperature:
                 offer = t.first_offer[sentence] + depth * (2 * length - 1 - depth) // 2
                 _through_choice(t, g, node, offer, length - 1 - depth, temperature)
             candidate = g.merge_candidates[stop] = t.merged[node]
@@ -146,8 +149,10 @@ def _through_choice(
 
     mean, width = dot(shares, choice_grad) / total, g.direct.shape[1]
     for position, candidate in enumerate(offers):
-        share = shares[position] / total
-        score_grad = g.totals.dtype.type(share * (choice_grad[position] - mean) / temperature)
+        sampled = shares[position] / total * (choice_grad[position] - mean) / temperature
+        score_grad = g.totals.dtype.type(
+            sampled + (g.offers[offer + position] if len(g.offers) else 0)
+        )
         g.totals[candidate] += score_grad
         for side in range(2):
             target, part = g.states[t.children[candidate, side]], side * width

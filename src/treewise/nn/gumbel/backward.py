@@ -15,11 +15,17 @@ from treewise.nn.gumbel.chart import Chart, Layer
 
 
 def chart_gradients(
-    chart: Chart, temperature: float | None, node_grad: Tensor, weight: Tensor, query: Tensor
+    chart: Chart,
+    temperature: float | None,
+    node_grad: Tensor,
+    offer_grad: Tensor,
+    weight: Tensor,
+    query: Tensor,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """From the gradient on the trees' h, `(n_nodes, width)`, to leaves, weight, bias and query.
 
-    With no `temperature`, the merges were not sampled and count as constants.
+    With no `temperature`, the merges were not sampled and count as constants. `offer_grad` is
+    that on the offer scores, or empty.
     """
     first, states = chart.first_candidate, chart.states[: chart.n_rows]
     direct_grad = torch.zeros_like(states[:, 0]).index_copy_(0, chart.node_rows, node_grad)
@@ -37,6 +43,10 @@ def chart_gradients(
 
     total_score_grad = states.new_zeros(len(children))
     merge_gradients = []
+    padded = torch.nn.functional.pad(offer_grad, (0, 1))
+    direct = (
+        [padded[places].flatten() for places in chart.offer_places()] if len(offer_grad) else []
+    )
     for layer in reversed(chart.layers):
         state_grad[:, 0].index_add_(0, layer.merged, direct_grad[layer.merged])
         merged = layer.merged - first
@@ -44,6 +54,7 @@ def chart_gradients(
         merge_gradients.append((merged, gate_grad))
         if temperature is not None:
             offered, grad = _score_gradient(chart, layer, state_grad, direct_grad, temperature)
+            grad += direct.pop() if direct else 0
             total_score_grad.index_add_(0, offered, grad)
             child_grad = score_by_children.index_select(0, offered).mul_(grad.view(-1, 1, 1, 1))
             state_grad.index_add_(0, children[offered].flatten(), child_grad.flatten(0, 1))

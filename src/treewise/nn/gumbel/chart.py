@@ -5,6 +5,7 @@ Leaves and candidates are rows of one table, and a layer is just indices into it
 follows from the lengths, so a GPU is never asked for a value.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -89,6 +90,29 @@ class Chart:
             kept = torch.where(is_before[:, :-1], candidates[:, :-1], candidates[:, 1:])
             candidates = kept[:n_next].scatter_(1, around[:, :2], fresh.view(n_next, 2))
         self._read_trees(node_rows)
+
+    def offer_scores(self) -> Tensor:
+        """`(n_offers,)`, by sentence, then layer, then position. It needs the layers to be kept."""
+        n_gaps = self.lengths - 1
+        scores = self.scores.new_zeros(int((n_gaps * (n_gaps + 1) // 2).sum()) + 1)
+        for layer, places in zip(self.layers, self.offer_places(), strict=True):
+            scores[places] = self.scores[layer.candidates]
+        return scores[:-1]
+
+    def offer_places(self) -> Iterator[Tensor]:
+        """For each layer, where its candidates stand among the offer scores; -1 for padding."""
+        order = self.lengths.argsort(descending=True, stable=True)
+        n_gaps = self.lengths - 1
+        starts, n_gaps = (
+            segment_starts(n_gaps * (n_gaps + 1) // 2)[order, None],
+            n_gaps[order, None],
+        )
+        for depth, layer in enumerate(self.layers):
+            n_active, n_positions = layer.candidates.shape
+            positions = torch.arange(n_positions)
+            places = torch.where(positions < n_gaps - depth, starts + positions, -1)
+            yield places[:n_active].to(self.scores.device)
+            starts = starts + n_gaps - depth
 
     def _first_layer(self, order: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """On the CPU: the padded nodes and candidates, and the trees' rows with only the leaves.

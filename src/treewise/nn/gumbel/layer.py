@@ -61,6 +61,7 @@ class GumbelTreeLSTM(nn.Module):
         *,
         cells: Tensor | None = None,
         noise: Tensor | None = None,
+        with_offer_scores: bool = False,
     ) -> Composition:
         """Compose a batch.
 
@@ -71,6 +72,8 @@ class GumbelTreeLSTM(nn.Module):
             cells: The leaves' cell states, shaped like `leaves`.
             noise: `(n_sequences, n_layers, n_positions)`, to use in training instead of fresh
                 Gumbel noise. Both sizes are at least the longest length less one.
+            with_offer_scores: In training, also return the score of every candidate at every
+                layer, for a loss on the merges themselves.
 
         Returns:
             2n - 1 nodes for each sequence: its leaves, then its merges in the order made.
@@ -83,6 +86,8 @@ class GumbelTreeLSTM(nn.Module):
             cells = _without_padding(cells, lengths)
         else:
             raise ValueError("give cells if, and only if, leaves_have_cells is set")
+        if with_offer_scores and not self.training:
+            raise ValueError("offer scores are only for training mode")
         weight, bias = self.gates.weight, self.gates.bias
         states = torch.stack([self.leaf_hidden(leaves), cells], dim=1).to(weight.dtype)
         inputs = (states, weight, bias, self.query * self.score_scale)
@@ -90,10 +95,14 @@ class GumbelTreeLSTM(nn.Module):
         needs_gradient = torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
         with torch.no_grad(), _without_autocast(leaves.device):
             make_chart, gradients = _passes_for(states)
-            chart = make_chart(states, lengths, keep_for_backward=needs_gradient)
+            chart = make_chart(
+                states, lengths, keep_for_backward=needs_gradient or with_offer_scores
+            )
             chart.build(*inputs[1:], sample=self.training, noise=noise)
+            scores = chart.offer_scores() if with_offer_scores else states.new_empty(0)
         temperature = self.temperature if self.training else None
-        nodes = _ReadChart.apply(chart.hidden, partial(gradients, chart, temperature), *inputs)
+        find_gradients = partial(gradients, chart, temperature)
+        nodes, scores = _ReadChart.apply(chart.hidden, scores, find_gradients, *inputs)
         sizes = 2 * lengths - 1
         return Composition(
             states=nodes,
@@ -101,6 +110,7 @@ class GumbelTreeLSTM(nn.Module):
             tree_index=torch.repeat_interleave(sizes).to(nodes.device),
             parents=chart.parents,
             merge_scores=chart.merge_scores,
+            offer_scores=scores if with_offer_scores else None,
         )
 
 
@@ -134,13 +144,15 @@ class _ReadChart(torch.autograd.Function):
     """Joins a finished chart to autograd, as a function of the tensors that it was built from."""
 
     @staticmethod
-    def forward(ctx: Any, hidden: Tensor, gradients: Any, *inputs: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, hidden: Tensor, scores: Tensor, gradients: Any, *inputs: Tensor
+    ) -> tuple[Tensor, Tensor]:
         _, weight, _, query = inputs
         ctx.gradients = gradients
         ctx.save_for_backward(weight, query)
-        return hidden.clone(memory_format=torch.contiguous_format)
+        return hidden.clone(memory_format=torch.contiguous_format), scores.clone()
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, node_grad: Tensor) -> tuple[Tensor | None, ...]:
-        return None, None, *ctx.gradients(node_grad, *ctx.saved_tensors)
+    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, None, *ctx.gradients(*grads, *ctx.saved_tensors)

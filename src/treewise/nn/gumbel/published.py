@@ -19,6 +19,7 @@ class PaddedTrees:
     states: Tensor  # (n_sentences, 2 * max_length - 1, width): padded leaves, then padded merges
     mask: Tensor  # (n_sentences, 2 * max_length - 1), true for real nodes
     choices: Tensor  # (n_sentences, max_length - 1), the position merged at each layer
+    scores: list[Tensor]  # for each layer, (n_sentences, n_positions), without noise
 
 
 def published_recurrence(
@@ -32,6 +33,7 @@ def published_recurrence(
     max_length = hidden.shape[1]
     is_word = torch.arange(max_length, device=hidden.device) < lengths[:, None]
     nodes, choices = [hidden], [lengths.new_zeros(len(lengths), 0)]
+    all_scores = []
     for depth in range(max_length - 1):
         gates = module.gates(torch.cat([hidden[:, :-1], hidden[:, 1:]], dim=2))
         input_gate, forget_left, forget_right, output_gate, update = gates.chunk(N_GATES, dim=2)
@@ -43,6 +45,7 @@ def published_recurrence(
         parent_hidden = output_gate.sigmoid() * parent_cells.tanh()
 
         scores = parent_hidden @ module.query * module.score_scale
+        all_scores.append(scores)
         if module.training and noise is not None:
             scores = scores + noise[:, depth, : scores.shape[1]]
         elif module.training:
@@ -63,4 +66,4 @@ def published_recurrence(
         nodes.append((chosen * hidden).sum(dim=1, keepdim=True))
         choices.append(choice)
     mask = torch.cat([is_word, is_word[:, 1:]], dim=1)
-    return PaddedTrees(torch.cat(nodes, dim=1), mask, torch.cat(choices, dim=1))
+    return PaddedTrees(torch.cat(nodes, dim=1), mask, torch.cat(choices, dim=1), all_scores)

@@ -1,0 +1,16 @@
+"""The tables of `docs/results.md`, each written from the files in `recipes/results/`."""
+
+import re
+from pathlib import Path
+
+from recipes.tables import default, papers
+from recipes.tables.layout import Table
+
+TABLES: dict[str, Table] = {**default.TABLES, **papers.TABLES}
+PAGE = Path(__file__).parents[2] / "docs" / "results.md"
+_PLACE = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
+
+
+def with_tables(page: str) -> str:
+    """Each table follows a comment that names it."""
+    return _PLACE.sub(lambda match: match[1] + TABLES[match[2]].to_markdown(), page)

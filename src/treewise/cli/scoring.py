@@ -1,0 +1,75 @@
+"""The commands that score a model: evaluate and evaluate-trees."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+from rich.console import Console
+from typer import Argument, Option
+
+import treewise
+from treewise.cli import options
+from treewise.cli.loading import ModelOptions, with_model_options
+from treewise.cli.sink import results_to
+from treewise.render.scores import format_report, format_tree_report
+from treewise.render.terminal import json_line
+
+_ERRORS_IN_A_REPORT = 20
+
+
+@with_model_options
+def evaluate(
+    file: Annotated[str, Argument(help="A labelled file, or - for standard input.")],
+    by: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Also score each value of it. Repeatable.")
+    ] = None,
+    columns: options.Columns = None,
+    labels: options.Labels = None,
+    drop_labels: options.DropLabels = None,
+    trees: options.Trees = None,
+    report: Annotated[
+        str | None,
+        Option(metavar="FILE.html", help="Also write a page, with the most confident errors."),
+    ] = None,
+    json: options.Json = False,
+    *,
+    model: ModelOptions,
+) -> None:
+    """Score a model: accuracy, macro-F1, the confusion matrix and a breakdown by tag."""
+    with results_to(report, file, trees, model.facts) if report else nullcontext() as page:
+        scores = model.load().evaluate(
+            file,
+            by=by or (),
+            columns=columns,
+            labels=labels,
+            drop_labels=drop_labels or (),
+            trees=trees,
+            n_errors=_ERRORS_IN_A_REPORT if page else 0,
+        )
+        if page:
+            page.write_line(scores.to_html())
+    if json:
+        print(json_line(scores.to_dict()))
+    else:
+        Console().print(format_report(scores))
+
+
+def evaluate_trees(
+    file: Annotated[str, Argument(help="A data file with parses, or a tree on each line.")],
+    model: Annotated[
+        list[str] | None, Option(metavar="FOLDER", help="A model to score. Repeatable.")
+    ] = None,
+    trees: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Another parser's brackets. Repeatable.")
+    ] = None,
+    columns: options.Columns = None,
+    device: options.Device = "cpu",
+    json: options.Json = False,
+) -> None:
+    """Score trees: bracket F1 and depth, beside the trivial baselines."""
+    report = treewise.evaluate_trees(
+        file, models=model or (), trees=trees or (), columns=columns, device=device
+    )
+    if json:
+        print(json_line(report.to_dict()))
+    else:
+        Console().print(format_tree_report(report))

@@ -1,0 +1,84 @@
+"""Weights to start from: those of a trained model, or of a Hugging Face transformer."""
+
+import json
+from typing import Any
+
+import torch
+from torch import nn
+
+from treewise.data.vectors import WordVectors
+from treewise.errors import ConfigError, ModelError, needing_extra
+from treewise.model.predictor import Predictor
+from treewise.model.vocabulary import Vocabulary, WordPieces
+from treewise.training.settings import Settings
+
+# What shapes the encoder. The classifier's settings may change, and it then starts afresh.
+_ENCODER_SETTINGS = (
+    "leaves composer pooling polarity vector_width hidden_width n_hops hop_width".split()
+)
+_MOST_PIECES = 512
+
+
+def check_fits(base: Predictor, settings: Settings) -> None:
+    for name in _ENCODER_SETTINGS:
+        if (wanted := getattr(settings, name)) != (found := getattr(base.config.network, name)):
+            raise ConfigError(f"the model to start from has {name} = {found}, not {wanted}")
+    if settings.transformer:
+        raise ConfigError("--init-from brings its own word vectors, so leave out transformer")
+
+
+@torch.no_grad()
+def word_vectors_of(model: Predictor) -> WordVectors:
+    words = list(model.vocabulary.rows)
+    rows = torch.tensor(model.vocabulary.look_up(words), dtype=torch.long)
+    return WordVectors(words, model.network.embedding(rows).numpy())
+
+
+def copy_weights(base: Predictor, model: Predictor) -> None:
+    """All but the words' own vectors. A label that both have keeps its row of the last layer."""
+    old, new = base.network.state_dict(), model.network.state_dict()
+    last = f"classifier.{len(model.network.classifier) - 1}."
+    shapes = (
+        {n: t.shape[n.startswith(last) :] for n, t in state.items() if n.startswith("classifier.")}
+        for state in (old, new)
+    )
+    has_same_classifier = next(shapes) == next(shapes)
+    shared = [label for label in model.config.labels if label in base.config.labels]
+    old_rows, new_rows = ([m.config.labels.index(label) for label in shared] for m in (base, model))
+    n_buckets = min(base.vocabulary.n_buckets, model.vocabulary.n_buckets)
+    for name, tensor in new.items():
+        if name == "embedding.tuned":
+            tensor[:n_buckets] = old[name][:n_buckets]
+        elif name.startswith(last) and has_same_classifier:
+            tensor[new_rows] = old[name][old_rows]
+        elif not name.startswith(("embedding.", *["classifier."] * (not has_same_classifier))):
+            tensor.copy_(old[name])
+
+
+def fetch_transformer(name: str) -> tuple[nn.Module, dict[str, Any], Vocabulary]:
+    """The encoder, its config, and a vocabulary of its word pieces."""
+    with needing_extra("transformers", "the transformer setting"):
+        from transformers import AutoModel, AutoTokenizer
+    try:
+        tokeniser = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        encoder = AutoModel.from_pretrained(
+            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+        )
+        definition = tokeniser.backend_tokenizer.to_str()
+    except (OSError, ValueError, AttributeError) as error:
+        raise ModelError(
+            f"cannot load the transformer {name}: {str(error).splitlines()[0]}"
+        ) from error
+    if encoder.config.is_encoder_decoder:
+        raise ModelError(f"{name} has a decoder; choose an encoder, such as a BERT")
+    # Its own name may be a folder on this machine.
+    config = {k: v for k, v in encoder.config.to_dict().items() if not k.startswith("_")}
+    config["hidden_size"] = encoder.config.hidden_size
+    # Some models keep two positions for themselves.
+    positions = getattr(encoder.config, "max_position_embeddings", _MOST_PIECES) - 2
+    pieces = WordPieces(tokeniser=definition, max_pieces=min(positions, _MOST_PIECES))
+    return (
+        encoder,
+        json.loads(json.dumps(config)),
+        Vocabulary(n_buckets=1, tuned=(), frozen=(), pieces=pieces),
+    )
