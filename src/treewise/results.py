@@ -264,6 +264,7 @@ class Report:
         notes: Anything about the scoring that a reader should know.
         reliability: The bins that hold any answer.
         errors: As many as were asked for, the most confident first.
+        skipped: The number of faulty rows that `skip_bad_rows` passed over.
     """
 
     examples: int
@@ -280,6 +281,7 @@ class Report:
     notes: list[str]
     reliability: list[ConfidenceBin] = field(default_factory=list)
     errors: list[WrongAnswer] = field(default_factory=list, repr=False)
+    skipped: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         errors = [vars(e) | {"explanation": e.explanation.to_dict()} for e in self.errors]

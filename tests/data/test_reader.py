@@ -29,6 +29,7 @@ TSV = CSV.replace(",", "\t")
 JSONL = "".join(
     json.dumps({"sentence1": a, "sentence2": b, "gold_label": label}) + "\n" for a, b, label in ROWS
 )
+ARRAY = f"[{','.join(JSONL.splitlines())}]"
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,8 @@ JSONL = "".join(
         CSV.replace("\n007", "\npremise,hypothesis,label\n007"),
         CSV.replace("\n007", '\n\ufeff"premise","hypothesis","label"\n007'),
         CSV.encode("utf-8-sig"),
-        TSV.encode("utf-16"),
+        *(TSV.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *(ARRAY, ARRAY.encode("utf-16"), json.dumps(json.loads(ARRAY), indent=2)),
         gzip.compress(JSONL.encode()),
         "Checked pairs\n\n" + CSV,
         CSV.replace("premise,hypothesis,label", " Sentence_A, SENTENCE B ,entailment_judgment"),
@@ -72,7 +74,19 @@ def test_whatever_csv_writes_is_read_back(write, rows, delimiter, quoting):
 
 @reuses_files
 @given(
-    start=st.sampled_from(["", CSV, TSV, JSONL, "(1 a)\n", conllu_block("a b").rstrip() + "\n"]),
+    start=st.sampled_from(
+        [
+            "",
+            CSV,
+            TSV,
+            JSONL,
+            ARRAY[:-1],
+            "PK\3\4",
+            "\0a\0b",
+            "(1 a)\n",
+            conllu_block("a b").rstrip() + "\n",
+        ]
+    ),
     garbage=st.binary() | st.text('{}[]"(),:\t\n#-._012 a').map(str.encode),
     n_texts=st.sampled_from([1, 2]),
 )
@@ -115,12 +129,30 @@ def test_snli_rows_never_quote_and_vary_in_length(write):
 
 
 def test_damaged_rows_keep_their_places(write):
-    content = b'premise,hypothesis\na\n"b,c\nd,caf\xe9\ne,f,g\nh,i\n'
+    content = b'premise,hypothesis\n\xc3\xa9\n"b,c\nd,caf\xe9\ne,f,g\nh,i\n'
     rows = read(write("data.csv", content))
     assert [row.line for row in rows] == [2, 3, 4, 5, 6]
     for row, cause in zip(rows, ["found 1", "quotation mark", "UTF-8", "found 3"], strict=False):
         assert cause in row.error
     assert rows[-1].texts == ("h", "i")
+
+
+def test_windows_text_is_announced_and_another_encoding_can_be_named(write, caplog):
+    path = write("data.csv", "text\nplain\nIt doesn’t cost €5\nnaïve\n".encode("cp1252"))
+    assert contents(read(path, 1)) == [("plain",), ("It doesn’t cost €5",), ("naïve",)]
+    (warning,) = caplog.messages
+    assert "line 3" in warning
+    assert "::encoding=" in warning
+    path = write("data.csv", "text\nжук\n".encode("cp1251"))
+    assert contents(read(f"{path}::encoding=cp1251", 1)) == [("жук",)]
+    assert "UTF-8" in read(f"{path}::encoding=utf-8", 1)[0].error
+
+
+def test_a_json_array_names_its_faults(write):
+    good, bad = read(write("data.json", '[{"text": "a"}, 7]'), 1)
+    assert (good.texts, bad.unit, bad.line) == (("a",), "row", 2)
+    with pytest.raises(InputError, match="line 2: not valid JSON"):
+        read(write("data.json", '[{"text": "a"},\n{"text"'), 1)
 
 
 def test_a_nul_is_named(write):
@@ -156,7 +188,15 @@ def test_unknown_columns_must_be_named(write):
 
 @pytest.mark.parametrize(
     "suffix",
-    ["::size=1", "::sample=2", "::columns=premise=a", "::columns=x=a", "::sample=1::sample=1"],
+    [
+        "::size=1",
+        "::sample=2",
+        "::columns=premise=a",
+        "::columns=x=a",
+        "::sample=1::sample=1",
+        "::encoding=klingon",
+        "::encoding=hex",
+    ],
 )
 def test_faulty_file_options(suffix):
     with pytest.raises(ConfigError):
@@ -171,7 +211,8 @@ def test_plain_lines_are_texts(write):
 def test_sentiment_trees_give_named_labels_and_phrases(write):
     (row,) = read(write("train.txt", "(0 (2 8\N{NO-BREAK SPACE}1) (1 (2 too) (1 long)))\n"), 1)
     assert contents([row]) == [("8\N{NO-BREAK SPACE}1 too long", "very negative")]
-    assert row.phrases[-2:] == (("long", ("negative",)), ("too long", ("negative",)))
+    phrases = [(row.texts[0][at], *label) for at, label in row.phrases]
+    assert phrases[-3:] == [("too", "neutral"), ("long", "negative"), ("too long", "negative")]
 
 
 def test_conllu_sentences_pair_up(write):
@@ -195,7 +236,15 @@ def test_trees_are_found_by_their_text_even_across_sentences(write):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "empty"), (gzip.compress(CSV.encode())[:-9], "gzip"), (b"PK\3\4\0", "not a text file")],
+    [
+        (b"", "empty"),
+        (gzip.compress(CSV.encode())[:-9], "gzip"),
+        (b"PK\3\4\0", "Excel workbook"),
+        (b"PAR1\x15\0", "Parquet"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0", "not a text file"),
+        (b'{\n  "data": []\n}', "spans several lines"),
+        (CSV.encode("utf-16")[:-1], "UTF-16"),
+    ],
 )
 def test_unreadable_files(write, content, message):
     with pytest.raises(InputError, match=f"data.csv: .*{message}"):

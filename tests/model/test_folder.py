@@ -1,12 +1,17 @@
 import json
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
+import torch
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import treewise
 from treewise.errors import ModelError, OutputError
 
+NEEDED = ["config.json", "vocabulary.json", "model.safetensors"]
 PAIRS = [("A dog runs.", "No dog runs."), ("Zebras graze.", "Animals eat.")]
 
 
@@ -64,6 +69,11 @@ def test_a_full_disk_leaves_the_earlier_model(folder, monkeypatch):
         ("config.json", {"surprise": 1}, "surprise"),
         ("config.json", {"labels": ["a", "b"]}, "does not match"),
         ("config.json", {"network": {"hidden_width": 10**6}}, "does not match"),
+        ("config.json", {"parser": "../other", "network": {"polarity": True}}, "not a path"),
+        ("config.json", {"transformer": {"auto_map": {"AutoModel": "evil.Model"}}}, "outside"),
+        ("config.json", {"transformer": {"attn_implementation": "some/kernel"}}, "outside"),
+        ("config.json", {"transformer": {"text_config": {"_name_or_path": "/"}}}, "outside"),
+        ("config.json", {"transformer": {"num_hidden_layers": 10**9}}, "is over"),
         ("vocabulary.json", {"tuned": ["x"]}, "different models"),
     ],
 )
@@ -73,7 +83,7 @@ def test_a_mismatched_folder(folder, name, change, message):
         treewise.load(folder)
 
 
-@pytest.mark.parametrize("name", ["config.json", "vocabulary.json", "model.safetensors"])
+@pytest.mark.parametrize("name", NEEDED)
 def test_a_truncated_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])
     with pytest.raises(ModelError, match=name):
@@ -81,3 +91,43 @@ def test_a_truncated_or_missing_file_is_named(folder, name):
     (folder / name).unlink()
     with pytest.raises(ModelError, match=name):
         treewise.load(folder)
+
+
+def test_a_folder_of_links_opens_but_a_lone_card_may_not_lead_out(folder, tmp_path, write):
+    (cache := tmp_path / "cache").mkdir()
+    for path in folder.iterdir():
+        (cache / path.name).symlink_to(path)
+    assert treewise.load(cache).predict(PAIRS) == treewise.load(folder).predict(PAIRS)
+    (folder / "README.md").unlink()
+    (folder / "README.md").symlink_to(write("private.txt", "mine"))
+    with pytest.raises(ModelError, match="outside the model"):
+        treewise.load(folder)
+
+
+def test_a_pipe_in_a_files_place_is_not_waited_for(folder):
+    (folder / "config.json").unlink()
+    os.mkfifo(folder / "config.json")
+    with pytest.raises(ModelError, match="not a plain file"):
+        treewise.load(folder)
+
+
+def test_a_pickle_in_the_weights_place_is_not_run(folder, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    torch.save(Trap(), folder / "model.safetensors")
+    with pytest.raises(ModelError, match="damaged"):
+        treewise.load(folder)
+    assert not (tmp_path / "sprung").exists()
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(name=st.sampled_from(NEEDED), place=st.integers(0, 1500), patch=st.binary(max_size=4))
+def test_a_corrupted_folder_opens_or_gives_our_own_error(tiny_folder, folder, name, place, patch):
+    whole = (tiny_folder / name).read_bytes()
+    place %= len(whole)
+    (folder / name).write_bytes(whole[:place] + patch + whole[place + len(patch) :])
+    with suppress(ModelError):
+        assert len(treewise.load(folder).labels) == 3
+    (folder / name).write_bytes(whole)

@@ -2,16 +2,37 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from treewise.data.files import PathLike, display_name, read_lines
 from treewise.data.row import check_decoded, located
 from treewise.errors import ConfigError, InputError
 from treewise.logic.facts import Fact, is_heading, make_fact, read_fact
+from treewise.model.config import DEFAULT_MAX_TOKENS
+from treewise.model.devices import choose_device
 from treewise.model.fallback import TransformerFallback
+from treewise.model.folder import load_folder
+from treewise.model.hub import find_folder
 from treewise.model.judge import Judge
 from treewise.model.predictor import Predictor
 
 Facts = PathLike | Iterable[str | Sequence[str]]
+
+
+def open_predictor(model: PathLike | None, device: str, max_tokens: int | None) -> Predictor:
+    place, limit = choose_device(device), token_limit(max_tokens)
+    predictor = load_folder(find_folder(model))
+    predictor.network.to(place)
+    if max_tokens is None:
+        return predictor
+    tokeniser = predictor.config.tokeniser.model_copy(update={"max_tokens": limit})
+    return replace(predictor, config=predictor.config.model_copy(update={"tokeniser": tokeniser}))
+
+
+def token_limit(max_tokens: int | None) -> int:
+    if max_tokens is not None and (not isinstance(max_tokens, int) or max_tokens < 1):
+        raise ConfigError(f"--max-tokens must be a whole number above 0, not {max_tokens!r}")
+    return max_tokens or DEFAULT_MAX_TOKENS
 
 
 def make_judge(

@@ -9,7 +9,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from treewise.api.judging import Facts, make_judge, read_facts
+from treewise.api.judging import Facts, make_judge, open_predictor, read_facts
 from treewise.api.streaming import Example, Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
@@ -21,9 +21,7 @@ from treewise.evaluation.evaluate import evaluate
 from treewise.logic.polarity import mark_polarity
 from treewise.model import folder
 from treewise.model.comparison import compare
-from treewise.model.devices import choose_device
 from treewise.model.explaining import explain
-from treewise.model.hub import find_folder
 from treewise.model.inputs import read_text
 from treewise.model.judge import Judge
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
@@ -45,6 +43,7 @@ def load(
     fallback: str | None = None,
     min_confidence: float = 0.0,
     device: str = "cpu",
+    max_tokens: int | None = None,
 ) -> "Model":
     """Open a model folder, a hub id such as `owner/name` or `owner/name@v1`, or the bundled model.
 
@@ -56,12 +55,10 @@ def load(
         fallback: A Hugging Face NLI model, by name or folder, to use in place of the network.
         min_confidence: Answer "unknown" where the likeliest label is less likely than this.
         device: Where the network runs: "cpu", "cuda", or "auto" for a GPU if there is one.
+        max_tokens: The longest text to take, in place of the model's own limit.
     """
-    place = choose_device(device)
-    predictor = folder.load_folder(find_folder(model))
-    predictor.network.to(place)
     judge = make_judge(
-        predictor,
+        open_predictor(model, device, max_tokens),
         facts=facts,
         logic=logic,
         logic_only=logic_only,
@@ -195,6 +192,7 @@ class Model:
         drop_labels: Sequence[str] = (),
         trees: PathLike | None = None,
         n_errors: int = 0,
+        skip_bad_rows: bool = False,
     ) -> Report:
         """Score a labelled file, and each group of rows that share a value in a column of `by`.
 
@@ -202,7 +200,12 @@ class Model:
         read the file, which may also be examples in memory, as for `treewise.train`.
         """
         source = make_source(
-            path, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees
+            path,
+            columns=columns,
+            labels=labels,
+            drop_labels=drop_labels,
+            trees=trees,
+            skip_bad_rows=skip_bad_rows,
         )
         return evaluate(self._judge, source, [by] if isinstance(by, str) else by, n_errors)
 
@@ -219,6 +222,7 @@ class Model:
 
     def _marking(self) -> Job[Polarity]:
         def mark(examples: Sequence[Example]) -> Iterator[Polarity]:
+            self._predictor.coverage.check(examples)
             trees = bundled_parser().parse([sentence for (sentence,) in examples])
             return map(mark_polarity, trees)
 
@@ -226,6 +230,7 @@ class Model:
 
     def _encoding(self) -> Job[Vectors]:
         def encode(examples: Sequence[Example]) -> Iterator[Vectors]:
+            self._predictor.coverage.check(examples)
             encodings = self._predictor.encode(
                 [self._predictor.words(text) for (text,) in examples]
             )
@@ -240,7 +245,11 @@ class Model:
             raise ConfigError(f"tree must be latent or dependency, not {tree!r}")
         if tree == "latent" and not is_latent_model:
             raise ConfigError("this model builds no latent trees; ask for dependency trees")
-        read = partial(read_text, max_tokens=self.max_tokens)
         is_latent = is_latent_model and tree != "dependency"
-        parse = self._predictor.latent_trees if is_latent else bundled_parser().parse
-        return Job(1, read, lambda examples: parse([sentence for (sentence,) in examples]))
+        trees_of = self._predictor.latent_trees if is_latent else bundled_parser().parse
+
+        def parse(examples: Sequence[Example]) -> Sequence[Tree]:
+            self._predictor.coverage.check(examples)
+            return trees_of([sentence for (sentence,) in examples])
+
+        return Job(1, partial(read_text, max_tokens=self.max_tokens), parse)

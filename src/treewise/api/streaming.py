@@ -63,4 +63,4 @@ class Job(Generic[Result]):
             check_row(row, self.n_texts)
             return tuple(map(self.read, row.texts))
         except InputError as error:
-            return RowError(error=f"{source.place(row.line)}: {error}", id=row.id)
+            return RowError(error=f"{source.place(row)}: {error}", id=row.id)

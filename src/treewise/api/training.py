@@ -35,6 +35,7 @@ def train(
     labels: LabelsOption | None = None,
     drop_labels: Sequence[str] = (),
     trees: PathLike | None = None,
+    skip_bad_rows: bool = False,
     tensorboard: PathLike | None = None,
     resume: bool = False,
     overwrite: bool = False,
@@ -58,6 +59,7 @@ def train(
         labels: What the files' labels mean: `{"0": "entailment", "1": "neutral|contradiction"}`.
         drop_labels: Labels whose rows are left out.
         trees: A CoNLL-U file with every text's tree, to use instead of the bundled parser.
+        skip_bad_rows: Count and leave out the rows that cannot be used, in place of stopping.
         tensorboard: A folder in which to log each epoch for TensorBoard.
         resume: Go on from the checkpoint in `output`, if there is one yet.
         overwrite: Replace a model in `output`, once the first epoch has ended.
@@ -72,7 +74,14 @@ def train(
 
     def sources(data: Data | None) -> list[DataSource]:
         return [
-            make_source(file, columns=columns, labels=labels, drop_labels=drop_labels, trees=trees)
+            make_source(
+                file,
+                columns=columns,
+                labels=labels,
+                drop_labels=drop_labels,
+                trees=trees,
+                skip_bad_rows=skip_bad_rows,
+            )
             for file in _parts(data)
         ]
 

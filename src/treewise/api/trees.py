@@ -3,15 +3,14 @@
 import os
 from collections.abc import Iterable, Sequence
 
+from treewise.api.judging import open_predictor, token_limit
 from treewise.data.files import PathLike, display_name
 from treewise.data.parses import read_references
 from treewise.data.source import ColumnsOption, make_source
 from treewise.data.treebanks import read_trees
-from treewise.errors import ConfigError, TooLongError
+from treewise.errors import ConfigError
 from treewise.evaluation.trees import induced_trees, score_trees, trees_from_file
-from treewise.model.devices import choose_device
-from treewise.model.folder import load_folder
-from treewise.model.hub import find_folder
+from treewise.model.inputs import check_length
 from treewise.results import TreeReport
 from treewise.syntax import conll
 from treewise.syntax.dependency import DependencyTree
@@ -34,24 +33,31 @@ def evaluate_trees(
     trees: PathLike | Sequence[PathLike] = (),
     columns: ColumnsOption | None = None,
     device: str = "cpu",
+    max_tokens: int | None = None,
 ) -> TreeReport:
     """Score trees against the parses in a file, beside the trees that need no model.
 
     Args:
         models: Folders or hub ids. With neither these nor `trees`, the bundled model.
         trees: Files with a tree in brackets for each of the file's parses, over the same words.
+        max_tokens: The longest parse to take, in place of each model's own limit.
     """
-    place, references = choose_device(device), read_references(make_source(path, columns=columns))
+    references = read_references(make_source(path, columns=columns))
     models, trees = ([x] if isinstance(x, str | os.PathLike) else x for x in (models, trees))
-    longest, systems = max(len(tree.words) for tree in references), {}
-    for model in models if models or trees else (None,):
-        name = "the bundled model" if model is None else os.fspath(model)
-        predictor = load_folder(find_folder(model))
+    predictors = {
+        "the bundled model" if model is None else os.fspath(model): open_predictor(
+            model, device, max_tokens
+        )
+        for model in (models if models or trees else (None,))
+    }
+    limits = [predictor.config.tokeniser.max_tokens for predictor in predictors.values()]
+    check_length(
+        max(len(tree.words) for tree in references), min(limits or [token_limit(max_tokens)])
+    )
+    systems = {}
+    for name, predictor in predictors.items():
         if predictor.config.network.composer != "gumbel":
             raise ConfigError(f"{name} builds no latent trees")
-        if longest > (limit := predictor.config.tokeniser.max_tokens):
-            raise TooLongError(f"a parse has {longest:,} words, and {name} takes {limit:,}")
-        predictor.network.to(place)
         systems[name] = list(induced_trees(predictor, references))
     systems |= {display_name(file): list(trees_from_file(file, references)) for file in trees}
     return score_trees(references, systems)

@@ -10,6 +10,7 @@ import typer
 
 import treewise
 from treewise.cli import inference, reasoning, scoring, serving, training
+from treewise.cli.sink import print_result
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
 
@@ -34,7 +35,7 @@ for command in (
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(treewise.__version__)
+        print_result(treewise.__version__)
         raise typer.Exit
 
 

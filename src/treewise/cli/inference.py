@@ -9,7 +9,7 @@ from typer import Argument, Option
 import treewise
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, with_model_options
-from treewise.cli.sink import check_one_input, results_to
+from treewise.cli.sink import check_one_input, print_result, results_to
 from treewise.errors import ConfigError
 from treewise.render.spreadsheet import csv_lines
 from treewise.render.terminal import format_prediction, json_line
@@ -87,6 +87,7 @@ def parse(
     ] = TreeFormat.brackets,
     model: options.Model = None,
     device: options.Device = "cpu",
+    max_tokens: options.MaxTokens = None,
     columns: options.Columns = None,
     json: options.Json = False,
 ) -> None:
@@ -100,7 +101,7 @@ def parse(
         raise ConfigError("--format svg and --json cannot go together")
     kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
     with results_to(output, input) as sink:
-        loaded = treewise.load(model, device=device)
+        loaded = treewise.load(model, device=device, max_tokens=max_tokens)
         if input is None:
             results = iter(loaded.parse([sentence or ""], tree=kind))
         else:
@@ -117,6 +118,7 @@ def embed(
     output: Annotated[str, Option(metavar="FILE.npy", help="Where to write the array.")],
     model: options.Model = None,
     device: options.Device = "cpu",
+    max_tokens: options.MaxTokens = None,
     columns: options.Columns = None,
     trees: options.Trees = None,
     json: options.Json = False,
@@ -125,7 +127,7 @@ def embed(
     import numpy as np
 
     with results_to(output, input, trees) as sink:
-        loaded = treewise.load(model, device=device)
+        loaded = treewise.load(model, device=device, max_tokens=max_tokens)
         results = sink.counting(loaded.encode_file(input, columns=columns, trees=trees))
         rows = (np.nan if isinstance(result, RowError) else result for result in results)
         vectors = np.fromiter(rows, dtype=(np.float32, (loaded.width,)))
@@ -134,7 +136,7 @@ def embed(
         np.lib.format.write_array_header_1_0(sink.stream, header)
         sink.stream.write(vectors.ravel().data)
     if json and output != "-":
-        print(json_line({"output": output, "rows": len(vectors), "width": loaded.width}))
+        print_result(json_line({"output": output, "rows": len(vectors), "width": loaded.width}))
     else:
         logger.info(f"Wrote {len(vectors):,} vectors of width {loaded.width} to {output}")
 
@@ -144,8 +146,9 @@ def similarity(
     second: Annotated[str, Argument(help="Another text.")],
     model: options.Model = None,
     device: options.Device = "cpu",
+    max_tokens: options.MaxTokens = None,
     json: options.Json = False,
 ) -> None:
     """Print the cosine of two texts' vectors."""
-    cosine = treewise.load(model, device=device).similarity(first, second)
-    print(json_line({"similarity": cosine}) if json else f"{cosine:.4f}")
+    cosine = treewise.load(model, device=device, max_tokens=max_tokens).similarity(first, second)
+    print_result(json_line({"similarity": cosine}) if json else f"{cosine:.4f}")

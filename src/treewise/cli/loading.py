@@ -16,6 +16,7 @@ from treewise.cli import options
 class ModelOptions:
     model: options.Model = None
     device: options.Device = "cpu"
+    max_tokens: options.MaxTokens = None
     facts: Annotated[
         str | None,
         Option(metavar="FILE", help='Your own facts, as in "a MacBook is a kind of laptop".'),
@@ -35,6 +36,7 @@ class ModelOptions:
         return treewise.load(
             self.model,
             device=self.device,
+            max_tokens=self.max_tokens,
             facts=self.facts,
             fallback=self.fallback,
             logic=not self.no_logic,

@@ -9,6 +9,10 @@ Model = Annotated[
     Option("--model", metavar="FOLDER", help="A model folder or a hub id; else the bundled model."),
 ]
 Device = Annotated[str, Option("--device", metavar="auto|cpu|cuda", help="Where the network runs.")]
+MaxTokens = Annotated[
+    int | None,
+    Option("--max-tokens", metavar="N", help="The longest text to take. [default: 1000]"),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Input = Annotated[
     str | None, Option("--input", metavar="FILE", help="A data file, or - for standard input.")
@@ -36,6 +40,9 @@ Labels = Annotated[
 DropLabels = Annotated[
     list[str] | None,
     Option("--drop-label", metavar="LABEL", help="Leave out rows with this label. Repeatable."),
+]
+SkipBadRows = Annotated[
+    bool, Option("--skip-bad-rows", help="Count and leave out faulty rows, in place of stopping.")
 ]
 Trees = Annotated[
     str | None,

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import treewise
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, with_model_options
-from treewise.cli.sink import check_one_input, results_to
+from treewise.cli.sink import check_one_input, print_result, results_to
 from treewise.render.terminal import json_line, printable
 from treewise.results import Polarity, RowError
 
@@ -56,8 +56,7 @@ def compare(
 
     loaded = model.load()
     comparison = loaded.compare(first, second)
-    with results_to("-") as sink:
-        sink.write_line(json_line(comparison.to_dict()) if json else format_comparison(comparison))
+    print_result(json_line(comparison.to_dict()) if json else format_comparison(comparison))
 
 
 def polarity(
@@ -65,6 +64,7 @@ def polarity(
     input: options.Input = None,
     output: options.Output = "-",
     model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
     columns: options.Columns = None,
     trees: options.Trees = None,
     json: options.Json = False,
@@ -72,7 +72,7 @@ def polarity(
     """Mark each word ↑ if it can be made more general, ↓ if more specific, and = if neither."""
     check_one_input(sentence, input, columns=columns, trees=trees)
     with results_to(output, input, trees) as sink:
-        loaded = treewise.load(model)
+        loaded = treewise.load(model, max_tokens=max_tokens)
         results: Iterator[Polarity | RowError]
         if input is None:
             results = iter(loaded.polarity([sentence or ""]))

@@ -3,13 +3,13 @@
 from contextlib import nullcontext
 from typing import Annotated
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from typer import Argument, Option
 
 import treewise
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, with_model_options
-from treewise.cli.sink import results_to
+from treewise.cli.sink import print_result, results_to
 from treewise.render.scores import format_report, format_tree_report
 from treewise.render.terminal import json_line
 
@@ -26,6 +26,7 @@ def evaluate(
     labels: options.Labels = None,
     drop_labels: options.DropLabels = None,
     trees: options.Trees = None,
+    skip_bad_rows: options.SkipBadRows = False,
     report: Annotated[
         str | None,
         Option(metavar="FILE.html", help="Also write a page, with the most confident errors."),
@@ -43,14 +44,12 @@ def evaluate(
             labels=labels,
             drop_labels=drop_labels or (),
             trees=trees,
+            skip_bad_rows=skip_bad_rows,
             n_errors=_ERRORS_IN_A_REPORT if page else 0,
         )
         if page:
             page.write_line(scores.to_html())
-    if json:
-        print(json_line(scores.to_dict()))
-    else:
-        Console().print(format_report(scores))
+    print_result(json_line(scores.to_dict()) if json else _laid_out(format_report(scores)))
 
 
 def evaluate_trees(
@@ -63,13 +62,22 @@ def evaluate_trees(
     ] = None,
     columns: options.Columns = None,
     device: options.Device = "cpu",
+    max_tokens: options.MaxTokens = None,
     json: options.Json = False,
 ) -> None:
     """Score trees: bracket F1 and depth, beside the trivial baselines."""
     report = treewise.evaluate_trees(
-        file, models=model or (), trees=trees or (), columns=columns, device=device
+        file,
+        models=model or (),
+        trees=trees or (),
+        columns=columns,
+        device=device,
+        max_tokens=max_tokens,
     )
-    if json:
-        print(json_line(report.to_dict()))
-    else:
-        Console().print(format_tree_report(report))
+    print_result(json_line(report.to_dict()) if json else _laid_out(format_tree_report(report)))
+
+
+def _laid_out(tables: RenderableType) -> str:
+    with (console := Console()).capture() as capture:
+        console.print(tables)
+    return capture.get().removesuffix("\n")

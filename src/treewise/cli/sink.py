@@ -43,6 +43,11 @@ def results_to(output: str, *inputs: str | None) -> Iterator[Sink]:
         raise InputError(f"{sink.first_fault} ({count})")
 
 
+def print_result(text: str) -> None:
+    with results_to("-") as sink:
+        sink.write_line(text)
+
+
 def check_one_input(texts: object, input: str | None, **file_options: str | None) -> None:
     if (texts is None) == (input is None):
         raise ConfigError("give the text as arguments, or a file with --input, but not both")

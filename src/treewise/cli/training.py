@@ -8,6 +8,7 @@ from typer import Option
 
 import treewise
 from treewise.cli import options
+from treewise.cli.sink import print_result
 from treewise.errors import ConfigError
 from treewise.render.terminal import json_line
 
@@ -49,6 +50,8 @@ def train(
     labels: options.Labels = None,
     drop_labels: options.DropLabels = None,
     trees: options.Trees = None,
+    skip_bad_rows: options.SkipBadRows = False,
+    max_tokens: options.MaxTokens = None,
     device: options.Device = "cpu",
     tensorboard: Annotated[
         str | None, Option(metavar="DIR", help="Also log each epoch here, for TensorBoard.")
@@ -58,6 +61,7 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train a model on labelled pairs or single texts."""
+    limit = {} if max_tokens is None else {"max_tokens": max_tokens}
     model = treewise.train(
         train,
         output=output,
@@ -68,18 +72,19 @@ def train(
         init_from=init_from,
         epochs=epochs,
         seed=seed,
-        set=dict(map(_read_assignment, assignments or ())),
+        set=dict(map(_read_assignment, assignments or ())) | limit,
         columns=columns,
         labels=labels,
         drop_labels=drop_labels or (),
         trees=trees,
+        skip_bad_rows=skip_bad_rows,
         device=device,
         tensorboard=tensorboard,
         resume=resume,
         overwrite=overwrite,
     )
     if json and os.environ.get("RANK", "0") == "0":  # once, under a launcher
-        print(json_line({"output": output, "labels": model.labels}))
+        print_result(json_line({"output": output, "labels": model.labels}))
 
 
 def _read_assignment(assignment: str) -> tuple[str, Any]:

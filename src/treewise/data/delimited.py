@@ -5,11 +5,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from treewise.data.decoding import MAX_LINE_LENGTH
 from treewise.data.row import NumberedLine
 
 DELIMITERS = ("\t", ",", ";", "|")
 # Past this, a quote is taken to be unclosed, so that it cannot swallow the rest of the file.
 _MAX_LINES_IN_RECORD = 500
+# The csv module's own limit would make a long cell look like a stray quote.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 
 def _csv_reader(lines: Iterable[str], delimiter: str) -> Any:

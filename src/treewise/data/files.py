@@ -1,6 +1,5 @@
-"""Open a user's file, plain or gzipped, and read it a line at a time."""
+"""Open a user's file, plain or gzipped."""
 
-import codecs
 import gzip
 import io
 import os
@@ -9,9 +8,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
-from treewise.errors import InputError
+from treewise.data.decoding import decode_lines
+from treewise.errors import InputError, TreewiseError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
@@ -41,19 +41,23 @@ def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
 
 
 def read_lines(path: PathLike) -> Iterator[str]:
-    """Yield lines with their endings: UTF-8, or UTF-16 after a byte-order mark.
-
-    Undecodable bytes become lone surrogates, so that only the row that holds them is refused.
-    """
     with open_bytes(path) as stream:
-        is_utf16 = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        encoding = "utf-16" if is_utf16 else "utf-8-sig"
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=None)
-        try:
-            while line := text.readline():
-                yield line
-        except UnicodeError as error:
-            raise InputError(f"{display_name(path)}: the UTF-16 text is damaged") from error
-        finally:
-            if not stream.closed:
-                text.detach()  # or the wrapper would close standard input
+        yield from decode_lines(stream, display_name(path))
+
+
+def seekable(stream: io.BufferedReader) -> BinaryIO:
+    """A plain file as it is, and a pipe or gzip data read into memory."""
+    is_plain = isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable()
+    return stream if is_plain else io.BytesIO(stream.read())
+
+
+@contextmanager
+def library_faults(name: str, kind: str) -> Iterator[None]:
+    """On a damaged file, another library's reader may raise an error of any type."""
+    try:
+        yield
+    except TreewiseError:
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise InputError(f"{name}: cannot be read as {kind} ({cause:.120})") from error

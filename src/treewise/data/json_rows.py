@@ -1,36 +1,59 @@
-"""Read JSON Lines."""
+"""Read JSON objects: one on each line, or all in one array."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import TypeVar
 
 from treewise.data.columns import Columns, find_columns
 from treewise.data.row import NumberedLine, Row
 from treewise.data.source import DataSource
 from treewise.errors import InputError
 
+Item = TypeVar("Item")
+
 
 def read_json_lines(
     lines: Iterable[NumberedLine], source: DataSource, n_texts: int
+) -> Iterator[Row]:
+    filled = ((number, line) for number, line in lines if line.strip())
+    return _read_objects(filled, _parse, source, n_texts)
+
+
+def read_json_array(text: str, source: DataSource, n_texts: int) -> Iterator[Row]:
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f"{source.name}{line}: {_describe(error)}") from None
+    return _read_objects(enumerate(items, start=1), lambda item: item, source, n_texts)
+
+
+def _read_objects(
+    items: Iterable[tuple[int, Item]],
+    parse: Callable[[Item], object],
+    source: DataSource,
+    n_texts: int,
 ) -> Iterator[Row]:
     @lru_cache(maxsize=16)
     def columns_for(names: tuple[str, ...]) -> Columns:
         return find_columns(names, source.columns, n_texts)
 
-    for number, line in lines:
-        if line.strip():
-            try:
-                record = _read_object(line)
-                yield columns_for(tuple(record)).read(record, number)
-            except InputError as error:
-                yield Row(line=number, error=str(error))
+    for number, item in items:
+        try:
+            if not isinstance(record := parse(item), dict):
+                raise InputError("expected a JSON object, whose keys name the columns")
+            yield columns_for(tuple(record)).read(record, number)
+        except InputError as error:
+            yield Row(line=number, error=str(error))
 
 
-def _read_object(line: str) -> dict[str, object]:
+def _parse(line: str) -> object:
     try:
-        record = json.loads(line)
+        return json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON ({getattr(error, 'msg', 'too large')})") from None
-    if not isinstance(record, dict):
-        raise InputError("expected one JSON object on each line")
-    return record
+        raise InputError(_describe(error)) from None
+
+
+def _describe(error: Exception) -> str:
+    return f"not valid JSON ({getattr(error, 'msg', 'too large, or nested too deeply')})"

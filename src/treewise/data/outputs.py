@@ -11,6 +11,8 @@ from typing import BinaryIO
 from treewise.data.files import STANDARD_STREAM, PathLike
 from treewise.errors import OutputError
 
+STAGED = ".treewise-{}.partial"
+
 
 @contextmanager
 def writing(path: PathLike) -> Iterator[None]:
@@ -25,7 +27,7 @@ def writing(path: PathLike) -> Iterator[None]:
 
 def staging_path(folder: Path) -> Path:
     """An unused name in `folder`, from which a rename cannot cross file systems."""
-    return folder / f".treewise-{uuid.uuid4().hex[:12]}.partial"
+    return folder / STAGED.format(uuid.uuid4().hex[:12])
 
 
 @contextmanager

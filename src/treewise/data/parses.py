@@ -1,9 +1,9 @@
 """Read reference parses: beside the texts of a data file, or alone with a tree on each line."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 
-from treewise.data.files import PathLike, display_name, read_lines
+from treewise.data.decoding import decode_lines, peek_text
+from treewise.data.files import PathLike, display_name, open_bytes, read_lines
 from treewise.data.labels import without_left_out
 from treewise.data.reader import read_rows
 from treewise.data.row import check_decoded, located
@@ -15,17 +15,17 @@ from treewise.syntax.constituency import Bracketing
 def read_references(source: DataSource) -> list[Bracketing]:
     """Every parse in order, repeats too, but for those of rows that are left out by their label."""
     source.refuse_sampling()
-    lines = read_lines(source.path)
-    head = list(islice(lines, 50))
-    if "".join(head).lstrip().startswith("("):
-        return [tree for _, tree in _bracket_lines(chain(head, lines), source.name)]
     trees: list[Bracketing] = []
-    for row in read_rows(source, 2, lines=chain(head, lines)):
-        with located(source.place(row.line)):
-            if row.error:
-                raise InputError(row.error)
-            if row.label is None or without_left_out(row.label):
-                trees += map(Bracketing.read, filter(None, row.parses))
+    with open_bytes(source.path) as stream:
+        if peek_text(stream, source.encoding).lstrip().startswith("("):
+            lines = decode_lines(stream, source.name, source.encoding)
+            return [tree for _, tree in _bracket_lines(lines, source.name)]
+        for row in read_rows(source, 2, stream):
+            with located(source.place(row)):
+                if row.error:
+                    raise InputError(row.error)
+                if row.label is None or without_left_out(row.label):
+                    trees += map(Bracketing.read, filter(None, row.parses))
     if not trees:
         raise InputError(
             f"{source.name} has no parses; give a tree in brackets on each line, or columns such "

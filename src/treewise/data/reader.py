@@ -1,50 +1,82 @@
 """Read any supported file as a stream of rows. The content decides the format, not the name."""
 
+import io
 import re
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from treewise.data.files import read_lines
-from treewise.data.json_rows import read_json_lines
+from treewise.data.decoding import decode_lines, peek_text
+from treewise.data.files import open_bytes
+from treewise.data.json_rows import read_json_array, read_json_lines
 from treewise.data.labels import Label, Renaming, rename, without_left_out
+from treewise.data.parquet import read_parquet
 from treewise.data.records import read_records
 from treewise.data.row import NumberedLine, Row, located
 from treewise.data.source import DataSource
-from treewise.data.tables import find_layout, read_table
+from treewise.data.tables import HEAD_ROWS, read_delimited
 from treewise.data.treebanks import TreeIndex, read_conllu_rows, read_sentiment_trees
+from treewise.data.workbooks import read_workbook
 from treewise.errors import InputError
 
-_HEAD_LINES = 30
+_ZIP, _PARQUET = b"PK\3\4", b"PAR1\x15"
 _JSON_OBJECT = re.compile(r'\s*\{\s*("|\}|$)')
-_JSON_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
+_JSON_ARRAY = re.compile(r"\s*\[\s*(\{|\]?\s*$)")
 _SENTIMENT_TREE = re.compile(r"\s*\([0-4] (\(.*|[^ ]+)\)\s*$")
 _CONLLU_WORD = re.compile(r"1(-\d+)?(\t[^\t]*){9}$")
 
 
 def read_rows(
-    source: DataSource, n_texts: int, lines: Iterator[str] | None = None
+    source: DataSource, n_texts: int, stream: io.BufferedReader | None = None
 ) -> Iterator[Row]:
     """Yield every data row, faulty ones too. Where a file allows a choice, rows have `n_texts`.
 
-    `lines` are the file's own, if the caller has already begun to read it.
+    `stream` is the file's own, if the caller has already opened it.
     """
     index = None if source.trees is None else TreeIndex(source.trees)
-    for row in _read_by_format(source, n_texts, lines or read_lines(source.path)):
+    for row in _read_by_format(source, n_texts, stream):
         try:
             yield replace(row, texts=tuple(map(index.find, row.texts))) if index else row
         except InputError as error:
             yield replace(row, error=str(error))
 
 
-def _read_by_format(source: DataSource, n_texts: int, text: Iterator[str]) -> Iterator[Row]:
+def _read_by_format(
+    source: DataSource, n_texts: int, opened: io.BufferedReader | None
+) -> Iterator[Row]:
     if source.records is not None:
-        return read_records(source.records, source.columns, n_texts)
+        yield from read_records(source.records, source.columns, n_texts)
+        return
+    with nullcontext(opened) if opened else open_bytes(source.path) as stream:
+        start = peek_text(stream, source.encoding)
+        is_named_json = ".json" in _suffixes(source) and start.lstrip().startswith("[")
+        if stream.peek().startswith(_ZIP):
+            rows = read_workbook(stream, source, n_texts)
+        elif source.sheet is not None:
+            raise InputError(f"{source.name}: has no sheets, as it is not an xlsx workbook")
+        elif stream.peek().startswith(_PARQUET):
+            rows = read_parquet(stream, source, n_texts)
+        elif is_named_json or _JSON_ARRAY.match(start):
+            text = "".join(decode_lines(stream, source.name, source.encoding, max_length=None))
+            rows = read_json_array(text, source, n_texts)
+        else:
+            lines = decode_lines(stream, source.name, source.encoding)
+            yield from _read_lines(lines, source, n_texts)
+            return
+        yield from (replace(row, unit="row") for row in rows)
+
+
+def _suffixes(source: DataSource) -> set[str]:
+    return {suffix.lower() for suffix in Path(source.path).suffixes[-2:]}
+
+
+def _read_lines(text: Iterator[str], source: DataSource, n_texts: int) -> Iterator[Row]:
     rest = enumerate(text, start=1)
     start: list[NumberedLine] = []
     head: list[NumberedLine] = []
-    while len(head) < _HEAD_LINES and (numbered := next(rest, None)):
+    while len(head) < HEAD_ROWS and (numbered := next(rest, None)):
         start.append(numbered)
         if numbered[1].strip():
             head.append(numbered)
@@ -52,12 +84,15 @@ def _read_by_format(source: DataSource, n_texts: int, text: Iterator[str]) -> It
         raise InputError(f"{source.name}: the file is empty")
     lines = chain(start, rest)
     number, first = head[0]
-    suffixes = {suffix.lower() for suffix in Path(source.path).suffixes[-2:]}
+    suffixes = _suffixes(source)
 
-    if "\0" in first or first.startswith(("PK\3\4", "PAR1")):
-        raise InputError(f"{source.name}: not a text file; save it as CSV or JSON Lines in UTF-8")
-    if _JSON_ARRAY.match(first):
-        raise InputError(f"{source.name}: a JSON array; write one object on each line instead")
+    if "\0" in first:
+        raise InputError(f"{source.name}: not a text file; save it as CSV, xlsx or JSON Lines")
+    if first.strip() == "{" and ".jsonl" not in suffixes:
+        raise InputError(
+            f"{source.name}: a JSON object spans several lines; "
+            "write an array of objects, or one object on each line"
+        )
     if _JSON_OBJECT.match(first) or ".jsonl" in suffixes:
         return read_json_lines(lines, source, n_texts)
     if _SENTIMENT_TREE.match(first):
@@ -67,7 +102,7 @@ def _read_by_format(source: DataSource, n_texts: int, text: Iterator[str]) -> It
         return read_conllu_rows(lines, n_texts)
     try:
         with located(f"{source.name}, line {number}"):
-            return read_table(lines, find_layout(head, source, n_texts))
+            return read_delimited(head, lines, source, n_texts)
     except InputError:
         if n_texts != 1 or source.columns or suffixes & {".csv", ".tsv"}:
             raise

@@ -1,10 +1,10 @@
 """One data row, whatever kind of file it came from."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from treewise.data.decoding import UNDECODED
 from treewise.data.labels import Label
 from treewise.errors import InputError
 from treewise.results import RowId
@@ -13,27 +13,26 @@ from treewise.syntax.dependency import DependencyTree
 Text = str | DependencyTree
 NumberedLine = tuple[int, str]
 
-_UNDECODED = re.compile("[\ud800-\udfff]")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Row:
     """A row that cannot be read has an `error`, so that it keeps its place among the others."""
 
     line: int
+    unit: str = "line"  # what `line` counts
     texts: tuple[Text, ...] = ()
     label: Label | None = None
     id: RowId | None = None
     fields: Mapping[str, object] = field(default_factory=dict)
-    # Labelled parts of the text, which sentiment treebanks give.
-    phrases: tuple[tuple[str, Label], ...] = ()
+    # Labelled slices of the text, which sentiment treebanks give.
+    phrases: tuple[tuple[slice, Label], ...] = ()
     # For each text, its reference parse in brackets, if the file has one.
     parses: tuple[str | None, ...] = ()
     error: str | None = None
 
 
 def check_decoded(text: str) -> str:
-    if _UNDECODED.search(text):
+    if UNDECODED.search(text):
         raise InputError("the text is not valid UTF-8; save the file as UTF-8")
     if "\0" in text:
         raise InputError("the text holds a NUL character; remove it, or save the file as UTF-8")

@@ -8,13 +8,14 @@ from pathlib import Path
 from treewise.data.files import PathLike, display_name
 from treewise.data.labels import LEFT_OUT, Renaming, make_renaming, rename
 from treewise.data.records import Records
+from treewise.data.row import Row
 from treewise.errors import ConfigError
 
 ColumnsOption = str | Mapping[str, str | int]
 LabelsOption = str | Mapping[str, str | Sequence[str]]
 
 COLUMN_ROLES = ("premise", "hypothesis", "text", "label", "id")
-_FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample")
+_FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample", "encoding", "sheet")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +27,17 @@ class DataSource:
     renaming: Renaming = field(default_factory=dict)
     trees: PathLike | None = None
     sample: float = 1.0
+    encoding: str | None = None
+    sheet: str | None = None
+    skip_bad_rows: bool = False
     records: Records | None = None  # examples in memory, in place of a file
 
     @property
     def name(self) -> str:
         return display_name(self.path)
 
-    def place(self, line: int) -> str:
-        return f"{self.name}, line {line}" if self.records is None else f"item {line}"
+    def place(self, row: Row) -> str:
+        return f"{self.name}, {row.unit} {row.line}" if self.records is None else f"item {row.line}"
 
     def refuse_sampling(self) -> None:
         if self.sample < 1:
@@ -47,6 +51,7 @@ def make_source(
     labels: LabelsOption | None = None,
     drop_labels: str | Sequence[str] = (),
     trees: PathLike | None = None,
+    skip_bad_rows: bool = False,
 ) -> DataSource:
     """Options written after the name, as `FILE::sample=0.5::labels=...`, win for that file."""
     if isinstance(file, str | os.PathLike):
@@ -70,6 +75,9 @@ def make_source(
         renaming={old: rename(new, dropping) for old, new in renaming.items()} | dict(dropping),
         trees=own.get("trees", trees),
         sample=_read_fraction(own.get("sample", "1"), path),
+        encoding=_check_encoding(own["encoding"], path) if "encoding" in own else None,
+        sheet=own.get("sheet"),
+        skip_bad_rows=skip_bad_rows,
     )
 
 
@@ -107,6 +115,14 @@ def _read_pairs(option: str, example: str) -> dict[str, str]:
     if not all(len(pair) == 2 and all(pair) for pair in pairs):
         raise ConfigError(f"cannot read {option!r}; write it like {example}")
     return {pair[0]: pair[1] for pair in pairs}
+
+
+def _check_encoding(name: str, path: str) -> str:
+    try:
+        "text".encode(name, "surrogateescape")
+    except (LookupError, ValueError):
+        raise ConfigError(f"{path}: {name!r} is no text encoding, as cp1251 is") from None
+    return name
 
 
 def _read_fraction(value: str, path: str) -> float:

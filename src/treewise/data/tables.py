@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from treewise.data.columns import Columns, column_key, find_columns
@@ -13,6 +14,11 @@ from treewise.data.source import DataSource
 from treewise.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+HEAD_ROWS = 30
+NumberedCells = tuple[int, list[str]]
+# The first rows that are not blank, as each possible delimiter splits them.
+Heads = Mapping[str, Sequence[NumberedCells]]
 
 _NLI_LABEL = "|".join([*NLI_LABELS, LEFT_OUT])
 # No column's name looks like this: three words, or two and a stop.
@@ -36,64 +42,67 @@ class TableLayout:
     columns: Columns
     header_line: int  # 0 if there is no header
 
+    @classmethod
+    def of_plain_texts(cls) -> "TableLayout":
+        return cls("\t", ["text"], find_columns(["text"], {}, n_texts=1), 0)
 
-def find_layout(head: Sequence[NumberedLine], source: DataSource, n_texts: int) -> TableLayout:
-    """Work from the first lines that are not blank."""
+
+def read_delimited(
+    head: Sequence[NumberedLine], lines: Iterable[NumberedLine], source: DataSource, n_texts: int
+) -> Iterator[Row]:
+    """`head` holds the first of `lines` that are not blank."""
+    heads = {d: [(number, split_line(line, d)) for number, line in head] for d in DELIMITERS}
+    layout = find_layout(heads, source, n_texts)
+    delimiter, keys = layout.delimiter, map(column_key, layout.names)
+    body = (numbered for numbered in lines if numbered[0] > layout.header_line)
+    # The SNLI family's tab-separated files never quote, though some cells look as if they did.
+    bare_quotes = delimiter == "\t" and "sentence1binaryparse" in keys
+    records = split_records(body, delimiter, len(layout.names), bare_quotes=bare_quotes)
+    return read_table(records, layout)
+
+
+def find_layout(heads: Heads, source: DataSource, n_texts: int) -> TableLayout:
+    def layout(delimiter: str, names: Iterable[str], header_line: int) -> TableLayout:
+        names = [name.strip() for name in names]
+        columns = find_columns(names, source.columns, n_texts)
+        return TableLayout(delimiter, names, columns, header_line)
+
+    likeliest = max(heads, key=lambda delimiter: _n_agreeing(heads[delimiter]))
+    first_line, first_cells = heads[likeliest][0]
     if any(column.isdecimal() for column in source.columns.values()):
-        delimiter = _likeliest_delimiter(head)
-        return _headerless_layout(delimiter, head, source, n_texts)
-    for index, (number, line) in enumerate(head):
-        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
-            names = [name.strip() for name in split_line(line, delimiter)]
-            if layout := _header_layout(names, delimiter, head[: index + 1], source, n_texts):
-                if index:
-                    logger.warning(f"{source.name}: read line {number} as the header")
-                return layout
+        return layout(likeliest, map(str, range(1, len(first_cells) + 1)), 0)
 
-    for delimiter in DELIMITERS:
-        cells = [cell.strip() for cell in split_line(head[0][1], delimiter)]
+    for delimiter, number, cells in _possible_headers(heads):
+        with suppress(InputError):
+            found = layout(delimiter, cells, number)
+            if number != first_line:
+                logger.warning(f"{source.name}: read line {number} as the header")
+            return found
+
+    for delimiter, head in heads.items():
+        cells = [cell.strip() for cell in head[0][1]]
         # Commas also occur inside one sentence, so only a tab can mark a bare pair.
         for patterns in _HEADERLESS + [_BARE_PAIRS] * (delimiter == "\t"):
             if not source.columns and _fits(cells, list(patterns.values())):
-                names = list(patterns)
-                return TableLayout(delimiter, names, find_columns(names, {}, n_texts), 0)
-    delimiter = _likeliest_delimiter(head)
-    names = [name.strip() for name in split_line(head[0][1], delimiter)]
-    return TableLayout(delimiter, names, find_columns(names, source.columns, n_texts), head[0][0])
+                return layout(delimiter, patterns, 0)
+    return layout(likeliest, first_cells, first_line)
 
 
-def _header_layout(
-    names: list[str],
-    delimiter: str,
-    lines: Sequence[NumberedLine],
-    source: DataSource,
-    n_texts: int,
-) -> TableLayout | None:
-    """The last of `lines` is a header if it names the texts and has only titles above it."""
-    *above, (number, _) = lines
-    if any(sum(map(bool, split_line(line, delimiter))) >= len(names) for _, line in above):
-        return None
-    try:
-        return TableLayout(delimiter, names, find_columns(names, source.columns, n_texts), number)
-    except InputError:
-        return None
+def _possible_headers(heads: Heads) -> Iterator[tuple[str, int, list[str]]]:
+    """From the top, each way to split a row so that only titles are above it."""
+    most_filled = dict.fromkeys(heads, -1)
+    for row in zip(*heads.values(), strict=True):
+        splits = sorted(zip(heads, row, strict=True), key=lambda split: -len(split[1][1]))
+        for delimiter, (number, cells) in splits:
+            if most_filled[delimiter] < len(cells):
+                yield delimiter, number, cells
+            most_filled[delimiter] = max(most_filled[delimiter], sum(map(bool, cells)))
 
 
-def _headerless_layout(
-    delimiter: str, head: Sequence[NumberedLine], source: DataSource, n_texts: int
-) -> TableLayout:
-    names = [str(number + 1) for number in range(len(split_line(head[0][1], delimiter)))]
-    return TableLayout(delimiter, names, find_columns(names, source.columns, n_texts), 0)
-
-
-def _likeliest_delimiter(head: Sequence[NumberedLine]) -> str:
-    """The one that most often gives the first line's number of cells; a tab, if none splits it."""
-
-    def n_agreeing(delimiter: str) -> int:
-        widths = [len(split_line(line, delimiter)) for _, line in head]
-        return widths.count(widths[0]) if widths[0] > 1 else 0
-
-    return max(DELIMITERS, key=n_agreeing)
+def _n_agreeing(head: Sequence[NumberedCells]) -> int:
+    """How many rows have as many cells as the first; none if that is not split at all."""
+    widths = [len(cells) for _, cells in head]
+    return widths.count(widths[0]) if widths[0] > 1 else 0
 
 
 def _fits(cells: list[str], patterns: list[str]) -> bool:
@@ -109,14 +118,13 @@ def _repeats_header(cells: list[str], names: list[str]) -> bool:
     )
 
 
-def read_table(lines: Iterable[NumberedLine], layout: TableLayout) -> Iterator[Row]:
+def read_table(
+    records: Iterable[tuple[int, list[str] | None]], layout: TableLayout
+) -> Iterator[Row]:
+    """`records` are those below the header."""
     names, width = layout.names, len(layout.names)
-    body = (numbered for numbered in lines if numbered[0] > layout.header_line)
-    keys = [column_key(name) for name in names]
-    # The SNLI family's tab-separated files never quote, though some cells look as if they did.
-    bare_quotes = layout.delimiter == "\t" and "sentence1binaryparse" in keys
     annotators = [name for name in names if _ANNOTATOR_COLUMN.fullmatch(name)]
-    for number, cells in split_records(body, layout.delimiter, width, bare_quotes=bare_quotes):
+    for number, cells in records:
         if cells is None:
             yield Row(line=number, error="a quotation mark is unclosed, or not doubled in a cell")
             continue

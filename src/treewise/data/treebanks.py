@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, zip_longest
+from itertools import accumulate, groupby, zip_longest
 
 from treewise.data.files import PathLike, display_name, read_lines
 from treewise.data.labels import label_key
@@ -26,8 +26,9 @@ def read_sentiment_trees(lines: Iterable[NumberedLine]) -> Iterator[Row]:
         except InputError as error:
             yield Row(line=number, error=str(error))
             continue
-        *phrases, (text, label) = (
-            (" ".join(words[start:stop]), (_SENTIMENTS.get(name, name),))
+        text, offsets = " ".join(words), [0, *accumulate(len(word) + 1 for word in words)]
+        *phrases, (_, label) = (
+            (slice(offsets[start], offsets[stop] - 1), (_SENTIMENTS.get(name, name),))
             for name, start, stop in constituents
         )
         yield Row(line=number, texts=(text,), label=label, phrases=tuple(phrases), parses=(line,))

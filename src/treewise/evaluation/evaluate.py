@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from treewise.data.columns import column_key
+from treewise.data.faults import BadRows
 from treewise.data.labels import class_indices, make_renaming
 from treewise.data.reader import check_row, read_rows, task_label
 from treewise.data.row import Text, located
@@ -21,25 +22,30 @@ _TAGS_COLUMN = "genre"
 
 
 def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors: int = 0) -> Report:
-    """A faulty row is an error, since a score on the other rows would mislead."""
+    """Unless the user skips it, a faulty row is an error: a score on the others would mislead."""
     source.refuse_sampling()
     predictor = judge.predictor
     classes, n_texts = predictor.config.labels, predictor.config.network.n_texts
     relabelling = make_renaming(predictor.config.relabel)
-    left_out = 0
+    left_out, bad_rows = 0, BadRows(source)
     kept: list[tuple[int, tuple[Text, ...]]] = []  # each row's line and texts, to explain errors
 
     def examples() -> Iterator[tuple[tuple[Sentence, ...], tuple[str, ...], dict[str, list[str]]]]:
         nonlocal left_out
         for row in read_rows(source, n_texts):
-            with located(source.place(row.line)):
+            texts = None
+            with bad_rows.watching(row):
                 check_row(row, n_texts)
                 if label := task_label(row.label, source, relabelling):
-                    allowed = tuple(classes[index] for index in class_indices(label, classes))
-                    kept.extend([(row.line, row.texts)] if n_errors else ())
-                    yield tuple(map(predictor.read, row.texts)), allowed, _groups(row.fields, by)
+                    texts = tuple(map(predictor.read, row.texts))
                 else:
                     left_out += 1
+            if texts:
+                # Never skipped: an unknown label is a misunderstanding about the whole file.
+                with located(source.place(row)):
+                    allowed = tuple(classes[index] for index in class_indices(label, classes))
+                kept.extend([(row.line, row.texts)] if n_errors else ())
+                yield texts, allowed, _groups(row.fields, by)
 
     outcomes: list[Outcome] = []
     for chunk in in_chunks(examples()):
@@ -49,6 +55,7 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors:
             outcomes.append(
                 Outcome(allowed, p.label, groups, p.probabilities, p.source == "logic", abstained)
             )
+    bad_rows.report(n_good=len(outcomes) + left_out)
     if not outcomes:
         raise InputError(f"{source.name}: has no labelled row to score")
     report = score(outcomes, classes, left_out=left_out)
@@ -63,7 +70,7 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors:
         explanation = explain(judge, tuple(map(predictor.read, texts)))
         label = " or ".join(outcomes[index].allowed)
         errors.append(WrongAnswer(line=line, label=label, explanation=explanation))
-    return replace(report, errors=errors)
+    return replace(report, errors=errors, skipped=bad_rows.count)
 
 
 def _groups(fields: Mapping[str, object], by: Sequence[str]) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """What `config.json` holds. Folders outlive releases, so a default here must never change."""
 
+import re
 from typing import Any, Final, Literal, Self
 
 from pydantic import (
@@ -20,6 +21,9 @@ DEFAULT_MAX_TOKENS = 1000
 # Recorded as the parser of a model that was trained on the user's own trees.
 SUPPLIED_TREES = "supplied"
 LOGIC_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION)
+# Keys of a Hugging Face config that can name a path, a hub repository or code.
+POINTS_OUTSIDE = re.compile("^_|_path$|_implementation$|auto_map|backbone|custom_|quantization")
+_MOST_LAYERS = 10_000
 
 
 class StrictConfig(BaseModel):
@@ -100,9 +104,23 @@ class ModelConfig(StrictConfig):
             raise ValueError("a label is listed twice")
         if self.network.needs_parser != (self.parser is not None):
             raise ValueError("a parser is named if, and only if, the network uses one")
+        if self.parser is not None and not re.fullmatch(r"\w[\w.-]*", self.parser):
+            raise ValueError(f"the parser must be a name, not a path such as {self.parser!r:.60}")
+        if self.transformer is not None:
+            _check_transformer(self.transformer)
         if self.logic and (self.labels, self.network.n_texts) != (LOGIC_LABELS, 2):
             raise ValueError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
         return self
+
+
+def _check_transformer(value: Any) -> None:
+    """At any depth, since one config may hold others."""
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        if POINTS_OUTSIDE.search(key) or (key == "model_type" and "timm" in str(inner)):
+            raise ValueError(f"the transformer's {key!r:.40} would load files or code from outside")
+        if "layer" in key and isinstance(inner, int) and inner > _MOST_LAYERS:
+            raise ValueError(f"the transformer's {key!r:.40} is over {_MOST_LAYERS:,}")
+        _check_transformer(inner)
 
 
 def first_problem(error: ValidationError) -> str:

@@ -15,7 +15,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
-from treewise.data.outputs import staging_path, writing
+from treewise.data.outputs import STAGED, staging_path, writing
 from treewise.errors import ModelError, OutputError
 from treewise.model.config import FORMAT_VERSION, ModelConfig, first_problem
 from treewise.model.network import Network
@@ -39,6 +39,7 @@ def load_folder(folder: Path) -> Predictor:
     if not folder.is_dir():
         raise ModelError(f"{folder}: no such model folder")
     try:
+        _check_files(folder)
         check_format_version(folder, name=str(folder))
         config = _read_json(folder / CONFIG, ModelConfig)
         vocabulary = _read_json(folder / VOCABULARY, Vocabulary)
@@ -67,6 +68,19 @@ def load_folder(folder: Path) -> Predictor:
             network = Network(config, vocabulary)
     network.load_state_dict(weights, assign=True)
     return Predictor(config, vocabulary, network.eval(), card)
+
+
+def _check_files(folder: Path) -> None:
+    """Caches keep a whole model as links. A card that alone leads out could copy any file."""
+
+    def leads_out(name: str) -> bool:
+        return not Path(os.path.realpath(folder / name)).is_relative_to(folder.resolve())
+
+    for name in (CONFIG, VOCABULARY, WEIGHTS, CARD):
+        if (folder / name).exists() and not (folder / name).is_file():
+            raise ModelError(f"{folder / name} is not a plain file")
+    if leads_out(CARD) and not leads_out(CONFIG):
+        raise ModelError(f"{folder / CARD} is a link to a file outside the model; remove it")
 
 
 class _WithoutInitialising(TorchFunctionMode):
@@ -156,6 +170,8 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     with writing(folder):
         is_new = not folder.exists()
         folder.parent.mkdir(parents=True, exist_ok=True)
+        for abandoned in folder.glob(STAGED.format("*")):  # by a run that was killed
+            shutil.rmtree(abandoned, ignore_errors=True)
         staged = staging_path(folder.parent if is_new else folder)
         try:
             staged.mkdir()

@@ -38,14 +38,20 @@ def read_text(text: Text, max_tokens: int) -> Sentence:
     elif not isinstance(text, str):
         raise InputError(f"expected text, not {text!r:.40}")
     elif len(text) > (limit := _MAX_CHARACTERS_PER_TOKEN * max_tokens):
-        raise TooLongError(f"a text has {len(text):,} characters, over the limit of {limit:,}")
+        raise TooLongError(
+            f"a text has {len(text):,} characters, and --max-tokens allows {limit:,}"
+        )
     else:
         sentence = _tokenised(text)
     if not sentence.tokens:
         raise InputError("a text is empty")
-    if (length := len(sentence.tokens)) > max_tokens:
-        raise TooLongError(f"a text has {length:,} tokens, and max_tokens is {max_tokens:,}")
+    check_length(len(sentence.tokens), max_tokens)
     return sentence
+
+
+def check_length(n_tokens: int, max_tokens: int) -> None:
+    if n_tokens > max_tokens:
+        raise TooLongError(f"a text has {n_tokens:,} tokens, and --max-tokens is {max_tokens:,}")
 
 
 @lru_cache(4)  # files often repeat a premise on the next rows

@@ -49,6 +49,7 @@ class Judge:
         return [prediction for prediction, _ in self.judge(examples)]
 
     def judge(self, examples: Sequence[Example]) -> list[tuple[Prediction, Proof | None]]:
+        self.predictor.coverage.check(examples)
         if (logic := self.logic) is None:
             return [(self._abstain_if_unsure(p), None) for p in self._estimate(examples)]
         judged: list[tuple[Prediction, Proof | None]] = []

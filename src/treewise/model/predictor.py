@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from treewise.data.row import Text
 from treewise.errors import InputError
 from treewise.model.batching import collate, inference_batches
 from treewise.model.config import SUPPLIED_TREES, ModelConfig
+from treewise.model.coverage import Coverage
 from treewise.model.devices import mixed_precision
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.network import Network
@@ -47,6 +48,10 @@ class Predictor:
     vocabulary: Vocabulary
     network: Network
     card: str = ""
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.vocabulary)
 
     def read(self, text: Text) -> Sentence:
         """Tokenise a text, and check that this model can take it."""

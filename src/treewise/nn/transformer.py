@@ -31,8 +31,9 @@ class TransformerWords(nn.Module):
             self.encoder = AutoModel.from_config(
                 AutoConfig.for_model(**config), trust_remote_code=False
             )
-        except (ValueError, TypeError) as error:
-            raise ModelError(f"cannot build the transformer: {error!s:.200}") from error
+        except Exception as error:  # a wrong setting can fail anywhere in the library
+            cause = " ".join(str(error).split())
+            raise ModelError(f"cannot build the transformer: {cause:.200}") from error
 
     def train(self, mode: bool = True) -> Self:
         """A frozen transformer has no dropout."""

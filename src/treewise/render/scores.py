@@ -33,8 +33,9 @@ def score_tables(report: Report) -> Iterator[tuple[list[str], list[ScoreRow]]]:
 
 def format_report(report: Report) -> RenderableType:
     left_out = f" ({report.left_out:,} more left out by their label)" if report.left_out else ""
+    skipped = f" ({report.skipped:,} faulty rows skipped)" if report.skipped else ""
     summary = [
-        f"Examples  {report.examples:,}{left_out}",
+        f"Examples  {report.examples:,}{left_out}{skipped}",
         f"Accuracy  {report.accuracy:.1%} (commonest label: {report.majority_accuracy:.1%})",
         f"Macro-F1  {report.macro_f1:.1%}",
         f"Calibration error  {report.calibration_error:.3f}",

@@ -8,6 +8,7 @@ from treewise.errors import InputError
 
 # Only ASCII white space separates, since treebank tokens can hold a no-break space.
 _PIECE = re.compile(r"[()]|[^() \t\r\n]+")
+MAX_NESTING = 10_000
 
 
 class Constituent(NamedTuple):
@@ -40,6 +41,11 @@ def write_brackets(root: int, describe: Callable[[int], tuple[str, Sequence[int 
     return "".join(pieces)[1:]
 
 
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InputError(f"the brackets nest deeper than the limit of {MAX_NESTING:,}")
+
+
 def read_brackets(line: str) -> tuple[list[str], list[Constituent]]:
     """One tree's words, and its constituents with the whole tree last."""
     words: list[str] = []
@@ -54,6 +60,7 @@ def read_brackets(line: str) -> tuple[list[str], list[Constituent]]:
             if label in ("(", ")"):
                 raise InputError("a bracket has no label")
             unclosed.append((label, len(words)))
+            check_nesting(len(unclosed))
         elif piece == ")":
             label, start = unclosed.pop()
             if start == len(words):

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from treewise.errors import InputError
+from treewise.syntax.brackets import check_nesting
 from treewise.syntax.tokeniser import tokenise, tokens_from_words
 
 Span = tuple[int, int]
@@ -30,6 +31,7 @@ class Bracketing(NamedTuple):
                 raise InputError(f"{piece[:20]!r} stands outside the tree's brackets")
             if piece.startswith("("):
                 starts.append(len(words))
+                check_nesting(len(starts))
             elif piece != ")":
                 words.append(piece)
             elif not starts or starts[-1] == len(words):

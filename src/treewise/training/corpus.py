@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from treewise.data.faults import BadRows
 from treewise.data.labels import Label, class_indices, collect_classes, is_number, make_renaming
 from treewise.data.reader import check_row, read_rows, task_label
-from treewise.data.row import Text, located
+from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError, TooLongError
 from treewise.model.config import SUPPLIED_TREES
@@ -101,23 +102,20 @@ class _FileReader:
         self._n_texts: int | None = None
 
     def read(self, source: DataSource) -> list[_Labelled]:
-        rows, too_long = [], []
+        rows, too_long, bad_rows = [], [], BadRows(source)
         for row in read_rows(source, self._n_texts or self.settings.n_texts):
             # The first row decides, so that any preset for pairs also serves single texts.
             self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
-            with located(place := source.place(row.line)):
+            with bad_rows.watching(row):
                 check_row(row, self._n_texts)
-                parts = row.phrases if self.settings.train_on_phrases else ()
                 try:
-                    whole = self._labelled(source, place, row.texts, row.label)
+                    rows.append(self._read_row(source, row))
                 except TooLongError as error:  # large public corpora hold a few such rows
-                    too_long.append(f"{place}: {error}")
-                    continue
-                phrases = tuple(self._labelled(source, place, [t], label) for t, label in parts)
-                is_guided = self.settings.guide_weight and any(row.parses)
-                depths = tuple(map(_depths, whole.texts, row.parses)) if is_guided else ()
-                rows.append(whole._replace(phrases=phrases, depths=depths))
+                    if source.skip_bad_rows:
+                        raise
+                    too_long.append(f"{source.place(row)}: {error}")
 
+        bad_rows.report(n_good=len(rows))
         if len(too_long) > _MAX_SHARE_TOO_LONG * len(rows):
             raise InputError(f"{too_long[0]} (rows that are too long: {len(too_long):,})")
         if too_long:
@@ -131,6 +129,18 @@ class _FileReader:
             raise InputError(f"{summary}, so none can be used")
         logger.info(summary)
         return rows
+
+    def _read_row(self, source: DataSource, row: Row) -> _Labelled:
+        place, text = source.place(row), row.texts[0]
+        whole = self._labelled(source, place, row.texts, row.label)
+        if row.phrases and self.settings.train_on_phrases:
+            text = text if isinstance(text, str) else text.text
+            read_text(text, self.settings.max_tokens)  # also where its own label is left out
+            parts = [self._labelled(source, place, [text[at]], label) for at, label in row.phrases]
+            whole = whole._replace(phrases=tuple(parts))
+        if self.settings.guide_weight and any(row.parses):
+            whole = whole._replace(depths=tuple(map(_depths, whole.texts, row.parses)))
+        return whole
 
     def _labelled(
         self, source: DataSource, place: str, texts: Sequence[Text], raw_label: Label | None

@@ -8,6 +8,7 @@ from torch import nn
 
 from treewise.data.vectors import WordVectors
 from treewise.errors import ConfigError, ModelError, needing_extra
+from treewise.model.config import POINTS_OUTSIDE
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary, WordPieces
 from treewise.training.settings import Settings
@@ -71,8 +72,7 @@ def fetch_transformer(name: str) -> tuple[nn.Module, dict[str, Any], Vocabulary]
         ) from error
     if encoder.config.is_encoder_decoder:
         raise ModelError(f"{name} has a decoder; choose an encoder, such as a BERT")
-    # Its own name may be a folder on this machine.
-    config = {k: v for k, v in encoder.config.to_dict().items() if not k.startswith("_")}
+    config = _self_contained(encoder.config.to_dict())
     config["hidden_size"] = encoder.config.hidden_size
     # Some models keep two positions for themselves.
     positions = getattr(encoder.config, "max_position_embeddings", _MOST_PIECES) - 2
@@ -82,3 +82,11 @@ def fetch_transformer(name: str) -> tuple[nn.Module, dict[str, Any], Vocabulary]
         json.loads(json.dumps(config)),
         Vocabulary(n_buckets=1, tuned=(), frozen=(), pieces=pieces),
     )
+
+
+def _self_contained(config: dict[Any, Any]) -> dict[Any, Any]:
+    return {
+        key: _self_contained(value) if isinstance(value, dict) else value
+        for key, value in config.items()
+        if not POINTS_OUTSIDE.search(str(key))
+    }
