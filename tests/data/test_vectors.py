@@ -1,9 +1,12 @@
 import gzip
 import tracemalloc
+from contextlib import suppress
 
 import numpy as np
 import pytest
 import spacy
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from treewise.data.vectors import read_vectors
 from treewise.errors import InputError
@@ -62,3 +65,12 @@ def test_faulty_files(write, content, message):
 def test_a_source_that_is_nothing():
     with pytest.raises(InputError, match="not a vectors file"):
         read_vectors("no_such_pipeline", wanted=(), n_common=9)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.binary() | st.text("ab 01.e-\n").map(str.encode))
+def test_garbage_gives_vectors_or_our_own_error(write, content):
+    with suppress(InputError):
+        vectors = read_vectors(write("vectors.txt", content), wanted=(), n_common=5)
+        assert len(vectors.words) == len(vectors.table)
+        assert np.isfinite(vectors.table).all()

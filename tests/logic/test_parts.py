@@ -1,7 +1,10 @@
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from treewise.errors import InputError
 from treewise.logic.amounts import read_amount, read_moment, value_in
@@ -127,3 +130,12 @@ def test_a_fact_has_several_spellings(line):
 def test_a_faulty_fact_is_refused(line):
     with pytest.raises(InputError):
         read_fact(line)
+
+
+@given(
+    st.lists(st.sampled_from([*'a,;\t"', "dog", " is a kind of ", " excludes ", " "])).map("".join)
+    | st.text()
+)
+def test_any_line_is_a_fact_or_our_own_error(line):
+    with suppress(InputError):
+        assert all(read_fact(line)[::2])

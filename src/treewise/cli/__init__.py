@@ -3,6 +3,7 @@
 import atexit
 import gc
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -67,7 +68,16 @@ def main() -> None:
         app(prog_name="treewise")
     except TreewiseError as error:
         logger.error(error)
+        _let_go_of_standard_output()
         sys.exit(2)
     finally:
         logger.removeHandler(messages)
         logger.setLevel(level)
+
+
+def _let_go_of_standard_output() -> None:
+    """If it cannot be written, Python would complain once more as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

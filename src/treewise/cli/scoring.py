@@ -1,5 +1,6 @@
 """The commands that score a model: evaluate and evaluate-trees."""
 
+import io
 from contextlib import nullcontext
 from typing import Annotated
 
@@ -78,6 +79,6 @@ def evaluate_trees(
 
 
 def _laid_out(tables: RenderableType) -> str:
-    with (console := Console()).capture() as capture:
-        console.print(tables)
-    return capture.get().removesuffix("\n")
+    real, text = Console(), io.StringIO()
+    Console(file=text, width=real.width, force_terminal=real.is_terminal).print(tables)
+    return text.getvalue().removesuffix("\n")

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from treewise.logic.determiners import FUSED_PRONOUNS
+from treewise.logic.emoji import new_emoji
 from treewise.logic.lexicon import Lexicon, Term
 from treewise.logic.numerals import is_numeral
 from treewise.logic.operators import Mention, mentions_at, opening_words
@@ -44,7 +45,7 @@ class Glance(NamedTuple):
     n_unrelated: int  # those new words that are not even related to a lost one
     has_opposites: bool
     is_logical: bool  # either text has a name, a digit, or an operator that is more than an article
-    is_shifted: bool  # the shared words are reordered, a number is new, or something was going on
+    is_shifted: bool  # shared words are reordered, a number or emoji is new, or there is a "was"
 
     @property
     def may_align(self) -> bool:
@@ -92,6 +93,7 @@ class Glancer:
             is_logical=_is_logical(premise.tokens) or _is_logical(hypothesis.tokens),
             is_shifted=shared != sorted(shared)
             or any(is_numeral(word) and word not in first for word in second)
+            or bool(new_emoji(premise, hypothesis))
             or not {"was", "were"}.isdisjoint(first),
         )
 

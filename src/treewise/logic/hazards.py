@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from treewise.logic.emoji import new_emoji
 from treewise.logic.lexicon import Lexicon
 from treewise.logic.operators import Mention
 from treewise.logic.relations import Relation
@@ -41,6 +42,8 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
         yield Hazard("roles", "the same words stand in another order")
     for a, b in _swaps(texts):
         yield Hazard("roles", f"{quoted(a)} and {quoted(b)} change places")
+    for emoji in new_emoji(premise.tree.parse, hypothesis.tree.parse)[:1]:
+        yield Hazard("name", f'"{emoji}" is not in the premise')
     yield from _scope_changes(texts)
     if subject := _new_subject(texts):
         yield Hazard("roles", f"the premise does not say this of {quoted(subject)}")
