@@ -90,8 +90,8 @@ TABLES = {
                 for name, paper, runs in [
                     ("300D, with attention", 31.3, "latent-snli-300d"),
                     ("300D, without", 25.2, "gumbel-snli-300d"),
-                    ("100D, with attention", "", _seeds("latent-snli")),
-                    ("100D, without", "", _seeds("gumbel-snli")),
+                    ("100D, with attention", "", "latent-snli"),
+                    ("100D, without", "", "gumbel-snli"),
                     ("100D, with attention, no leaf RNN", 31.0, "latent-snli-affine"),
                     ("100D, with neither", 29.0, "gumbel-snli-affine"),
                     ("The bundled network (supervised)", "", "default"),
@@ -163,7 +163,11 @@ TABLES = {
         ],
     ),
     "polarity": _on_med(
-        [("HELP", 66.0, "attentive-help"), ("HELP, with polarity", "", "attentive-help-polarity")]
+        [
+            ("HELP", 66.0, "attentive-help"),
+            ("HELP, with polarity", "", "attentive-help-polarity"),
+            ("HELP and a fifth of SubMNLI, with polarity", "", "attentive-help-mostly-polarity"),
+        ]
     ),
     "transformer": _accuracies(
         [

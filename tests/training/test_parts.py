@@ -27,6 +27,13 @@ def test_unlinked_rows_fill_the_dev_fraction():
     assert len(choose_dev_rows([(n, -n - 1) for n in range(200)], fraction=0.1, seed=0)) == 20
 
 
+def test_one_large_group_can_be_kept_from_filling_the_dev_set():
+    rows = [("hub", n) for n in range(40)] + [(f"a{n}", f"b{n}") for n in range(60)]
+    splits = [choose_dev_rows(rows, fraction=0.5, seed=0, group_share=share) for share in (1, 0.1)]
+    assert [len(split) for split in splits] == [50, 50]
+    assert min(splits[1]) >= 40
+
+
 def test_batches_hold_every_example_once_in_similar_lengths_and_none_alone():
     examples = [Example((Words(("a",) * (n % 40 + 1)),), (n,)) for n in range(401)]
     batches = bucketed_batches(examples, 8, random.Random(0))

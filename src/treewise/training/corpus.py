@@ -180,7 +180,12 @@ def _with_phrases(rows: list[_Labelled]) -> list[_Labelled]:
 
 def _split(rows: list[_Labelled], settings: Settings) -> tuple[list[_Labelled], list[_Labelled]]:
     sentences = [[words.norms for words in row.texts] for row in rows]
-    held_out = choose_dev_rows(sentences, fraction=settings.dev_fraction, seed=settings.seed)
+    held_out = choose_dev_rows(
+        sentences,
+        fraction=settings.dev_fraction,
+        seed=settings.seed,
+        group_share=settings.dev_group_share,
+    )
     if settings.dev_fraction and not held_out:
         logger.warning(
             "the rows are too few, or too linked by shared sentences, to hold any out; "

@@ -33,6 +33,7 @@ class Settings(NetworkConfig):
     train_on_phrases: bool = True
     max_tokens: PositiveInt = DEFAULT_MAX_TOKENS
     dev_fraction: float = Field(default=0.1, ge=0, le=0.5)
+    dev_group_share: float = Field(default=1.0, gt=0, le=1)
 
     transformer: str = ""
     transformer_rate_factor: PositiveFloat = 0.02

@@ -6,14 +6,19 @@ from collections.abc import Hashable, Sequence
 MAX_DEV_ROWS = 10_000
 
 
-def choose_dev_rows(rows: Sequence[Sequence[Hashable]], *, fraction: float, seed: int) -> set[int]:
-    """Take whole groups of connected rows at random, up to `fraction` of all the rows."""
+def choose_dev_rows(
+    rows: Sequence[Sequence[Hashable]], *, fraction: float, seed: int, group_share: float = 1.0
+) -> set[int]:
+    """Take whole groups of connected rows at random, up to `fraction` of all the rows.
+
+    No group may make up more than `group_share` of them.
+    """
     groups = _connected_groups(rows)
     random.Random(seed).shuffle(groups)
     budget = min(int(fraction * sum(map(len, groups))), MAX_DEV_ROWS)
     chosen: set[int] = set()
     for group in groups:
-        if len(chosen) + len(group) <= budget:
+        if len(group) <= min(budget - len(chosen), group_share * budget):
             chosen.update(group)
     return chosen
 
