@@ -11,9 +11,17 @@ import treewise
 from treewise.model.folder import BUNDLED_MODEL_FOLDER, CARD
 
 CREDIT = """
+## Use and limits
+
+This is the model bundled with treewise, for entailment between short English texts. Logic answers
+first, and the network only where logic cannot tell. `docs/results.md` has the scores. The network
+learned mostly from picture captions: it is weak on other prose, knows little of the world, and can
+repeat the stereotypes of its data. Stanford parses supervised its trees. Do not let it alone decide
+anything that matters to a person.
+
 ## Credit
 
-This is the model bundled with treewise. `docs/results.md` has its scores. It was trained on parts
+It is shared under CC BY-SA 4.0. It was trained on parts
 of SNLI (Bowman et al. 2015; CC BY-SA 4.0), MultiNLI (Williams et al. 2018; mostly under the terms
 of the Open American National Corpus) and HELP (Yanaka et al. 2019; CC BY-SA 4.0), and on random
 pairs of their sentences labelled neutral. Its word vectors are from GloVe 840B (Pennington et al.

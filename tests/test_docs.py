@@ -1,20 +1,25 @@
-"""The manual's Python examples run, and it names everything that a user can set."""
+"""The manual's examples run, its links lead somewhere, and it names everything that a user can set."""
 
 import re
+import shlex
 from pathlib import Path
 
+import pandas
 import pytest
 from typer.main import get_command
 
 import treewise
 import treewise.nn
 from recipes.tables import PAGE, TABLES, with_tables
+from tests.toy import toy_pairs
 from treewise.cli import app
 from treewise.training.settings import Settings, read_presets
 
-PAGES = sorted((Path(__file__).parents[1] / "docs").rglob("*.md"))
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+TRANSCRIPT = re.compile(r"^\$ treewise (.*)\n((?:[^$`].*\n|\n)*)", re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -26,6 +31,25 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
         # Padded, so that a traceback gives the page's own line numbers.
         padding = "\n" * text.count("\n", 0, block.start(1))
         exec(compile(padding + block[1], str(page), "exec"), names)
+
+
+@pytest.mark.parametrize(("command", "shown"), TRANSCRIPT.findall(MANUAL))
+def test_commands_print_what_the_manual_shows(command, shown, run, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("my-pairs.csv", pandas.DataFrame(toy_pairs()[:30]).to_csv())
+    write("sentences.txt", "Old boats leak.\n")
+    status, out, _ = run(*shlex.split(command))
+    assert (status, out) == (0, shown)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,19 @@ def test_another_run_can_neither_resume_nor_overwrite(pairs_file, tiny_folder, t
     assert weights(tiny_folder) == before
 
 
+def test_a_run_resumes_on_another_processor_but_not_with_other_vectors(
+    pairs_file, write, tmp_path, monkeypatch
+):
+    ours, theirs = (write(f"{n}.txt", f"dog 1 {n}\ncat 2 3\n") for n in (4, 5))
+    train_tiny(pairs_file, tmp_path / "model", vectors=ours)
+    randn = torch.randn
+    monkeypatch.setattr(torch, "randn", lambda *shape: randn(*shape) + 1e-6)
+    train_tiny(pairs_file, tmp_path / "model", vectors=ours, resume=True, epochs=2)
+    assert len(metrics(tmp_path / "model")) == 2
+    with pytest.raises(TrainingError, match="different word vectors"):
+        train_tiny(pairs_file, tmp_path / "model", vectors=theirs, resume=True)
+
+
 def test_the_best_epoch_is_kept_and_training_stops_early(pairs_file, tmp_path):
     # The better the model fits, the worse it does on these.
     rows = toy_pairs()

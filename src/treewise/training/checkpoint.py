@@ -16,8 +16,11 @@ from treewise.training.corpus import Corpus
 from treewise.training.history import History
 from treewise.training.settings import Settings
 
-# These only say when to stop, so a run may be resumed with new values.
-_FREE_SETTINGS = {"epochs", "patience", "logic"}  # none of them changes what an epoch does
+# None of these changes what an epoch does, so a run may be resumed with new values.
+_FREE_SETTINGS = {"epochs", "patience", "logic"}
+# Some checkpoints have only the first digest. It covers random numbers too, which another kind of
+# processor draws differently.
+_ALL_VECTORS, _GIVEN_VECTORS = "vectors", "word vectors"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +60,9 @@ class Checkpoint:
             raise ModelError(f"{path} is not a treewise checkpoint") from error
         # A setting that an earlier release did not have had its default.
         started = Settings().model_dump(mode="json") | checkpoint.identity
+        unused = _ALL_VECTORS if _GIVEN_VECTORS in started else _GIVEN_VECTORS
         for key, value in identity.items():
-            if started.get(key) != value:
+            if key != unused and started.get(key) != value:
                 raise TrainingError(
                     f"cannot resume {path.parent}: it was started with different {key}; "
                     "repeat the first command, or start again with --overwrite"
@@ -75,12 +79,15 @@ def identify_run(
         # Earlier releases' checkpoints hold this digest, so only what a run uses may join it.
         texts = [(words.norms, words.heads) for words in example.texts]
         data.update(json.dumps([texts, example.classes, *example.depths]).encode())
-    vectors = hashlib.sha256(untrained.vocabulary.to_json())
+    every, given = (hashlib.sha256(untrained.vocabulary.to_json()) for _ in range(2))
     network = untrained.network
-    given = [network.embedding, network.transformer, base and base.network]
-    for tensor in (t for part in given if part for t in part.state_dict().values()):
-        vectors.update(tensor.numpy().tobytes())
+    for part in filter(None, [network.embedding, network.transformer, base and base.network]):
+        for name, tensor in part.state_dict().items():
+            every.update(content := tensor.numpy().tobytes())
+            if name != "tuned":
+                given.update(content)
     return settings.model_dump(mode="json", exclude=_FREE_SETTINGS) | {
         "data": data.hexdigest(),
-        "vectors": vectors.hexdigest(),
+        _ALL_VECTORS: every.hexdigest(),
+        _GIVEN_VECTORS: given.hexdigest(),
     }
