@@ -1,4 +1,4 @@
-"""The manual's examples run, its links lead somewhere, and it names everything that a user can set."""
+"""The manual's examples run, its links work, and it names everything that a user can set."""
 
 import re
 import shlex
