@@ -191,6 +191,12 @@ def test_faulty_data_stops_training_before_it_starts(write, tmp_path, content, m
     assert not (tmp_path / "model").exists()
 
 
+def test_a_mistyped_label_is_pointed_out(tmp_path, caplog):
+    rows = [*toy_pairs(), toy_pairs()[0] | {"label": "entailmnet"}]
+    train_tiny(write_jsonl(tmp_path / "pairs.jsonl", rows), tmp_path / "model")
+    assert "line 121: no other row has the label 'entailmnet'" in caplog.text
+
+
 def test_numbered_and_named_labels_are_not_mixed(pairs_file, write, tmp_path):
     numbered = write("numbered.csv", "s1,s2,label\na,b,0\n")
     with pytest.raises(InputError, match=r"numbered\.csv has numbers"):

@@ -104,7 +104,7 @@ def _read_lines(text: Iterator[str], source: DataSource, n_texts: int) -> Iterat
         with located(f"{source.name}, line {number}"):
             return read_delimited(head, lines, source, n_texts)
     except InputError:
-        if n_texts != 1 or source.columns or suffixes & {".csv", ".tsv"}:
+        if n_texts != 1 or source.columns or suffixes & {".csv", ".tsv", ".json"}:
             raise
     return (Row(line=at, texts=(line.rstrip("\n"),)) for at, line in lines if line.strip())
 

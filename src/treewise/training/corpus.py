@@ -2,12 +2,20 @@
 
 import logging
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from treewise.data.faults import BadRows
-from treewise.data.labels import Label, class_indices, collect_classes, is_number, make_renaming
+from treewise.data.labels import (
+    Label,
+    class_indices,
+    collect_classes,
+    is_number,
+    label_key,
+    make_renaming,
+)
 from treewise.data.reader import check_row, read_rows, task_label
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
@@ -22,6 +30,7 @@ from treewise.training.split import choose_dev_rows
 logger = logging.getLogger(__name__)
 
 _MAX_SHARE_TOO_LONG = 0.01
+_ROWS_OF_A_USED_LABEL = 10
 
 Depths = tuple[int, ...]
 
@@ -63,6 +72,7 @@ def read_corpus(
     classes = collect_classes({row.label: None for row in _with_phrases(train_rows)})
     if len(classes) < 2:
         raise InputError(f"training needs two or more labels, and the data has only {classes[0]!r}")
+    _warn_of_lone_labels(train_rows)
     if not dev:
         train_rows, dev_rows = _split(train_rows, settings)
 
@@ -170,6 +180,17 @@ def _check_label_kinds(sources: Sequence[DataSource], by_file: list[list[_Labell
             f"{name} has numbers for labels where another file has names; "
             f"say what they mean with {name}::labels=0=NAME,1=NAME"
         )
+
+
+def _warn_of_lone_labels(rows: list[_Labelled]) -> None:
+    """Among well-used labels, one that is used once is likely a typing mistake."""
+    counts = Counter(label_key(name) for row in rows for name in row.label)
+    if len(rows) >= _ROWS_OF_A_USED_LABEL * len(counts):
+        for row in rows:
+            for name in (name for name in row.label if counts[label_key(name)] == 1):
+                logger.warning(
+                    f"{row.place}: no other row has the label {name!r:.60}; is it a typo?"
+                )
 
 
 def _with_phrases(rows: list[_Labelled]) -> list[_Labelled]:
