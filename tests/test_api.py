@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import treewise
+from treewise.errors import InputError
 from treewise.model import batching
 
 PAIR = ("A woman isn't riding a horse.", "A woman is riding a horse.")
@@ -55,3 +56,14 @@ def test_the_longest_text_allowed(model):
 def test_faulty_examples(model, examples, message):
     with pytest.raises(treewise.TreewiseError, match=message):
         model.predict(examples)
+
+
+@pytest.mark.parametrize("names", [("text", "label"), ("hypothesis", "context")])
+def test_columns_are_not_taken_in_order_against_their_names(model, names):
+    with pytest.raises(InputError, match="cannot tell"):
+        model.predict([dict.fromkeys(names, "A dog runs.")])
+
+
+def test_labels_may_be_numpy_numbers_named_by_a_list(model):
+    rows = [("A dog runs.", "A dog runs.", np.int64(1))]
+    assert model.evaluate(rows, labels=["neutral", "entailment"]).labels["entailment"].examples == 1

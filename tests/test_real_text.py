@@ -16,6 +16,9 @@ PAIRS = {
 HABITS = {
     "curly apostrophes": lambda text: text.replace("'", "’"),
     "no apostrophes": lambda text: text.replace("n't", "nt"),
+    "escaped apostrophes": lambda text: text.replace("n't", "n\\'t"),
+    "HTML's apostrophes": lambda text: text.replace("n't", "n&#39;t"),
+    "misdecoded apostrophes": lambda text: text.replace("n't", "nâ€™t"),
     "capitals": str.upper,
     "no stop": lambda text: text[:-1],
     "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),

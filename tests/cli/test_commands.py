@@ -46,6 +46,15 @@ def test_a_failure_leaves_the_earlier_output(run, write, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == [MIXED]
 
 
+def test_no_input_is_ever_the_output(run, write, pairs_file, tiny_folder):
+    trees, config = write("trees.conllu", ""), tiny_folder / "config.json"
+    for arguments in [
+        ("--input", f"{pairs_file}::trees={trees}", "--output", trees),
+        ("--input", pairs_file, "--model", tiny_folder, "--output", config),
+    ]:
+        assert "is also an input" in run("predict", *arguments).err
+
+
 def test_parse_shows_the_users_own_words(run):
     text = "DOGS (mostly) don’t purr"
     words = ["DOGS", "-LRB-", "mostly", "-RRB-", "do", "n’t", "purr"]

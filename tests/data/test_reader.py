@@ -50,7 +50,9 @@ ARRAY = f"[{','.join(JSONL.splitlines())}]"
         *(TSV.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
         *(ARRAY, ARRAY.encode("utf-16"), json.dumps(json.loads(ARRAY), indent=2)),
         gzip.compress(JSONL.encode()),
-        "Checked pairs\n\n" + CSV,
+        *(title + CSV for title in ("Checked pairs\n\n", "Review,,\n", "Pairs, May, 2026\n")),
+        "sep=;\n" + CSV.replace(",", ";").partition("\n")[2],
+        CSV.replace("l\n0", "l,,\n0"),
         CSV.replace("premise,hypothesis,label", " Sentence_A, SENTENCE B ,entailment_judgment"),
         CSV.partition("\n")[2],
         "\tpremise\thypothesis\tlabel\n" + "".join(f"0\t{x}\n" for x in TSV.splitlines()[1:]),
@@ -206,6 +208,58 @@ def test_faulty_file_options(suffix):
 def test_plain_lines_are_texts(write):
     lines = ["Well, hello.", "Review", '"Quoted," she said.']
     assert contents(read(write("lines.txt", "\n".join(lines)), 1)) == [(line,) for line in lines]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Review, sign and return the form.", "If it rains, we stay home."],
+        ["I liked it", "Please read, review, and sign", "Red, green, blue"],
+    ],
+)
+def test_a_columns_name_in_a_sentence_makes_no_header(write, lines):
+    assert contents(read(write("lines.txt", "\n".join(lines)), 1)) == [(line,) for line in lines]
+
+
+@pytest.mark.parametrize("title", ["Review", "Review,,", "Results, March"])
+def test_a_title_does_not_win_over_the_header(write, title):
+    path = write("data.csv", f"{title}\ntext,label\nNice one,good\n")
+    assert contents(read(path, 1)) == [("Nice one", "good")]
+
+
+@pytest.mark.parametrize(
+    ("content", "n_texts"),
+    [
+        ("1\tA lamp runs.\tIt moves.\t0\n2\tA cat sits.\tIt runs.\t1\n", 2),
+        ("1,The food was fine.,neutral\n2,I hated it.,negative\n", 2),
+        ("tweet\tverdict\nGreat stuff\tgood\n", 1),
+    ],
+)
+def test_a_table_that_could_be_misread_asks_for_its_columns(write, content, n_texts):
+    with pytest.raises(InputError, match="--columns"):
+        read(write("data.txt", content), n_texts)
+
+
+def test_numbered_columns_under_a_header(write):
+    assert contents(read(write("data.csv", CSV), columns="premise=1,hypothesis=2,label=3")) == ROWS
+    from_pandas = write("data.csv", ",0,1\n0,a,b\n")
+    assert contents(read(from_pandas, columns="premise=0,hypothesis=1")) == [("a", "b")]
+
+
+def test_an_unquoted_comma_shifts_nothing_into_an_empty_cell(write):
+    (row,) = read(write("data.csv", "premise,hypothesis,label\nIf it rains, we stay.,We stay.,\n"))
+    assert row.error == "expected 3 columns, found 4"
+
+
+def test_rows_between_two_stray_quotes_are_pointed_out(write, caplog):
+    read(write("data.csv", 'premise,hypothesis\n"A dog runs.,b\nc,d\nIt is 5",short\n'))
+    assert "lines 2 to 4: read as one row" in caplog.text
+
+
+@pytest.mark.parametrize("content", ['{"data": [{"text": "a"}]}', '{"text": {"0": "a"}}'])
+def test_a_whole_table_in_one_object_is_named(write, content):
+    (row,) = read(write("data.json", content), 1)
+    assert 'orient="records"' in row.error
 
 
 def test_sentiment_trees_give_named_labels_and_phrases(write):

@@ -191,10 +191,25 @@ def test_faulty_data_stops_training_before_it_starts(write, tmp_path, content, m
     assert not (tmp_path / "model").exists()
 
 
-def test_a_mistyped_label_is_pointed_out(tmp_path, caplog):
-    rows = [*toy_pairs(), toy_pairs()[0] | {"label": "entailmnet"}]
-    train_tiny(write_jsonl(tmp_path / "pairs.jsonl", rows), tmp_path / "model")
-    assert "line 121: no other row has the label 'entailmnet'" in caplog.text
+@pytest.mark.parametrize(
+    ("labels", "warning"),
+    [
+        (["good", "bad"] * 20 + ["godo"], "item 40: no other row has the label 'godo'"),
+        (["good", "bad", 1, 0] * 3, "both numbers and names"),
+        ([-1, 0, 1] * 4, "--labels=-1=NAME"),
+        ([f"A dog {n}" for n in range(12)], "is that the right column"),
+    ],
+)
+def test_doubtful_labels_are_pointed_out(tmp_path, caplog, labels, warning):
+    train_tiny([(f"text {n}", label) for n, label in enumerate(labels)], tmp_path / "model")
+    assert warning in caplog.text
+
+
+@pytest.mark.parametrize("left", ["logs/events.out.tfevents.1", "checkpoint.safetensors"])
+def test_a_run_that_died_early_can_use_its_folder_again(pairs_file, tiny_folder, tmp_path, left):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / left).write_bytes((tiny_folder / "checkpoint.safetensors").read_bytes())
+    assert len(train_tiny(pairs_file, tmp_path, resume=True, epochs=2).labels) == 3
 
 
 def test_numbered_and_named_labels_are_not_mixed(pairs_file, write, tmp_path):

@@ -1,4 +1,4 @@
-"""Check the options of `treewise.load`, and build the judge that they describe."""
+"""Check the options of `treewise.load`, and build the predictor and judge that they describe."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treewise.api.judging import Facts, make_judge, open_predictor, read_facts
-from treewise.api.streaming import Example, Job
+from treewise.api.streaming import Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
 from treewise.data.records import Records
@@ -23,7 +23,7 @@ from treewise.model import folder
 from treewise.model.comparison import compare
 from treewise.model.explaining import explain
 from treewise.model.inputs import read_text
-from treewise.model.judge import Judge
+from treewise.model.judge import Example, Judge
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree

@@ -10,11 +10,11 @@ from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
 from treewise.model.batching import in_chunks
+from treewise.model.judge import Example
 from treewise.results import RowError, RowId
 from treewise.syntax.sentence import Sentence
 
 Result = TypeVar("Result")
-Example = tuple[Sentence, ...]
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def train(
         init_from: A model to start from: a folder, a hub id, or "bundled". Labels may be new.
         epochs: The most epochs to run.
         seed: With the same seed, machine and thread count, a run repeats exactly.
-        set: Single settings, applied last.
+        set: Single settings, applied over `config`.
         columns: Which columns are the `premise` and `hypothesis` or `text`, `label` and `id`.
         labels: What the files' labels mean: `{"0": "entailment", "1": "neutral|contradiction"}`.
         drop_labels: Labels whose rows are left out.

@@ -57,7 +57,7 @@ def predict(
         raise ConfigError("--format csv and --json cannot go together")
     if input is not None and format is None and output.lower().endswith(".csv"):
         logger.warning(f"{output} will hold JSON Lines; for CSV, give --format csv")
-    with results_to(output, input, trees, model.facts) as sink:
+    with results_to(output, input, trees, model.facts, model.model) as sink:
         loaded = model.load()
         if input is not None and format == TableFormat.csv:
             sink.write("" if output == "-" else "\ufeff")  # or Excel would not read it as UTF-8
@@ -100,7 +100,7 @@ def parse(
     if format == TreeFormat.svg and json:
         raise ConfigError("--format svg and --json cannot go together")
     kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
-    with results_to(output, input) as sink:
+    with results_to(output, input, model) as sink:
         loaded = treewise.load(model, device=device, max_tokens=max_tokens)
         if input is None:
             results = iter(loaded.parse([sentence or ""], tree=kind))
@@ -126,7 +126,7 @@ def embed(
     """Write each text's vector as a row of a NumPy array. A faulty row is all NaN."""
     import numpy as np
 
-    with results_to(output, input, trees) as sink:
+    with results_to(output, input, trees, model) as sink:
         loaded = treewise.load(model, device=device, max_tokens=max_tokens)
         results = sink.counting(loaded.encode_file(input, columns=columns, trees=trees))
         rows = (np.nan if isinstance(result, RowError) else result for result in results)

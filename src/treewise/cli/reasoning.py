@@ -32,7 +32,7 @@ def explain(
     """Judge one example, and draw the proof, the trees and the network's attention."""
     from treewise.render.reasoning import format_explanation
 
-    with results_to(output or "-", model.facts) as sink:
+    with results_to(output or "-", model.facts, model.model) as sink:
         explanation = model.load().explain(premise, hypothesis)
         if json:
             sink.write_line(json_line(explanation.to_dict()))
@@ -71,7 +71,7 @@ def polarity(
 ) -> None:
     """Mark each word ↑ if it can be made more general, ↓ if more specific, and = if neither."""
     check_one_input(sentence, input, columns=columns, trees=trees)
-    with results_to(output, input, trees) as sink:
+    with results_to(output, input, trees, model) as sink:
         loaded = treewise.load(model, max_tokens=max_tokens)
         results: Iterator[Polarity | RowError]
         if input is None:

@@ -37,7 +37,11 @@ def evaluate(
     model: ModelOptions,
 ) -> None:
     """Score a model: accuracy, macro-F1, the confusion matrix and a breakdown by tag."""
-    with results_to(report, file, trees, model.facts) if report else nullcontext() as page:
+    with (
+        results_to(report, file, trees, model.facts, model.model)
+        if report
+        else nullcontext() as page
+    ):
         scores = model.load().evaluate(
             file,
             by=by or (),

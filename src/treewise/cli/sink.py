@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import BinaryIO, TypeVar
 
+from treewise.data.files import PathLike
 from treewise.data.outputs import open_output
+from treewise.data.source import split_options
 from treewise.errors import ConfigError, InputError
 from treewise.results import RowError
 
@@ -35,12 +38,22 @@ class Sink:
 @contextmanager
 def results_to(output: str, *inputs: str | None) -> Iterator[Sink]:
     """Faulty rows are reported once the output is safely written."""
-    paths = [part for name in inputs if name for part in (name, name.split("::")[0])]
+    paths = (path for name in filter(None, inputs) for path in _files_of(name))
     with open_output(output, inputs=paths) as stream:
         yield (sink := Sink(stream))
     if sink.n_faults:
         count = f"{sink.n_faults:,} of {sink.n_rows:,} rows could not be read"
         raise InputError(f"{sink.first_fault} ({count})")
+
+
+def _files_of(name: str) -> list[PathLike | None]:
+    """Those that are read for a data file or a model."""
+    if Path(name).is_dir():
+        from treewise.model.folder import CONFIG, VOCABULARY, WEIGHTS
+
+        return [Path(name, file) for file in (CONFIG, VOCABULARY, WEIGHTS)]
+    path, options = split_options(name)
+    return [path, options.get("trees")]
 
 
 def print_result(text: str) -> None:

@@ -97,6 +97,13 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) 
     return Columns(texts, label, row_id, parses)
 
 
+def could_be_text(name: str, place: int) -> bool:
+    """Whether nothing in a column's name speaks against its being the text at that place."""
+    key, others = column_key(name), {pair[1 - place] for pair in _PAIR_NAMES}
+    own = {pair[place] for pair in _PAIR_NAMES} | {text for (text,) in _TEXT_NAMES}
+    return key in own or key not in {*others, *_LABEL_NAMES, *_ID_NAMES}
+
+
 def _read_text(value: object, column: str) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float) or value != value:
         raise InputError(f"{column!r} holds {value!r:.40}, not text")
@@ -104,6 +111,7 @@ def _read_text(value: object, column: str) -> str:
 
 
 def _read_label(value: object) -> tuple[str, ...] | None:
+    value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's numbers and arrays
     names = value if isinstance(value, list) else [value]
     if not all(isinstance(name, str | int | float | None) for name in names):
         raise InputError(f"the label {value!r:.40} is not a name or a list of names")

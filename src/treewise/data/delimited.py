@@ -1,12 +1,16 @@
 """Split comma, tab or semicolon separated lines into records."""
 
 import csv
+import logging
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from treewise.data.decoding import MAX_LINE_LENGTH
 from treewise.data.row import NumberedLine
+
+logger = logging.getLogger(__name__)
 
 DELIMITERS = ("\t", ",", ";", "|")
 # Past this, a quote is taken to be unclosed, so that it cannot swallow the rest of the file.
@@ -29,7 +33,12 @@ def split_line(line: str, delimiter: str) -> list[str]:
 
 
 def split_records(
-    lines: Iterable[NumberedLine], delimiter: str, width: int, *, bare_quotes: bool = False
+    lines: Iterable[NumberedLine],
+    delimiter: str,
+    width: int,
+    name: str,
+    *,
+    bare_quotes: bool = False,
 ) -> Iterator[tuple[int, list[str] | None]]:
     """Yield each record's first line number and its cells, or None where a quote is unmatched.
 
@@ -48,24 +57,41 @@ def split_records(
                 ahead.append(following)
             yield ahead[index][1]
 
+    def trimmed(cells: list[str], line: str) -> list[str]:
+        """Spare empty cells are padding, unless a comma of the text has pushed the others along."""
+        if len(cells) <= width or any(cell.strip() for cell in cells[width:]):
+            return cells
+        is_pushed = delimiter != "\t" and re.search(
+            f"[{delimiter}] +\\w", re.sub('"[^"]*"', '""', line)
+        )
+        return cells if is_pushed else cells[:width]
+
+    has_warned = False
     while current := (ahead.popleft() if ahead else next(source, None)):
         number, line = current
         plain = line.rstrip("\n").split(delimiter)
         if bare_quotes or '"' not in line:
-            yield number, plain if delimiter == "\t" else [cell.lstrip(" ") for cell in plain]
+            cells = plain if delimiter == "\t" else [cell.lstrip(" ") for cell in plain]
+            yield number, trimmed(cells, line)
             continue
         reader = _csv_reader(from_here(line), delimiter)
         try:
             quoted = next(reader)
         except csv.Error:
-            yield number, plain if delimiter == "\t" else None
+            yield number, trimmed(plain, line) if delimiter == "\t" else None
             continue
         continuation = [ahead[index][1] for index in range(reader.line_num - 1)]
         # Whole rows that merely lie between two stray quotes are not one cell.
         are_whole_rows = all(x.count(delimiter) + 1 == width for x in (line, *continuation[-1:]))
         if delimiter == "\t" and (len(quoted) != width or (continuation and are_whole_rows)):
-            yield number, plain
+            yield number, trimmed(plain, line)
             continue
+        if continuation and are_whole_rows and width > 1 and not has_warned:
+            has_warned = True  # by CSV's rules they are one row, so they stay one
+            logger.warning(
+                f"{name}, lines {number} to {number + len(continuation)}: read as one row, though "
+                "they look like several; is a quotation mark astray?"
+            )
         for _ in continuation:
             ahead.popleft()
-        yield number, quoted
+        yield number, trimmed(quoted, "".join([line, *continuation]))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
 
@@ -11,6 +12,10 @@ from treewise.data.source import DataSource
 from treewise.errors import InputError
 
 Item = TypeVar("Item")
+
+_WHOLE_TABLE = (
+    'one object holds the whole table; write an object for each row, as orient="records" does'
+)
 
 
 def read_json_lines(
@@ -40,12 +45,21 @@ def _read_objects(
         return find_columns(names, source.columns, n_texts)
 
     for number, item in items:
+        record = None
         try:
             if not isinstance(record := parse(item), dict):
                 raise InputError("expected a JSON object, whose keys name the columns")
-            yield columns_for(tuple(record)).read(record, number)
+            row = columns_for(tuple(record)).read(record, number)
         except InputError as error:
-            yield Row(line=number, error=str(error))
+            row = Row(line=number, error=str(error))
+        yield replace(row, error=_WHOLE_TABLE) if row.error and _is_a_table(record) else row
+
+
+def _is_a_table(record: object) -> bool:
+    """As pandas writes one by default, or under the key "data"."""
+    if not isinstance(record, dict) or not record:
+        return False
+    return isinstance(record.get("data"), list) or all(isinstance(v, dict) for v in record.values())
 
 
 def _parse(line: str) -> object:

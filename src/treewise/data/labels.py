@@ -47,7 +47,11 @@ def is_number(name: str) -> bool:
 def make_renaming(names: Mapping[str, str | Sequence[str]]) -> Renaming:
     """Each new name may be a set, as a list or as "neutral|contradiction"."""
     return {
-        label_key(str(old)): tuple(new.split("|") if isinstance(new, str) else new)
+        label_key(str(old)): tuple(
+            map(str, new)
+            if isinstance(new, Iterable) and not isinstance(new, str)
+            else str(new).split("|")
+        )
         for old, new in names.items()
     }
 

@@ -1,6 +1,7 @@
-"""Read any supported file as a stream of rows. The content decides the format, not the name."""
+"""Read any supported file as a stream of rows. The name matters only if the content is unclear."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -12,18 +13,25 @@ from treewise.data.decoding import decode_lines, peek_text
 from treewise.data.files import open_bytes
 from treewise.data.json_rows import read_json_array, read_json_lines
 from treewise.data.labels import Label, Renaming, rename, without_left_out
+from treewise.data.layouts import HEAD_ROWS
 from treewise.data.parquet import read_parquet
 from treewise.data.records import read_records
 from treewise.data.row import NumberedLine, Row, located
 from treewise.data.source import DataSource
-from treewise.data.tables import HEAD_ROWS, read_delimited
+from treewise.data.tables import announce_header, layout_of_lines, read_delimited
 from treewise.data.treebanks import TreeIndex, read_conllu_rows, read_sentiment_trees
 from treewise.data.workbooks import read_workbook
 from treewise.errors import InputError
 
+logger = logging.getLogger(__name__)
+
 _ZIP, _PARQUET = b"PK\3\4", b"PAR1\x15"
 _JSON_OBJECT = re.compile(r'\s*\{\s*("|\}|$)')
 _JSON_ARRAY = re.compile(r"\s*\[\s*(\{|\]?\s*$)")
+_JSON_TEXTS = re.compile(r'\s*\[[\s\[]*"[^"]*"\s*,\s*"')
+_EXCEL_HINT = re.compile(r'"?sep=."?\s*')
+# A sentence that merely has a column's name between two commas.
+_PROSE = re.compile(r"[,;] (.*[.?!]\s*$|(and|or|but) |\w+ \w+ \w)")
 _SENTIMENT_TREE = re.compile(r"\s*\([0-4] (\(.*|[^ ]+)\)\s*$")
 _CONLLU_WORD = re.compile(r"1(-\d+)?(\t[^\t]*){9}$")
 
@@ -36,11 +44,14 @@ def read_rows(
     `stream` is the file's own, if the caller has already opened it.
     """
     index = None if source.trees is None else TreeIndex(source.trees)
+    row = None
     for row in _read_by_format(source, n_texts, stream):
         try:
             yield replace(row, texts=tuple(map(index.find, row.texts))) if index else row
         except InputError as error:
             yield replace(row, error=str(error))
+    if row is None:
+        logger.warning(f"{source.name} has no rows")
 
 
 def _read_by_format(
@@ -58,7 +69,7 @@ def _read_by_format(
             raise InputError(f"{source.name}: has no sheets, as it is not an xlsx workbook")
         elif stream.peek().startswith(_PARQUET):
             rows = read_parquet(stream, source, n_texts)
-        elif is_named_json or _JSON_ARRAY.match(start):
+        elif is_named_json or _JSON_ARRAY.match(start) or _JSON_TEXTS.match(start):
             text = "".join(decode_lines(stream, source.name, source.encoding, max_length=None))
             rows = read_json_array(text, source, n_texts)
         else:
@@ -77,6 +88,8 @@ def _read_lines(text: Iterator[str], source: DataSource, n_texts: int) -> Iterat
     start: list[NumberedLine] = []
     head: list[NumberedLine] = []
     while len(head) < HEAD_ROWS and (numbered := next(rest, None)):
+        if numbered[0] == 1 and _EXCEL_HINT.fullmatch(numbered[1]):
+            continue
         start.append(numbered)
         if numbered[1].strip():
             head.append(numbered)
@@ -100,12 +113,18 @@ def _read_lines(text: Iterator[str], source: DataSource, n_texts: int) -> Iterat
     uncommented = next((line for _, line in head if not line.startswith("#")), "")
     if _CONLLU_WORD.match(uncommented) or ".conllu" in suffixes:
         return read_conllu_rows(lines, n_texts)
+    may_be_plain = n_texts == 1 and not source.columns and not suffixes & {".csv", ".tsv", ".json"}
     try:
         with located(f"{source.name}, line {number}"):
-            return read_delimited(head, lines, source, n_texts)
+            layout = layout_of_lines(head, source, n_texts)
     except InputError:
-        if n_texts != 1 or source.columns or suffixes & {".csv", ".tsv", ".json"}:
+        n_tabs = {line.strip().count("\t") for _, line in head}
+        if not may_be_plain or (len(head) > 1 and len(n_tabs) == 1 and n_tabs != {0}):
             raise
+    else:
+        if not (may_be_plain and _PROSE.search(dict(head).get(layout.header_line, ""))):
+            announce_header(layout, number, source.name)
+            return read_delimited(lines, layout, source.name)
     return (Row(line=at, texts=(line.rstrip("\n"),)) for at, line in lines if line.strip())
 
 

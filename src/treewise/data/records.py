@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from treewise.data.columns import Columns, find_columns
+from treewise.data.columns import Columns, could_be_text, find_columns
 from treewise.data.row import Row
 from treewise.errors import InputError
 
@@ -33,11 +33,12 @@ def texts_of(record: Mapping[str, Any], n_texts: int) -> list[Any]:
         chosen: Sequence[str] = find_columns(names, {}, n_texts).texts
     except InputError:
         chosen = ()
-    if len(chosen) == n_texts or len(names) == n_texts:
+    is_in_order = len(names) == n_texts and all(map(could_be_text, names, range(n_texts)))
+    if len(chosen) == n_texts or is_in_order:
         return [values[name] for name in (chosen if len(chosen) == n_texts else names)]
     wanted = "premise and hypothesis" if n_texts == 2 else "text"
     raise InputError(
-        f"cannot tell which of {', '.join(names):.120} hold the {wanted}; pass only those"
+        f"cannot tell which of {', '.join(names):.120} hold the {wanted}; name them so"
     )
 
 

@@ -12,7 +12,7 @@ from treewise.data.row import Row
 from treewise.errors import ConfigError
 
 ColumnsOption = str | Mapping[str, str | int]
-LabelsOption = str | Mapping[str, str | Sequence[str]]
+LabelsOption = str | Sequence[str] | Mapping[str, str | Sequence[str]]
 
 COLUMN_ROLES = ("premise", "hypothesis", "text", "label", "id")
 _FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample", "encoding", "sheet")
@@ -60,8 +60,7 @@ def make_source(
         spec, records = "the data", file
     else:
         raise ConfigError(f"expected a file, a data frame or a list of examples, not {file!r:.40}")
-    path, *suffixes = [spec] if "::" not in spec or Path(spec).exists() else spec.split("::")
-    own = _read_suffixes(suffixes, path)
+    path, own = split_options(spec)
 
     dropped = own.get("drop-label", drop_labels)
     left_out = dict.fromkeys(dropped.split(",") if isinstance(dropped, str) else dropped, LEFT_OUT)
@@ -81,7 +80,9 @@ def make_source(
     )
 
 
-def _read_suffixes(suffixes: Sequence[str], path: str) -> dict[str, str]:
+def split_options(spec: str) -> tuple[str, dict[str, str]]:
+    """A file's name, and the options that follow it."""
+    path, *suffixes = [spec] if "::" not in spec or Path(spec).exists() else spec.split("::")
     options: dict[str, str] = {}
     for option, _, value in (suffix.partition("=") for suffix in suffixes):
         if option not in _FILE_OPTIONS:
@@ -89,20 +90,21 @@ def _read_suffixes(suffixes: Sequence[str], path: str) -> dict[str, str]:
         if option in options and option != "drop-label":  # repeatable, like its flag
             raise ConfigError(f"{path}: {option} is given twice")
         options[option] = f"{options[option]},{value}" if option in options else value
-    return options
+    return path, options
 
 
 def _read_labels(option: LabelsOption) -> Mapping[str, str | Sequence[str]]:
-    if not isinstance(option, str):
+    if isinstance(option, Mapping):
         return option
-    if "=" not in option:
-        return {str(number): name.strip() for number, name in enumerate(option.split(","))}
-    return _read_pairs(option, "--labels 0=entailment,1=neutral")
+    if isinstance(option, str) and "=" in option:
+        return _read_pairs(option, "--labels 0=entailment,1=neutral")
+    names = option.split(",") if isinstance(option, str) else option
+    return {str(number): str(name).strip() for number, name in enumerate(names)}
 
 
 def _read_columns(option: ColumnsOption) -> dict[str, str]:
     example = "--columns premise=NAME,hypothesis=NAME,label=NAME"
-    pairs = _read_pairs(option, example) if isinstance(option, str) else option
+    pairs = option if isinstance(option, Mapping) else _read_pairs(str(option), example)
     for role in pairs.keys() - COLUMN_ROLES:
         raise ConfigError(f"--columns: {role!r} is not one of {', '.join(COLUMN_ROLES)}")
     if pairs.keys() - {"label", "id"} not in (set(), {"text"}, {"premise", "hypothesis"}):

@@ -2,22 +2,28 @@
 
 import datetime
 import io
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 from treewise.data.files import library_faults, seekable
+from treewise.data.layouts import HEAD_ROWS, NumberedCells, TableLayout, find_layout
 from treewise.data.row import Row, located
 from treewise.data.source import DataSource
-from treewise.data.tables import HEAD_ROWS, NumberedCells, TableLayout, find_layout, read_table
+from treewise.data.tables import announce_header, read_table
 from treewise.errors import InputError, needing_extra
+
+logger = logging.getLogger(__name__)
 
 
 def read_workbook(stream: io.BufferedReader, source: DataSource, n_texts: int) -> Iterator[Row]:
     with needing_extra("xlsx", f"reading {source.name}"):
         import openpyxl
+        from openpyxl.cell.cell import ERROR_CODES
     with library_faults(source.name, "an Excel workbook"):
         with warnings.catch_warnings(action="ignore"):  # of styles and the like, which go unread
             book = openpyxl.load_workbook(seekable(stream), read_only=True, data_only=True)
@@ -25,7 +31,9 @@ def read_workbook(stream: io.BufferedReader, source: DataSource, n_texts: int) -
             sheet, layout = _choose_sheet(book, source, n_texts)
             width = len(layout.names)
             padded = ((at, cells + [""] * (width - len(cells))) for at, cells in _rows(sheet))
-            yield from read_table(((at, c) for at, c in padded if at > layout.header_line), layout)
+            for row in read_table(((at, c) for at, c in padded if at > layout.header_line), layout):
+                failed = [cell for cell in (*row.texts, *(row.label or ())) if cell in ERROR_CODES]
+                yield replace(row, error=f"a cell holds Excel's {failed[0]}") if failed else row
 
 
 def _choose_sheet(book: Any, source: DataSource, n_texts: int) -> tuple[Any, TableLayout]:
@@ -47,7 +55,7 @@ def _choose_sheet(book: Any, source: DataSource, n_texts: int) -> tuple[Any, Tab
     if not layouts and len(filled) == n_texts == 1 and not source.columns:
         ((title, head),) = filled
         if all(len(cells) == 1 for _, cells in head):
-            layouts[title] = TableLayout.of_plain_texts()
+            layouts[title] = TableLayout.of("\t", ["text"], 0, {}, n_texts)
     if len(layouts) > 1:
         raise InputError(
             f"{source.name} has data on the sheets {_list(list(layouts))}; "
@@ -56,6 +64,9 @@ def _choose_sheet(book: Any, source: DataSource, n_texts: int) -> tuple[Any, Tab
     if not layouts:
         raise next(chain(faults, [InputError(f"{source.name}: the file is empty")]))
     ((title, layout),) = layouts.items()
+    if len(filled) > 1:
+        logger.warning(f"{source.name}: read only the sheet {title!r}; ::sheet=NAME picks another")
+    announce_header(layout, dict(filled)[title][0][0], source.name)
     return book[title], layout
 
 

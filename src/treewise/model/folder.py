@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -153,8 +154,8 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
     with writing(folder):
         if folder.exists() and not folder.is_dir():
             raise OutputError(f"{folder} is a file, not a folder")
-        if folder.exists() and any(not path.match(".*") for path in folder.iterdir()):
-            if _format_version(folder) is None:
+        if folder.exists() and not all(map(_is_incidental, folder.iterdir())):
+            if _format_version(folder) is None and not _has_our_checkpoint(folder):
                 raise OutputError(
                     f"{folder} holds files that are not a model; choose another folder"
                 )
@@ -163,6 +164,19 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
         probe = staging_path(next(p for p in (folder, *folder.absolute().parents) if p.exists()))
         probe.mkdir()
         probe.rmdir()
+
+
+def _has_our_checkpoint(folder: Path) -> bool:
+    """It is the first file that a run puts in place."""
+    with suppress(SafetensorError, OSError), safe_open(folder / CHECKPOINT, framework="pt") as file:
+        return "identity" in (file.metadata() or {})
+    return False
+
+
+def _is_incidental(path: Path) -> bool:
+    """Hidden, or TensorBoard's log, which a run starts before it has a model."""
+    inner = path.iterdir() if path.is_dir() else [path]
+    return path.match(".*") or all(file.match("events.out.tfevents.*") for file in inner)
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:

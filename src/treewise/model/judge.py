@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
+from treewise.logic.apostrophes import with_mended_negations
 from treewise.logic.emoji import without_decoration
 from treewise.logic.facts import Fact
 from treewise.logic.prover import Finding, Prover
@@ -70,7 +71,9 @@ class Judge:
         Pairs that cannot align are not parsed, unless the network is about to answer entailment
         and there may be a hazard. With the options that ask most of logic, every pair is parsed.
         """
-        examples = [without_decoration(*example) for example in examples]
+        examples = [
+            without_decoration(*map(with_mended_negations, example)) for example in examples
+        ]
         glances = [self.prover.glance(*example) for example in examples]
         findings = list(map(Finding.at_a_glance, glances))
 

@@ -81,7 +81,8 @@ def identify_run(
         data.update(json.dumps([texts, example.classes, *example.depths]).encode())
     every, given = (hashlib.sha256(untrained.vocabulary.to_json()) for _ in range(2))
     network = untrained.network
-    for part in filter(None, [network.embedding, network.transformer, base and base.network]):
+    parts = [network.embedding, network.transformer, base.network if base else None]
+    for part in filter(None, parts):
         for name, tensor in part.state_dict().items():
             every.update(content := tensor.numpy().tobytes())
             if name != "tuned":

@@ -2,7 +2,6 @@
 
 import logging
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from treewise.data.labels import (
     Label,
     class_indices,
     collect_classes,
-    is_number,
     label_key,
     make_renaming,
 )
@@ -24,13 +22,14 @@ from treewise.model.config import SUPPLIED_TREES
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.syntax.constituency import Bracketing
 from treewise.syntax.parser import BUNDLED_PARSER
+from treewise.training.label_checks import check_labels
 from treewise.training.settings import Settings
 from treewise.training.split import choose_dev_rows
 
 logger = logging.getLogger(__name__)
 
 _MAX_SHARE_TOO_LONG = 0.01
-_ROWS_OF_A_USED_LABEL = 10
+_MAX_SHARE_UNLABELLED = 0.1
 
 Depths = tuple[int, ...]
 
@@ -66,13 +65,17 @@ def read_corpus(
 ) -> Corpus:
     reader = _FileReader(settings)
     by_file = [reader.read(source) for source in train]
-    _check_label_kinds(train, by_file)
+    check_labels(
+        {
+            s.name: [(r.place, r.label) for r in rows if r.label]
+            for s, rows in zip(train, by_file, strict=True)
+        }
+    )
     train_rows = [row for rows in by_file for row in rows]
     dev_rows = [row for source in dev for row in reader.read(source)]
     classes = collect_classes({row.label: None for row in _with_phrases(train_rows)})
     if len(classes) < 2:
         raise InputError(f"training needs two or more labels, and the data has only {classes[0]!r}")
-    _warn_of_lone_labels(train_rows)
     if not dev:
         train_rows, dev_rows = _split(train_rows, settings)
 
@@ -113,11 +116,13 @@ class _FileReader:
 
     def read(self, source: DataSource) -> list[_Labelled]:
         rows, too_long, bad_rows = [], [], BadRows(source)
+        n_minus_ones = 0
         for row in read_rows(source, self._n_texts or self.settings.n_texts):
             # The first row decides, so that any preset for pairs also serves single texts.
             self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
             with bad_rows.watching(row):
                 check_row(row, self._n_texts)
+                n_minus_ones += list(map(label_key, row.label or ())) == ["-1"]
                 try:
                     rows.append(self._read_row(source, row))
                 except TooLongError as error:  # large public corpora hold a few such rows
@@ -130,6 +135,14 @@ class _FileReader:
             raise InputError(f"{too_long[0]} (rows that are too long: {len(too_long):,})")
         if too_long:
             logger.warning(f"{too_long[0]} (such rows left out: {len(too_long):,})")
+        if n_minus_ones > _MAX_SHARE_UNLABELLED * len(rows) and "-1" not in {
+            *source.renaming,
+            *self._relabelling,
+        }:
+            logger.warning(
+                f"{source.name}: left out {n_minus_ones:,} rows whose label -1 means no label; "
+                "if it is a class, name it with --labels=-1=NAME"
+            )
         n_left_out = sum(not row.label for row in rows)
         summary = f"{source.name}: {len(rows):,} rows, {n_left_out:,} left out by their label"
         if source.sample < 1:
@@ -169,28 +182,6 @@ def _depths(words: Words, parse: str | None) -> Depths:
     """Empty if the parse is of other words than the text."""
     depths = Bracketing.read(parse).depths_between_tokens() if parse else []
     return tuple(depths) if len(depths) == len(words.norms) - 1 else ()
-
-
-def _check_label_kinds(sources: Sequence[DataSource], by_file: list[list[_Labelled]]) -> None:
-    """Numbers in one file and names in another would silently become different classes."""
-    numbered = [all(is_number(name) for row in rows for name in row.label) for rows in by_file]
-    if any(numbered) and not all(numbered):
-        name = sources[numbered.index(True)].name
-        raise InputError(
-            f"{name} has numbers for labels where another file has names; "
-            f"say what they mean with {name}::labels=0=NAME,1=NAME"
-        )
-
-
-def _warn_of_lone_labels(rows: list[_Labelled]) -> None:
-    """Among well-used labels, one that is used once is likely a typing mistake."""
-    counts = Counter(label_key(name) for row in rows for name in row.label)
-    if len(rows) >= _ROWS_OF_A_USED_LABEL * len(counts):
-        for row in rows:
-            for name in (name for name in row.label if counts[label_key(name)] == 1):
-                logger.warning(
-                    f"{row.place}: no other row has the label {name!r:.60}; is it a typo?"
-                )
 
 
 def _with_phrases(rows: list[_Labelled]) -> list[_Labelled]:

@@ -8,6 +8,7 @@ import torch
 
 from treewise.data.files import PathLike
 from treewise.data.vectors import WordVectors, read_vectors
+from treewise.errors import ConfigError
 from treewise.model.config import ModelConfig, TokeniserConfig
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
@@ -87,7 +88,10 @@ def _build(
         transformer=transformer,
     )
     torch.manual_seed(settings.seed)
-    return Predictor(config, vocabulary, Network(config, vocabulary))
+    try:
+        return Predictor(config, vocabulary, Network(config, vocabulary))
+    except RuntimeError as error:  # how torch says that it cannot allocate
+        raise ConfigError(f"cannot build a network of these widths: {error!s:.200}") from error
 
 
 def _report_coverage(counts: Counter[str], rows: dict[str, int], width: int) -> None:

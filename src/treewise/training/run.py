@@ -112,6 +112,8 @@ def run_training(
     network.load_state_dict(network.state_dict() | best_weights)
     network.eval().zero_grad()
     if settings.logic:
+        if not corpus.dev:
+            logger.warning("with no dev rows, the logic's probabilities will not be calibrated")
         logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
         trained = save(checkpoint, team.from_leader(lambda: calibrate(predictor, corpus.dev)))
     team.from_leader(lambda: logger.info(f"Kept epoch {history.best.epoch} in {output}"))
