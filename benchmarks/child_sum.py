@@ -17,7 +17,8 @@ from treewise.model.predictor import Predictor
 from treewise.nn import ChildSumTreeLSTM
 from treewise.nn.child_sum_recursive import recursive_states
 
-BATCH_SIZE = 64
+BATCH_SIZE, WIDTH = 64, 150
+WORK = {"inference": False, "training step": True}
 
 
 class Forest(NamedTuple):
@@ -29,14 +30,19 @@ class Forest(NamedTuple):
 
 
 @torch.no_grad()
-def make_forest(sentences: Sequence[Words], bundled: Predictor, width: int) -> Forest:
+def _make_forest(sentences: Sequence[Words], bundled: Predictor) -> Forest:
     word_ids, _, parents, *_ = collate(sentences, bundled.vocabulary)
     edges = sorted((parent, node) for node, parent in enumerate(parents.tolist()) if parent >= 0)
     node_order, edge_order = treelstm.calculate_evaluation_orders(edges, len(parents))
     schedule = torch.tensor(node_order), torch.tensor(edges), torch.tensor(edge_order)
     return Forest(
-        bundled.network.embedding(word_ids), parents, torch.randn(len(sentences), width), schedule
+        bundled.network.embedding(word_ids), parents, torch.randn(len(sentences), WIDTH), schedule
     )
+
+
+def make_forests(sentences: list[Words]) -> list[Forest]:
+    bundled = load_folder(BUNDLED_MODEL_FOLDER)
+    return [_make_forest(batch, bundled) for batch in in_batches(with_heads(sentences), BATCH_SIZE)]
 
 
 def run(states_of: Callable[[Forest], Tensor], forests: Sequence[Forest], training: bool) -> None:
@@ -48,11 +54,11 @@ def run(states_of: Callable[[Forest], Tensor], forests: Sequence[Forest], traini
 
 
 def implementations(
-    input_width: int, width: int, device: torch.device
+    input_width: int, device: torch.device
 ) -> dict[str, dict[str, Callable[..., Tensor]]]:
-    plain = ChildSumTreeLSTM(input_width, width).to(device)
-    attentive = ChildSumTreeLSTM(input_width, width, context_width=width).to(device)
-    package: nn.Module = treelstm.TreeLSTM(input_width, width)
+    plain = ChildSumTreeLSTM(input_width, WIDTH).to(device)
+    attentive = ChildSumTreeLSTM(input_width, WIDTH, context_width=WIDTH).to(device)
+    package: nn.Module = treelstm.TreeLSTM(input_width, WIDTH)
     package.W_iou, package.U_iou = plain.gates_from_input, plain.gates_from_children
     package.W_f, package.U_f = plain.forget_from_input, plain.forget_from_child
     return {
@@ -70,18 +76,14 @@ def implementations(
     }
 
 
-def rows(sentences: list[Words], device: torch.device, width: int = 150) -> Iterator[Row]:
-    bundled = load_folder(BUNDLED_MODEL_FOLDER)
-    forests = [
-        make_forest(b, bundled, width) for b in in_batches(with_heads(sentences), BATCH_SIZE)
-    ]
-    forests = tree_map(lambda tensor: tensor.to(device), forests)
-    for layer, ways in implementations(forests[0].features.shape[1], width, device).items():
+def rows(sentences: list[Words], device: torch.device) -> Iterator[Row]:
+    forests = tree_map(lambda tensor: tensor.to(device), make_forests(sentences))
+    for layer, ways in implementations(forests[0].features.shape[1], device).items():
         with torch.no_grad():
             for forest in forests:
                 ours, *others = (states_of(forest) for states_of in ways.values())
                 torch.testing.assert_close([ours] * len(others), others, atol=1e-4, rtol=0)
-        for work, training in (("inference", False), ("training step", True)):
+        for work, training in WORK.items():
             jobs = {name: partial(run, way, forests, training) for name, way in ways.items()}
             jobs["treewise"]()  # loads the kernels
             yield from compare(
