@@ -39,7 +39,9 @@ def test_commands_print_what_the_manual_shows(command, shown, run, write, tmp_pa
     write("my-pairs.csv", pandas.DataFrame(toy_pairs()[:30]).to_csv())
     write("sentences.txt", "Old boats leak.\n")
     status, out, _ = run(*shlex.split(command))
-    assert (status, out) == (0, shown)
+    assert status == 0
+    # A line of three dots stands for lines left out.
+    assert re.fullmatch("(?s:.*)".join(map(re.escape, shown.split("...\n"))), out), out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
