@@ -23,7 +23,6 @@ from benchmarks.harness import (
     Job,
     in_batches,
     matrix_rate,
-    median_seconds,
     print_table,
     read_pairs,
     read_sentences,
@@ -31,10 +30,11 @@ from benchmarks.harness import (
 )
 from treewise.logic.prover import Prover
 from treewise.model.predictor import Predictor
+from treewise.model.threads import on_one_core
 from treewise.syntax.parser import bundled_parser
 
 CPU = torch.device("cpu")
-_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm")
+_PRODUCTS = ("aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm")
 
 
 def layer_jobs(data: Path) -> Iterator[tuple[str, Job]]:
@@ -44,7 +44,8 @@ def layer_jobs(data: Path) -> Iterator[tuple[str, Job]]:
     for name, encoders in (("300D", wide), ("100D", narrow)):
         yield f"Gumbel {name}, SNLI, training step", partial(encoders.train, encoders.ours, steps)
     wide.network.eval()
-    yield "Gumbel 300D, SNLI, inference", partial(wide.predictor.encode, snli)
+    with on_one_core():  # each core takes whole batches, and the profiler sees only this thread
+        yield "Gumbel 300D, SNLI, inference", partial(wide.predictor.encode, snli)
 
     forests = child_sum.make_forests(read_sentences(data / MNLI, 256))
     for layer, ways in child_sum.implementations(forests[0].features.shape[1], CPU).items():
@@ -55,13 +56,13 @@ def layer_jobs(data: Path) -> Iterator[tuple[str, Job]]:
 
 def products_in(name: str, job: Job) -> list[str]:
     job()  # loads the kernels
-    whole = median_seconds({"": job})[""]
     with torch.profiler.profile(with_flops=True) as profile:
-        job()
+        whole = seconds(job)
     products = [event for event in profile.key_averages() if event.key in _PRODUCTS]
-    taken = sum(event.self_cpu_time_total for event in products) / 1e6
-    rate = sum(event.flops for event in products) / taken
-    return [name, f"{taken / whole:.0%}", f"{rate / matrix_rate(CPU):.0%}"]
+    taken = {event: event.self_cpu_time_total / 1e6 for event in products}
+    counted = [event for event in products if event.flops]  # torch has no count for addmm_
+    rate = sum(event.flops for event in counted) / sum(taken[event] for event in counted)
+    return [name, f"{sum(taken.values()) / whole:.0%}", f"{rate / matrix_rate(CPU):.0%}"]
 
 
 def default_stages(data: Path) -> Iterator[list[str]]:
