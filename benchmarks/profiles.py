@@ -28,6 +28,7 @@ from benchmarks.harness import (
     read_sentences,
     seconds,
 )
+from treewise.logic.glance import Glancer
 from treewise.logic.prover import Prover
 from treewise.model.predictor import Predictor
 from treewise.model.threads import on_one_core
@@ -67,7 +68,7 @@ def products_in(name: str, job: Job) -> list[str]:
 
 def default_stages(data: Path) -> Iterator[list[str]]:
     stages = {
-        "Comparing the bare words": (Prover, "glance"),
+        "Comparing the bare words": (Glancer, "glance"),
         "Parsing": (type(bundled_parser()), "parse"),
         "Aligning and proving": (Prover, "examine"),
         "The network": (Predictor, "predict"),
