@@ -28,7 +28,6 @@ from benchmarks.harness import (
     read_sentences,
     seconds,
 )
-from treewise.logic.glance import Glancer
 from treewise.logic.prover import Prover
 from treewise.model.predictor import Predictor
 from treewise.model.threads import on_one_core
@@ -68,7 +67,6 @@ def products_in(name: str, job: Job) -> list[str]:
 
 def default_stages(data: Path) -> Iterator[list[str]]:
     stages = {
-        "Comparing the bare words": (Glancer, "glance"),
         "Parsing": (type(bundled_parser()), "parse"),
         "Aligning and proving": (Prover, "examine"),
         "The network": (Predictor, "predict"),
@@ -95,7 +93,7 @@ def default_stages(data: Path) -> Iterator[list[str]]:
         for stage, (owner, method) in stages.items():
             patches.enter_context(patch.object(owner, method, timed(stage, getattr(owner, method))))
         whole = seconds(job)
-    for stage, part in [*taken.items(), ("Tokens and the rest", whole - taken.total())]:
+    for stage, part in [*taken.items(), ("Tokens, the first look and the rest", whole - taken.total())]:
         yield [stage, f"{part / whole:.0%}"]
 
 
