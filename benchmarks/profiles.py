@@ -93,7 +93,10 @@ def default_stages(data: Path) -> Iterator[list[str]]:
         for stage, (owner, method) in stages.items():
             patches.enter_context(patch.object(owner, method, timed(stage, getattr(owner, method))))
         whole = seconds(job)
-    for stage, part in [*taken.items(), ("Tokens, the first look and the rest", whole - taken.total())]:
+    for stage, part in [
+        *taken.items(),
+        ("Tokens, the first look and the rest", whole - taken.total()),
+    ]:
         yield [stage, f"{part / whole:.0%}"]
 
 
