@@ -174,6 +174,31 @@ def test_model_labelled_working_text(model):
     assert report.logic["entailment"].examples >= 190
 
 
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "label"),
+    [
+        (
+            "The crate weighs 3.5 kg and will be sent by rail tomorrow.",
+            "The crate weighs more than 3000 grams.",
+            "entailment",
+        ),
+        (
+            "The baker is taller than the grocer who rents her shop.",
+            "The baker is shorter than the grocer.",
+            "contradiction",
+        ),
+        (
+            "The tenant is married and has a son in college.",
+            "The tenant is single.",
+            "contradiction",
+        ),
+    ],
+)
+def test_a_long_premise_does_not_hide_a_proof(model, premise, hypothesis, label):
+    (prediction,) = model.predict([(premise, hypothesis)])
+    assert (prediction.label, prediction.source) == (label, "logic")
+
+
 def test_a_glance_spares_only_pairs_that_logic_would_leave_open(model, monkeypatch):
     rows = (Path(__file__).with_name("logic") / "working_pairs.jsonl").read_text().splitlines()
     pairs = [(row["premise"], row["hypothesis"]) for row in map(json.loads, rows[::2])]
@@ -184,5 +209,5 @@ def test_a_glance_spares_only_pairs_that_logic_would_leave_open(model, monkeypat
     monkeypatch.setattr(Glance, "may_align", True)
     parsed = [prediction.label for prediction in model.predict(pairs)]
     changes = [after for before, after in zip(parsed, glanced, strict=True) if before != after]
-    assert len(changes) <= len(pairs) / 50
+    assert len(changes) <= len(pairs) / 100
     assert "entailment" not in changes

@@ -26,7 +26,7 @@ def serve(
 
     def make_app() -> Any:
         loaded = model.load()
-        loaded.polarity(["Load the parser before the first request."])
+        loaded.polarity(["1"])  # loads the parser, with no word that the model could warn of
         limits = server.Limits(
             max_bytes=max_bytes,
             max_batch=max_batch,

@@ -44,15 +44,21 @@ class Glance(NamedTuple):
     n_new: int  # of the hypothesis, which nothing in the premise implies
     n_unrelated: int  # those new words that are not even related to a lost one
     has_opposites: bool
-    is_logical: bool  # either text has a name, a digit, or an operator that is more than an article
+    is_logical: bool  # there is a name, digit or comparison, or an operator other than an article
+    has_two_numbers: bool  # the premise has a number, and the hypothesis another
     is_shifted: bool  # shared words are reordered, a number or emoji is new, or there is a "was"
 
     @property
     def may_align(self) -> bool:
         if not (self.n_new and self.n_lost) or self.n_new + self.n_lost <= _FEW:
             return True
+        # An amount may be restated in several new words: "2.5 kg" as "more than 2000 grams".
+        if self.has_two_numbers and self.n_shared >= _FEW:
+            return True
+        if self.has_opposites and self.n_new == 1 and self.n_shared:
+            return True
         if self.is_logical:
-            return not self.n_unrelated or self.n_lost <= _FEW or self.n_shared > self.n_new + 1
+            return not self.n_unrelated or self.n_lost <= _FEW or self.n_shared > self.n_new
         return self.n_shared >= 3 * self.n_new + 1 or (self.n_lost <= _FEW and not self.n_unrelated)
 
     @property
@@ -84,6 +90,7 @@ class Glancer:
             self._relations(lost, b) for b, i in zip(new, places, strict=True) if i is None
         )
         unsupported = [found for found in relations if not found & _SUPPORTS]
+        has_new_number = any(is_numeral(word) and word not in first for word in second)
         return Glance(
             n_shared=len(shared),
             n_lost=len(lost),
@@ -91,8 +98,9 @@ class Glancer:
             n_unrelated=sum(not found for found in unsupported),
             has_opposites=any(Relation.ALTERNATION in found for found in unsupported),
             is_logical=_is_logical(premise.tokens) or _is_logical(hypothesis.tokens),
+            has_two_numbers=has_new_number and any(map(is_numeral, first)),
             is_shifted=shared != sorted(shared)
-            or any(is_numeral(word) and word not in first for word in second)
+            or has_new_number
             or bool(new_emoji(premise, hypothesis))
             or not {"was", "were"}.isdisjoint(first),
         )
@@ -119,6 +127,7 @@ def _is_logical(tokens: tuple[Token, ...]) -> bool:
     words, openers = [token.norm for token in tokens], _openers()
     return any(
         word[0].isdigit()
+        or word == "than"
         or (index and tokens[index].text[0].isupper())
         or FUSED_PRONOUNS.get(word, ("some",))[0] != "some"
         or (word in openers and any(map(_acts, mentions_at(words, words, index)[:1])))
