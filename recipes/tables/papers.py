@@ -63,13 +63,20 @@ TABLES = {
         [
             ("100D, with attention", 83.3, _seeds("latent-snli")),
             ("100D, without", 82.3, _seeds("gumbel-snli")),
+            ("100D, with attention and tuned vectors", 83.3, "latent-snli-tuned"),
             ("300D, with attention", 85.9, "latent-snli-300d"),
             ("300D, without", 84.4, "gumbel-snli-300d"),
             ("Mean of word vectors", "", "mean-snli"),
         ],
     ),
     "sahay-2": _scores(
-        SST, "accuracy", [("SST-2", 90.7, "latent-sst2"), ("SST-5", 51.7, "latent-sst5")]
+        SST,
+        "accuracy",
+        [
+            ("SST-2", 90.7, "latent-sst2"),
+            ("SST-2, in the paper's batches of 64", 90.7, "latent-sst2-batch64"),
+            ("SST-5", 51.7, "latent-sst5"),
+        ],
     ),
     "sahay-3": _scores(
         QQP,
