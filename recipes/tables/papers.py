@@ -75,6 +75,7 @@ TABLES = {
         [
             ("SST-2", 90.7, "latent-sst2"),
             ("SST-2, in the paper's batches of 64", 90.7, "latent-sst2-batch64"),
+            ("SST-2, with frozen vectors", "", "latent-sst2-frozen"),
             ("SST-5", 51.7, "latent-sst5"),
         ],
     ),
