@@ -6,10 +6,10 @@ import torch
 from torch.testing import assert_close
 
 from treewise.api.model import Model
+from treewise.judging.judge import Judge
 from treewise.model.batching import collate
 from treewise.model.config import ModelConfig, NetworkConfig
 from treewise.model.inputs import Words, read_text, with_heads
-from treewise.model.judge import Judge
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary

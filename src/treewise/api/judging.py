@@ -7,13 +7,13 @@ from dataclasses import replace
 from treewise.data.files import PathLike, display_name, read_lines
 from treewise.data.row import check_decoded, located
 from treewise.errors import ConfigError, InputError
+from treewise.judging.fallback import TransformerFallback
+from treewise.judging.judge import Judge
 from treewise.logic.facts import Fact, is_heading, make_fact, read_fact
 from treewise.model.config import DEFAULT_MAX_TOKENS
 from treewise.model.devices import choose_device
-from treewise.model.fallback import TransformerFallback
 from treewise.model.folder import load_folder
 from treewise.model.hub import find_folder
-from treewise.model.judge import Judge
 from treewise.model.predictor import Predictor
 
 Facts = PathLike | Iterable[str | Sequence[str]]

@@ -18,12 +18,12 @@ from treewise.data.row import Text
 from treewise.data.source import ColumnsOption, LabelsOption, make_source
 from treewise.errors import ConfigError
 from treewise.evaluation.evaluate import evaluate
+from treewise.judging.comparison import compare
+from treewise.judging.explaining import explain
+from treewise.judging.judge import Example, Judge
 from treewise.logic.polarity import mark_polarity
 from treewise.model import folder
-from treewise.model.comparison import compare
-from treewise.model.explaining import explain
 from treewise.model.inputs import read_text
-from treewise.model.judge import Example, Judge
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree

@@ -9,8 +9,8 @@ from treewise.data.records import frame_records, is_frame, texts_of
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
+from treewise.judging.judge import Example
 from treewise.model.batching import in_chunks
-from treewise.model.judge import Example
 from treewise.results import RowError, RowId
 from treewise.syntax.sentence import Sentence
 

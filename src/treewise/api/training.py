@@ -10,10 +10,10 @@ from treewise.data.files import PathLike
 from treewise.data.records import Records, is_frame
 from treewise.data.source import ColumnsOption, DataSource, LabelsOption, make_source
 from treewise.errors import ConfigError
+from treewise.judging.judge import Judge
 from treewise.model.devices import choose_device
 from treewise.model.folder import load_folder
 from treewise.model.hub import find_folder
-from treewise.model.judge import Judge
 
 BUNDLED = "bundled"
 Data = PathLike | Sequence[PathLike] | Records

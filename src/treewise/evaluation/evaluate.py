@@ -11,9 +11,9 @@ from treewise.data.row import Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
 from treewise.evaluation.scores import Outcome, most_confident_errors, score
+from treewise.judging.explaining import explain
+from treewise.judging.judge import Judge
 from treewise.model.batching import in_chunks
-from treewise.model.explaining import explain
-from treewise.model.judge import Judge
 from treewise.results import Report, WrongAnswer
 from treewise.syntax.sentence import Sentence
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import torch
 
+from treewise.judging.calibration import verdict_kind
+from treewise.judging.judge import Judge
 from treewise.logic.prover import Finding
 from treewise.model.batching import in_chunks
-from treewise.model.calibration import verdict_kind
 from treewise.model.config import LOGIC_LABELS, LogicConfig
-from treewise.model.judge import Judge
 from treewise.model.predictor import Predictor
 from treewise.syntax.sentence import Sentence
 from treewise.training.corpus import Example

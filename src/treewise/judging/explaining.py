@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import torch
 
+from treewise.judging.judge import Example, Judge
 from treewise.logic.polarity import mark_polarity
 from treewise.model.batching import collate
-from treewise.model.judge import Example, Judge
 from treewise.model.predictor import Predictor
 from treewise.results import Explanation, TextTrees
 from treewise.syntax.dependency import DependencyTree

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
+from treewise.judging import calibration
+from treewise.judging.calibration import Probabilities
 from treewise.logic.apostrophes import with_mended_negations
 from treewise.logic.emoji import without_decoration
 from treewise.logic.facts import Fact
 from treewise.logic.prover import Finding, Prover
 from treewise.logic.reasons import give_reason
-from treewise.model import calibration
-from treewise.model.calibration import Probabilities
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
 from treewise.results import Prediction, Proof
