@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from treewise.errors import InputError
-from treewise.logic.amounts import read_amount, read_moment, value_in
-from treewise.logic.facts import Fact, read_fact
-from treewise.logic.lexicon import Lexicon, Term
-from treewise.logic.operators import mentions_at
+from treewise.logic.analysis.operators import matches_at
+from treewise.logic.edits.scales import compare
+from treewise.logic.lexicon.facts import Fact, read_fact
+from treewise.logic.lexicon.lexicon import Lexicon, Term
+from treewise.logic.quantities.amounts import read_amount, read_moment, value_in
 from treewise.logic.relations import Relation
-from treewise.logic.scales import compare
 from treewise.syntax.tokeniser import tokenise
 
 
@@ -85,8 +85,8 @@ COUNTS = {
 def test_counting_quantifiers_relate_as_their_sets_do():
     values = [Fraction(n, 2) for n in range(20)]  # halves, since "2.5 cakes" is a count too
     for first, second in product(COUNTS, repeat=2):
-        mentions = (mentions_at(words(text), words(text), 0)[0] for text in (first, second))
-        relation = compare(*mentions)
+        matches = (matches_at(words(text), words(text), 0)[0] for text in (first, second))
+        relation = compare(*matches)
         for truth in (True, False):
             outcomes = {COUNTS[second](n) for n in values if COUNTS[first](n) == truth}
             expected = outcomes.pop() if len(outcomes) == 1 else None

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from treewise.logic.polarity import mark_polarity
+from treewise.logic.analysis.polarity import mark_polarity
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.logic.verdicts import check
-from treewise.logic.facts import read_fact
-from treewise.logic.reasons import give_reason
+from treewise.logic.lexicon.facts import read_fact
+from treewise.logic.proof.reasons import give_reason
 
 PAIRS = """
 No dogs bark. > No small dogs bark.

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.logic.verdicts import check, split
-from treewise.logic import templates
-from treewise.logic.reasons import give_reason
-from treewise.logic.tree import Tree
+from treewise.logic.analysis.tree import Tree
+from treewise.logic.proof.reasons import give_reason
+from treewise.logic.rewriting import templates
 
 PAIRS = """
 The cook resigned and the guests arrived. = The guests arrived. The cook resigned.

@@ -4,7 +4,7 @@
 and may not be called entailment, and "~" is neither proved nor refuted.
 """
 
-from treewise.logic.reasons import give_reason
+from treewise.logic.proof.reasons import give_reason
 
 VERDICTS = {">": "entailment", "=": "entailment", "!": "contradiction", "#": "neutral"}
 

@@ -9,7 +9,7 @@ from treewise.data.row import check_decoded, located
 from treewise.errors import ConfigError, InputError
 from treewise.judging.fallback import TransformerFallback
 from treewise.judging.judge import Judge
-from treewise.logic.facts import Fact, is_heading, make_fact, read_fact
+from treewise.logic.lexicon.facts import Fact, is_heading, make_fact, read_fact
 from treewise.model.config import DEFAULT_MAX_TOKENS
 from treewise.model.devices import choose_device
 from treewise.model.folder import load_folder

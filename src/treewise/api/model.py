@@ -21,7 +21,7 @@ from treewise.evaluation.evaluate import evaluate
 from treewise.judging.comparison import compare
 from treewise.judging.explaining import explain
 from treewise.judging.judge import Example, Judge
-from treewise.logic.polarity import mark_polarity
+from treewise.logic.analysis.polarity import mark_polarity
 from treewise.model import folder
 from treewise.model.inputs import read_text
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError

@@ -5,7 +5,7 @@ from dataclasses import replace
 import torch
 
 from treewise.judging.judge import Example, Judge
-from treewise.logic.polarity import mark_polarity
+from treewise.logic.analysis.polarity import mark_polarity
 from treewise.model.batching import collate
 from treewise.model.predictor import Predictor
 from treewise.results import Explanation, TextTrees

@@ -9,11 +9,11 @@ import numpy as np
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
 from treewise.judging import calibration
 from treewise.judging.calibration import Probabilities
-from treewise.logic.apostrophes import with_mended_negations
-from treewise.logic.emoji import without_decoration
-from treewise.logic.facts import Fact
-from treewise.logic.prover import Finding, Prover
-from treewise.logic.reasons import give_reason
+from treewise.logic.analysis.apostrophes import with_mended_negations
+from treewise.logic.analysis.emoji import without_decoration
+from treewise.logic.lexicon.facts import Fact
+from treewise.logic.proof.reasons import give_reason
+from treewise.logic.prover import Evidence, Prover
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
 from treewise.results import Prediction, Proof
@@ -65,7 +65,7 @@ class Judge:
 
     def gather_evidence(
         self, examples: Sequence[Example], logic: LogicConfig
-    ) -> list[tuple[Finding, Prediction | None]]:
+    ) -> list[tuple[Evidence, Prediction | None]]:
         """What logic finds in each pair, and the network's estimate where one is needed.
 
         Pairs that cannot align are not parsed, unless the network is about to answer entailment
@@ -75,7 +75,7 @@ class Judge:
             without_decoration(*map(with_mended_negations, example)) for example in examples
         ]
         glances = [self.prover.glance(*example) for example in examples]
-        findings = list(map(Finding.at_a_glance, glances))
+        findings = list(map(Evidence.at_a_glance, glances))
 
         def examine(indices: Sequence[int]) -> None:
             texts = [text for index in indices for text in examples[index]]
@@ -112,7 +112,9 @@ class Judge:
             reason=give_reason(proof),
         )
 
-    def _by_network(self, estimate: Prediction, finding: Finding, logic: LogicConfig) -> Prediction:
+    def _by_network(
+        self, estimate: Prediction, finding: Evidence, logic: LogicConfig
+    ) -> Prediction:
         probabilities = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
         if not self.fallback:  # the calibration was fitted to the model's own network
             probabilities = calibration.of_network(probabilities, finding.cues, logic)

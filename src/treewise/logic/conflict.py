@@ -6,16 +6,16 @@ text it seldom does: who has an account at one bank may have one at a second.
 
 from collections.abc import Collection
 
+from treewise.logic.analysis.sentence import MarkedSentence, SentencePair
+from treewise.logic.analysis.tree import Tree
 from treewise.logic.relations import Relation
-from treewise.logic.tree import Tree
-from treewise.logic.words import Texts, Wording
 from treewise.syntax.dependency import ROOT
 
 _SIGNS = {"opposite words", "change of number", "change of negation"}
 _INTRODUCES = ("a", "an", "there", "some", "several")
 
 
-def suggests_conflict(texts: Texts, cues: Collection[str]) -> bool:
+def suggests_conflict(texts: SentencePair, cues: Collection[str]) -> bool:
     premise, hypothesis = texts
     if _only_raises(premise, hypothesis):
         return False
@@ -26,25 +26,28 @@ def suggests_conflict(texts: Texts, cues: Collection[str]) -> bool:
     )
 
 
-def _only_raises(premise: Wording, hypothesis: Wording) -> bool:
+def _only_raises(premise: MarkedSentence, hypothesis: MarkedSentence) -> bool:
     """To ask whether, or to deny that, something happened says neither that it did nor did not."""
     mains = [word for word in hypothesis.words if word.head is None and word.is_content]
     twins = [word for word in premise.words if any(word.same_as(main) for main in mains)]
     return bool(twins) and all(
         any(
-            frame.use.mention.operator.kind == "predicate"
-            and frame.use.mention.operator.dropped is Relation.INDEPENDENCE
-            and "clause" in frame.use.mention.operator.complements
-            for frame in twin.context
+            argument.operator.kind == "predicate"
+            and argument.operator.dropped is Relation.INDEPENDENCE
+            and "clause" in argument.operator.complements
+            for argument in twin.context
         )
-        or any(premise.tree.words[frame.use.mention.start] == "whether" for frame in twin.context)
+        or any(
+            premise.tree.words[argument.scoped.match.start] == "whether"
+            for argument in twin.context
+        )
         for twin in twins
     )
 
 
-def _denials(text: Wording) -> list[str]:
+def _denials(text: MarkedSentence) -> list[str]:
     """Words such as "no", "never" and "must not", but not "if" or "at most"."""
-    scopes = ((word, word.use.mention.operator.scope) for word in text.words if word.use)
+    scopes = ((word, word.scoped.operator.scope) for word in text.words if word.scoped)
     return sorted(w.spelling for w, scope in scopes if scope.direction < 0 and scope.keeps_cover)
 
 

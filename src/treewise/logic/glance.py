@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from treewise.logic.determiners import FUSED_PRONOUNS
-from treewise.logic.emoji import new_emoji
-from treewise.logic.lexicon import Lexicon, Term
-from treewise.logic.numerals import is_numeral
-from treewise.logic.operators import Mention, mentions_at, opening_words
+from treewise.logic.analysis.determiners import FUSED_PRONOUNS
+from treewise.logic.analysis.emoji import new_emoji
+from treewise.logic.analysis.operators import OperatorMatch, matches_at, opening_words
+from treewise.logic.lexicon.lexicon import Lexicon, Term
+from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.logic.quantities.numerals import is_numeral
 from treewise.logic.relations import Relation
-from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.syntax.sentence import Sentence
 from treewise.syntax.tokeniser import Token
 
@@ -130,7 +130,7 @@ def _is_logical(tokens: tuple[Token, ...]) -> bool:
         or word == "than"
         or (index and tokens[index].text[0].isupper())
         or FUSED_PRONOUNS.get(word, ("some",))[0] != "some"
-        or (word in openers and any(map(_acts, mentions_at(words, words, index)[:1])))
+        or (word in openers and any(map(_acts, matches_at(words, words, index)[:1])))
         for index, word in enumerate(words)
     )
 
@@ -141,8 +141,8 @@ def _openers() -> set[str]:
     return opening_words() - {"a", "an", "the", "in", "on"}
 
 
-def _acts(mention: Mention) -> bool:
-    operator = mention.operator
+def _acts(match: OperatorMatch) -> bool:
+    operator = match.operator
     if operator.kind == "determiner":
         is_vague_count = list(operator.grades[:1]) in (["several"], ["many"])
         return not (

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from treewise.logic.emoji import new_emoji
-from treewise.logic.lexicon import Lexicon
-from treewise.logic.operators import Mention
+from treewise.logic.analysis.emoji import new_emoji
+from treewise.logic.analysis.operators import OperatorMatch
+from treewise.logic.analysis.sentence import MarkedSentence, SentencePair, Word
+from treewise.logic.analysis.verbs import PAST, is_ongoing, tense
+from treewise.logic.edits.scales import clash_as_exact, compare
+from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.relations import Relation
-from treewise.logic.scales import clash_as_exact, compare
-from treewise.logic.verbs import PAST, is_ongoing, tense
-from treewise.logic.wordnet import ADJECTIVE, NOUN, VERB
-from treewise.logic.words import Texts, Word, Wording
 
 _SAFE = (Relation.FORWARD, Relation.EQUIVALENCE)
 _FINISHING = ("finish", "complete")
@@ -27,7 +27,7 @@ class Hazard(NamedTuple):
     description: str
 
 
-def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
+def find_hazards(texts: SentencePair, lexicon: Lexicon) -> Iterator[Hazard]:
     """What the hypothesis changes with no support from the premise."""
     premise, hypothesis = texts
     old, new = premise.words[:_MAX_COMPARED], hypothesis.words[:_MAX_COMPARED]
@@ -58,10 +58,10 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
         elif not twins and _is_name(hypothesis, b) and any(_is_name(premise, a) for a in lost):
             if not any(lexicon.relate(a.term, b.term, as_places=True) in _SAFE for a in old):
                 yield Hazard("name", f"the name {quoted(b)} is not in the premise")
-        elif not twins and b.use and b.use.mention.amounts:
-            rivals = [a.use.mention for a in lost if a.use and a.use.mention.amounts]
-            given = [a.use.mention for a in old if a.use and a.use.mention.amounts]
-            if rivals and not any(_supports(mention, b.use.mention) for mention in given):
+        elif not twins and b.scoped and b.scoped.match.amounts:
+            rivals = [a.scoped.match for a in lost if a.scoped and a.scoped.match.amounts]
+            given = [a.scoped.match for a in old if a.scoped and a.scoped.match.amounts]
+            if rivals and not any(_supports(match, b.scoped.match) for match in given):
                 yield Hazard("number", f"no number in the premise gives {quoted(b)}")
         elif twins and b.term.pos == NOUN and _share(b) == "all":
             if all(_share(a) in ("one", "several", "many") for a in twins):
@@ -77,11 +77,11 @@ def find_hazards(texts: Texts, lexicon: Lexicon) -> Iterator[Hazard]:
                 yield Hazard("modal", f"the modal of {quoted(b)} changes")
 
 
-def _new_subject(texts: Texts) -> Word | None:
+def _new_subject(texts: SentencePair) -> Word | None:
     """One who is in the premise, but of whom only the hypothesis says its main predicate."""
     premise, hypothesis = texts
 
-    def subjects(text: Wording, index: int) -> list[Word]:
+    def subjects(text: MarkedSentence, index: int) -> list[Word]:
         return [text[child] for child in text.children[index] if text[child].role == "subject"]
 
     main = next(iter(hypothesis.children[None]), None)
@@ -101,14 +101,14 @@ def _new_subject(texts: Texts) -> Word | None:
     return new[0] if old and is_other and ("subject" in roles or is_possessor) else None
 
 
-def _scope_changes(texts: Texts) -> Iterator[Hazard]:
+def _scope_changes(texts: SentencePair) -> Iterator[Hazard]:
     """That each guest read a book does not say that there is one book that each read."""
     old, new = map(_around_a_universal, texts)
     for noun in sorted((old[1] - old[0]) & new[0]):
         yield Hazard("quantifier", f'the premise does not say that it is the same "{noun}" for all')
 
 
-def _around_a_universal(text: Wording) -> tuple[set[str], set[str]]:
+def _around_a_universal(text: MarkedSentence) -> tuple[set[str], set[str]]:
     """The indefinite nouns before the first "every", and those after it."""
     words = text.words[:_MAX_COMPARED]
     at = next((i for i, word in enumerate(words) if _is_universal(word)), None)
@@ -119,11 +119,11 @@ def _around_a_universal(text: Wording) -> tuple[set[str], set[str]]:
 
 
 def _is_universal(word: Word) -> bool:
-    operator = word.use and word.use.mention.operator
+    operator = word.scoped and word.scoped.operator
     return bool(operator and operator.kind != "modal" and list(operator.grades[:1]) == ["all"])
 
 
-def _is_finished(texts: Texts, verb: Word, twins: list[Word]) -> bool:
+def _is_finished(texts: SentencePair, verb: Word, twins: list[Word]) -> bool:
     """Who was writing a book need not have written or completed one."""
     old, new = (text.tree for text in texts)
     if is_ongoing(new, verb.token) or tense(new, verb.token) != PAST:
@@ -133,7 +133,7 @@ def _is_finished(texts: Texts, verb: Word, twins: list[Word]) -> bool:
     return bool(verbs) and all(is_under_way) and new.has(verb.token, ("obj",))
 
 
-def _swaps(texts: Texts) -> Iterator[tuple[Word, Word]]:
+def _swaps(texts: SentencePair) -> Iterator[tuple[Word, Word]]:
     """Pairs of the hypothesis's words, each of which has the role that the other had."""
     old, new = map(_roles, texts)
     shared = [spelling for spelling in new if spelling in old]
@@ -143,7 +143,7 @@ def _swaps(texts: Texts) -> Iterator[tuple[Word, Word]]:
             yield new[first][1], new[second][1]
 
 
-def _roles(text: Wording) -> dict[str, tuple[tuple[str, str], Word]]:
+def _roles(text: MarkedSentence) -> dict[str, tuple[tuple[str, str], Word]]:
     """For each content word that occurs once, its phrase's preposition or role, and its verb."""
     counts = Counter(word.spelling for word in text.words)
     roles = {}
@@ -162,12 +162,12 @@ def _has_digit(word: Word) -> bool:
     return any(character.isdigit() for character in word.written)
 
 
-def _is_name(text: Wording, word: Word) -> bool:
+def _is_name(text: MarkedSentence, word: Word) -> bool:
     is_capitalised = text.tree.parse.tokens[word.token].text[0].isupper()
     return word.upos == "PROPN" and (is_capitalised or text.tree.parse.text.islower())
 
 
-def _supports(old: Mention, new: Mention) -> bool:
+def _supports(old: OperatorMatch, new: OperatorMatch) -> bool:
     if not new.operator.bounds:  # "about 30" may round any number
         return True
     is_same = [amount.value for amount in old.amounts] == [amount.value for amount in new.amounts]
@@ -177,7 +177,7 @@ def _supports(old: Mention, new: Mention) -> bool:
 
 def _share(noun: Word) -> str | None:
     """The least share that the noun's own quantifier asks for, if it is no mere article."""
-    operators = (f.use.mention.operator for f in noun.context if f.use.head == noun.token)
+    operators = (f.operator for f in noun.context if f.scoped.head == noun.token)
     return next((o.grades[0] for o in operators if o.grades and not o.definite), None)
 
 
@@ -188,21 +188,21 @@ def _is_negated(word: Word) -> bool:
     )
 
 
-def _is_plain(text: Wording) -> bool:
+def _is_plain(text: MarkedSentence) -> bool:
     """With no negation anywhere, a text cannot be denying the same thing in other words."""
     return all(
-        frame.signature.direction >= 0 or frame.slot != "scope"
+        argument.signature.direction >= 0 or argument.slot != "scope"
         for word in text.words
-        for frame in word.context
+        for argument in word.context
     )
 
 
-def _modal(word: Word) -> Mention | None:
-    mentions = (frame.use.mention for frame in word.context)
-    return next((mention for mention in mentions if mention.operator.kind == "modal"), None)
+def _modal(word: Word) -> OperatorMatch | None:
+    matches = (argument.scoped.match for argument in word.context)
+    return next((match for match in matches if match.operator.kind == "modal"), None)
 
 
-def _keeps_force(old: Mention | None, new: Mention | None) -> bool:
+def _keeps_force(old: OperatorMatch | None, new: OperatorMatch | None) -> bool:
     """What happens can happen, so a new "may" is safe. A lost one is not."""
     if old and new:
         return old.operator.grades == new.operator.grades or compare(old, new) in _SAFE

@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from treewise.logic.analysis.sentence import read_pair
 from treewise.logic.conflict import suggests_conflict
-from treewise.logic.direct import PROVED, UNALIGNED, prove_directly
-from treewise.logic.facts import Fact
 from treewise.logic.glance import Glance, Glancer
 from treewise.logic.hazards import find_hazards
-from treewise.logic.indirect import IndirectSearch
-from treewise.logic.lexicon import Lexicon
-from treewise.logic.words import read_pair
+from treewise.logic.lexicon.facts import Fact
+from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.proof.direct import PROVED, UNALIGNED, prove_directly
+from treewise.logic.rewriting.indirect import IndirectSearch
 from treewise.results import Proof
 from treewise.syntax.dependency import DependencyTree
 
 
-class Finding(NamedTuple):
+class Evidence(NamedTuple):
     """Where logic cannot tell, `cues` describe the pair to the network's calibration."""
 
     proof: Proof
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     suggests_conflict: bool = True
 
     @classmethod
-    def at_a_glance(cls, glance: Glance) -> "Finding":
+    def at_a_glance(cls, glance: Glance) -> "Evidence":
         return cls(UNALIGNED, glance.cues)
 
     @property
@@ -39,14 +39,14 @@ class Prover:
 
     def examine(
         self, premise: DependencyTree, hypothesis: DependencyTree, glance: Glance | None = None
-    ) -> Finding:
+    ) -> Evidence:
         texts = read_pair(premise, hypothesis, self.lexicon.wordnet)
         proof = prove_directly(texts, self.lexicon)
         if proof.verdict not in PROVED:
             search = IndirectSearch(premise, hypothesis, self.lexicon)
             proof = search.proof() or (proof if proof.is_close else search.nearest_miss() or proof)
         if proof.verdict != "cannot tell":
-            return Finding(proof, [])
+            return Evidence(proof, [])
         hazards = list(find_hazards(texts, self.lexicon))
         if hazards and not proof.rules_out_entailment:
             proof = replace(proof, rules_out_entailment=True, hazard=hazards[0].description)
@@ -55,4 +55,4 @@ class Prover:
         }
         glance = glance or self.glance(premise, hypothesis)
         cues = [*glance.cues, *(f"change of {kind}" for kind in sorted(kinds))]
-        return Finding(proof, cues, suggests_conflict(texts, cues))
+        return Evidence(proof, cues, suggests_conflict(texts, cues))

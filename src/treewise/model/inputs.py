@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from treewise.data.row import Text, check_decoded
 from treewise.errors import InputError, TooLongError
-from treewise.logic.polarity import polarity_signs
+from treewise.logic.analysis.polarity import polarity_signs
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence

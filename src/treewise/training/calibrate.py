@@ -8,7 +8,7 @@ import torch
 
 from treewise.judging.calibration import verdict_kind
 from treewise.judging.judge import Judge
-from treewise.logic.prover import Finding
+from treewise.logic.prover import Evidence
 from treewise.model.batching import in_chunks
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
@@ -41,7 +41,7 @@ def calibrate(predictor: Predictor, dev: Sequence[Example]) -> LogicConfig:
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 
-def _verdict_shares(decided: list[tuple[Example, Finding]]) -> dict[str, Any]:
+def _verdict_shares(decided: list[tuple[Example, Evidence]]) -> dict[str, Any]:
     counts: dict[str, list[float]] = defaultdict(lambda: [_PRIOR_WRONG] * len(LOGIC_LABELS))
     verdicts = {}
     for example, finding in decided:

@@ -1,0 +1,1 @@
+"""From two `MarkedSentence`s to an `Alignment` of their words."""

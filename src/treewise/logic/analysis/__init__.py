@@ -1,0 +1,1 @@
+"""From a `DependencyTree` to a `MarkedSentence`: its operators, their scopes and its words."""

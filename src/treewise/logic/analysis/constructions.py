@@ -1,0 +1,123 @@
+"""Constructions that act like an operator, though no word of the table stands for them."""
+
+from collections.abc import Iterator
+
+from treewise.logic.analysis.operators import Operator, OperatorMatch, ScopedOperator
+from treewise.logic.analysis.phrases import noun_phrase
+from treewise.logic.analysis.tree import Tree
+from treewise.logic.analysis.verbs import PRESENT, tense
+from treewise.logic.relations import SIGNATURES
+from treewise.syntax.dependency import ROOT
+
+_EMBEDDING = Operator(kind="construction", scope=SIGNATURES["up"])  # "believes that", "wants to"
+DISJUNCTION = Operator(kind="construction", scope=SIGNATURES["additive"])
+# To deny one half of "A and B" excludes the whole, but is not its negation.
+_CONJUNCTION = Operator(kind="construction", scope=SIGNATURES["multiplicative"])
+# A clause that only adds to its sentence: "Kim, who smokes, is ill".
+ASIDE = Operator(kind="construction", scope=SIGNATURES["up"])
+_SUPERLATIVE = Operator(kind="construction", scope=SIGNATURES["neither"])
+# A bare plural subject that states a rule: "Visitors must sign in", "Penguins do not fly".
+RULE = Operator(kind="construction", restrictor=SIGNATURES["down"])
+# One that may state a rule or describe a scene: "Dogs run on the grass".
+_RULE_OR_SCENE = Operator(kind="construction", restrictor=SIGNATURES["neither"])
+_OPENERS = ("det", "nummod", "nmod:poss")
+
+
+def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[ScopedOperator]:
+    def at(word: int, operator: Operator) -> OperatorMatch:
+        return OperatorMatch(operator, word, word + 1)
+
+    yield from _conjunctions(tree, operators)
+    # "Orders over $50 qualify" is a rule, though a parser may find no verb in it.
+    bound = next((scoped.match for scoped in operators if scoped.match.start == 1), None)
+    if bound and bound.amounts and (tree.heads[0], tree.xpos[0]) == (ROOT, "NNS"):
+        yield ScopedOperator(at(0, _RULE_OR_SCENE), 0, restrictor=frozenset(range(bound.stop)))
+    embedded = {
+        scoped.head
+        for scoped in operators
+        if scoped.operator.kind in ("predicate", "modal", "marker")
+    }
+    taken = {token for scoped in operators for token in scoped.match.tokens}
+    for token, head in enumerate(tree.heads):
+        if tree.relations[token] in ("ccomp", "xcomp") and token not in embedded:
+            yield ScopedOperator(at(head, _EMBEDDING), head, frozenset(tree.subtree(token)))
+        elif tree.relations[token] in ("acl", "advcl") and token not in embedded:
+            clause = tree.subtree(token)
+            yield ScopedOperator(at(min(clause), ASIDE), token, frozenset(clause))
+        elif tree.words[token] == "or" and tree.relations[head] == "conj":
+            first = tree.heads[head]
+            conjuncts = {first} | tree.subtree(*tree.children(first, ("conj",)))
+            scope = tree.subtree(first) if tree.has(head, ("nsubj",)) else conjuncts
+            yield ScopedOperator(at(token, DISJUNCTION), token, frozenset(scope))
+        elif (tree.xpos[token], tree.relations[token]) == ("JJS", "amod") and token not in taken:
+            yield ScopedOperator(
+                at(token, _SUPERLATIVE),
+                token,
+                frozenset(t for t in noun_phrase(tree, head) if t > token),
+            )
+        elif operator := _as_subject(tree, token, operators):
+            yield ScopedOperator(
+                at(token, operator), token, restrictor=frozenset(noun_phrase(tree, token))
+            )
+
+
+def _conjunctions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[ScopedOperator]:
+    """Several sentences, or clauses joined by "and", less the operators that stand over both."""
+    if tree.heads.count(ROOT) > 1:
+        yield ScopedOperator(OperatorMatch(_CONJUNCTION, 0, 1), 0, frozenset(range(len(tree))))
+    for first in range(len(tree)):
+        second = next(filter(tree.is_clause, tree.children(first, ("conj", "parataxis"))), None)
+        if second is None or any(tree.words[cc] == "or" for cc in tree.children(second, ("cc",))):
+            continue
+        start = max(
+            (
+                scoped.match.stop
+                for scoped in operators
+                if second in scoped.scope and scoped.match.stop <= first
+            ),
+            default=0,
+        )
+        scope = {token for token in tree.subtree(first) if token >= start}
+        yield ScopedOperator(
+            OperatorMatch(_CONJUNCTION, min(scope), min(scope) + 1), first, frozenset(scope)
+        )
+
+
+def _as_subject(tree: Tree, token: int, operators: list[ScopedOperator]) -> Operator | None:
+    """How a subject with no quantifier of its own is meant, unless it is as "some"."""
+    if (tree.relations[token], tree.xpos[token]) == ("csubj", "VBG"):  # "eating raw eggs is risky"
+        is_general = tense(tree, tree.heads[token]) == PRESENT and not tree.has(token, ("det",))
+        return _RULE_OR_SCENE if is_general else None
+    if tree.relations[token] != "nsubj":
+        return None
+    predicate, phrase = tree.heads[token], tree.subtree(token)
+    openers = {
+        tree.words[scoped.match.start]
+        for scoped in operators
+        if scoped.head == token and scoped.restrictor
+    }
+    openers |= {tree.words[c] for c in tree.children(token) if tree.full_relations[c] in _OPENERS}
+    is_ruled_on = any(
+        scoped.operator.kind == "modal"
+        and not scoped.operator.vague
+        and predicate in scoped.scope | scoped.match.tokens
+        for scoped in operators
+    )
+    if openers and openers <= {"a", "an"} and is_ruled_on:
+        return _RULE_OR_SCENE
+    if openers or tree.xpos[token] != "NNS":
+        return None
+    if is_ruled_on:
+        return RULE
+    if (
+        tense(tree, predicate) != PRESENT
+        or tree.has(predicate, ("case", "expl"))
+        or tree.upos[predicate] == "ADV"
+    ):
+        return None
+    is_narrowed = any(map(tree.is_relative_pronoun, phrase)) or any(
+        scoped.match.amounts and scoped.match.start in phrase for scoped in operators
+    )
+    if is_narrowed or tree.has(predicate, ("aux", "cop")):
+        return RULE
+    return None if tree.relations[predicate] in ("acl", "advcl") else _RULE_OR_SCENE

@@ -1,0 +1,177 @@
+"""The table of operators in `operators.toml`, and how its rows are found in a text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from treewise.logic.english import read_table
+from treewise.logic.quantities.amounts import Amount, read_amount, read_moment
+from treewise.logic.quantities.numerals import is_numeral
+from treewise.logic.relations import SIGNATURES, Relation, Signature
+
+_READERS = {"#": read_amount, "@": read_moment}
+
+
+class Reading(NamedTuple):
+    """The usual way to take a restrictor that is strictly non-monotone. Proofs declare it."""
+
+    restrictor: Signature
+    assumes: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Operator:
+    """One row of the table.
+
+    Attributes:
+        kind: Which table it is in, and so how its arguments are found in a tree.
+        name: What all the spellings of a marker mean, if they mean one thing.
+        restrictor, scope, number: The signature of each argument that it takes.
+        dropped: How a phrase with this word stands to the same phrase without it.
+        phrase_dropped: For a marker, how a clause with its whole phrase stands to one without.
+        scale: Operators on one scale are compared by their `grades` or `bounds`.
+        grades: The least and the greatest share, from "none" to "all", that make it true.
+        vague: It needs `grades` and something more, so that nothing else entails it.
+        bounds: How its numbers limit a count.
+        definite: It names particular things.
+        names_one: Before a singular noun it can name one particular thing.
+        names_its_kind: A toy car is no car, but it is a toy.
+        unlicensed: The operator that it means where nothing licenses polarity items.
+        free_choice: Under it, each side of an "or" holds.
+        factive: Its complement holds even when it is denied.
+        complements: The kinds of complement over which a predicate acts.
+        only_over: The only kind of phrase over which it acts.
+        outscopes_negation: A "not" in the main clause leaves its phrase alone.
+    """
+
+    kind: str
+    name: str | None = None
+    restrictor: Signature = SIGNATURES["up"]
+    scope: Signature = SIGNATURES["up"]
+    number: Signature = SIGNATURES["up"]
+    reading: Reading | None = None
+    dropped: Relation = Relation.INDEPENDENCE
+    phrase_dropped: Relation = Relation.FORWARD
+    scale: str | None = None
+    grades: Sequence[str] = ()
+    vague: bool = False
+    bounds: str | None = None
+    definite: bool = False
+    names_one: bool = False
+    names_its_kind: bool = False
+    unlicensed: str | None = None
+    free_choice: bool = False
+    factive: bool = False
+    complements: Sequence[str] = ()
+    only_over: str | None = None
+    outscopes_negation: bool = False
+
+
+class OperatorMatch(NamedTuple):
+    """An operator at tokens `start` to `stop`, with its amounts and the tokens that spell them."""
+
+    operator: Operator
+    start: int
+    stop: int
+    amounts: tuple[Amount, ...] = ()
+    number_tokens: tuple[int, ...] = ()
+
+    @property
+    def tokens(self) -> frozenset[int]:
+        return frozenset(range(self.start, self.stop))
+
+
+class ScopedOperator(NamedTuple):
+    """An operator in a sentence. `head` is the token that it modifies, marks or determines."""
+
+    match: OperatorMatch
+    head: int
+    scope: frozenset[int] = frozenset()
+    restrictor: frozenset[int] = frozenset()
+
+    @property
+    def operator(self) -> Operator:
+        return self.match.operator
+
+
+Pattern = tuple[str, ...]
+
+
+def matches_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[OperatorMatch]:
+    """Every row that fits at `start`, the longest first."""
+    table = _patterns_by_first_word()
+    found = []
+    if words[start] not in table and lemmas[start] not in table and not read_amount(words, start):
+        return []
+    following = words[start + 1] if start + 1 < len(words) else ""
+    may_be_a_value = read_amount(words, start + 1) or read_moment(words, start + 1)
+    is_amount = read_amount(words, start)
+    for first in dict.fromkeys([words[start], lemmas[start], *["#"] * bool(is_amount)]):
+        for pattern, operator in table.get(first, ()):
+            second = pattern[1] if len(pattern) > 1 and first != "#" else following
+            if second != following and not (may_be_a_value and second in _READERS):
+                continue
+            spelled = lemmas if operator.kind == "predicate" and first != words[start] else words
+            if match := _match(pattern, operator, spelled, start):
+                found.append(match)
+    return sorted(found, key=lambda match: (-match.stop, match.operator.bounds == "bare"))
+
+
+def opening_words() -> set[str]:
+    return set(_patterns_by_first_word())
+
+
+@cache
+def operator_named(word: str) -> Operator:
+    return matches_at([word], [word], 0)[0].operator
+
+
+def _match(
+    pattern: Pattern, operator: Operator, words: Sequence[str], start: int
+) -> OperatorMatch | None:
+    position, amounts = start, []
+    number_tokens: list[int] = []
+    for part in pattern:
+        if part not in _READERS and position < len(words) and words[position] == part:
+            position += 1
+        elif part in _READERS and (amount := _READERS[part](words, position)):
+            amounts.append(amount)
+            number_tokens += (t for t in range(position, amount.stop) if is_numeral(words[t]))
+            position = amount.stop
+        else:
+            return None
+    return OperatorMatch(operator, start, position, tuple(amounts), tuple(number_tokens))
+
+
+@cache
+def _patterns_by_first_word() -> dict[str, list[tuple[Pattern, Operator]]]:
+    table = defaultdict(list)
+    for kind, rows in read_table("operators").items():
+        for row in rows:
+            spellings = row.pop("words")
+            operator = _read_row(kind, row)
+            for pattern in (pattern for words in spellings for pattern in _expand(words)):
+                table[pattern[0]].append((pattern, operator))
+    return dict(table)
+
+
+def _read_row(kind: str, row: dict[str, Any]) -> Operator:
+    for key in row.keys() & {"restrictor", "scope", "number"}:
+        row[key] = SIGNATURES[row[key]]
+    for key in row.keys() & {"dropped", "phrase_dropped"}:
+        row[key] = Relation(row[key])
+    if reading := row.get("reading"):
+        row["reading"] = Reading(SIGNATURES[reading["restrictor"]], reading["assumes"])
+    if kind in ("determiner", "modal"):
+        row["scale"] = kind
+    return Operator(kind=kind, **row)
+
+
+def _expand(words: str) -> Iterator[Pattern]:
+    choices = [
+        part.removesuffix("?").split("|") + [""] * part.endswith("?") for part in words.split()
+    ]
+    return (tuple(filter(None, pattern)) for pattern in product(*choices))

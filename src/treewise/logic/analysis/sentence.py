@@ -1,0 +1,327 @@
+"""A text as logic compares it: one `Word` for each operator and each word that carries meaning.
+
+Punctuation, helping verbs and relative pronouns drop out, leaving their mark on their verb.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from treewise.logic.analysis.determiners import FUSED_PRONOUNS
+from treewise.logic.analysis.operators import OperatorMatch, ScopedOperator
+from treewise.logic.analysis.polarity import Context, find_contexts
+from treewise.logic.analysis.tree import tree_of
+from treewise.logic.analysis.verbs import GIVING, is_passive
+from treewise.logic.lexicon.lexicon import Term
+from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
+from treewise.syntax.dependency import DependencyTree
+
+_POS = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "ADJ": ADJECTIVE, "ADV": ADVERB}
+_OWN_WORD_KINDS = ("determiner", "modal", "adverb", "marker", "focus")
+_PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
+_SAME_WORD = {"an": "a", "me": "i", "him": "he", "them": "they", "us": "we"}
+_SAME_WORD |= dict.fromkeys(("people", "human", "humans"), "person")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Word:
+    """One unit of alignment.
+
+    Attributes:
+        token: The token that stands for it in the tree.
+        start, stop: All of its tokens.
+        written: Its normal form, still inflected.
+        head: The nearest word above it, as an index among the words.
+        role: Its relation to that word, the same in an active and a passive clause.
+        scoped: The operator that it is, if any.
+        lead: The copula or relative pronoun that dropped out just before it.
+    """
+
+    token: int
+    start: int
+    stop: int
+    term: Term
+    written: str
+    upos: str
+    context: Context
+    role: str
+    head: int | None = None
+    scoped: ScopedOperator | None = None
+    lead: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str | None:
+        return self.scoped.operator.kind if self.scoped else None
+
+    @property
+    def spelling(self) -> str:
+        return self.term.forms[0]
+
+    @property
+    def name(self) -> str:
+        return (self.scoped and self.scoped.operator.name) or self.spelling
+
+    @property
+    def is_identifier(self) -> bool:
+        """A version, a code or a number that counts nothing."""
+        return not self.scoped and any(character.isdigit() for character in self.spelling)
+
+    @property
+    def is_content(self) -> bool:
+        return bool(self.term.pos) or self.upos in ("NUM", "X") or self.is_identifier
+
+    def same_as(self, other: "Word") -> bool:
+        if self.written == other.written or self.spelling == other.spelling:
+            return True
+        return self.term.pos == other.term.pos and not set(self.term.forms).isdisjoint(
+            other.term.forms
+        )
+
+
+class MarkedSentence:
+    """The words of one text."""
+
+    def __init__(self, parse: DependencyTree, wordnet: WordNet, keep: Collection[str] = ()) -> None:
+        """Words spelled as in `keep` never drop out."""
+        self._keep = keep
+        self.tree = tree = tree_of(parse)
+        self.scoped.operators, self.contexts = find_contexts(tree)
+        self._wordnet = wordnet
+        # In a heading or a shout, a capital does not mark a name.
+        self._has_lower_case = any(t.text.islower() and len(t.text) > 3 for t in parse.tokens)
+        words = self._read_words()
+        # A fused pronoun's token belongs to its noun, which comes after its determiner.
+        self.word_at = {t: i for i, word in enumerate(words) for t in range(word.start, word.stop)}
+        self.words = [replace(word, head=self._head(i, word)) for i, word in enumerate(words)]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, index: int) -> Word:
+        return self.words[index]
+
+    @cached_property
+    def children(self) -> dict[int | None, list[int]]:
+        children: dict[int | None, list[int]] = {None: []} | {i: [] for i in range(len(self))}
+        for index, word in enumerate(self.words):
+            children[word.head].append(index)
+        return children
+
+    def path_up(self, index: int) -> list[int]:
+        """A word and the words above it. Operators are turned round, so it may end in a loop."""
+        path = [index]
+        while (head := self[path[-1]].head) is not None and head not in path:
+            path.append(head)
+        return path
+
+    def word_after(self, token: int) -> int:
+        return next((i for i, word in enumerate(self.words) if word.start >= token), len(self))
+
+    def phrase(self, indices: range) -> str:
+        """The user's own text for a run of words."""
+        if not indices:
+            return ""
+        text = self.tree.parse.phrase(self[indices[0]].start, self[indices[-1]].stop)
+        return " ".join(text.split())
+
+    def term(self, indices: range) -> Term:
+        """A run of words as one term, inflected at either end: "ice creams", "signs in"."""
+        first, last = self[indices[0]], self[indices[-1]]
+        if len(indices) == 1:
+            return first.term
+        words = self.tree.words[first.start : last.stop]
+        forms = [" ".join([*words[:-1], form]) for form in last.term.forms]
+        forms += [" ".join([form, *words[1:]]) for form in first.term.forms]
+        is_verb = first.term.pos == VERB and not last.term.pos
+        return Term(tuple(dict.fromkeys(forms)), VERB if is_verb else last.term.pos)
+
+    def is_in_subject(self, index: int) -> bool:
+        return any(self.tree.relations[self[i].token] == "nsubj" for i in self.path_up(index))
+
+    def _read_words(self) -> list[Word]:
+        tree, words = self.tree, []
+        operators = {scoped.match.start: scoped for scoped in self.scoped.operators}
+        lead: list[str] = []
+        token = 0
+        while token < len(tree):
+            scoped = operators.get(token)
+            kind = scoped.operator.kind if scoped else None
+            stop = scoped.match.stop if scoped else token + 1
+            if scoped and kind in _OWN_WORD_KINDS:
+                words.append(self._operator_word(scoped, tuple(lead)))
+                if tree.words[stop - 1] in FUSED_PRONOUNS:
+                    noun = Term((FUSED_PRONOUNS[tree.words[stop - 1]][1],), NOUN)
+                    words.append(
+                        replace(
+                            self._plain_word(stop - 1, None, ()), term=noun, written=noun.forms[0]
+                        )
+                    )
+                lead.clear()
+            elif kind != "silent" and (scoped or not self._is_silent(token)):
+                words.append(self._plain_word(token, scoped, tuple(lead)))
+                lead.clear()
+            elif tree.is_relative_pronoun(token) or tree.lemmas[token] == "be":
+                lead.append("be" if tree.lemmas[token] == "be" else "who")
+            token = stop
+        return words
+
+    def _is_silent(self, token: int) -> bool:
+        tree = self.tree
+        word, lemma, relation = tree.words[token], tree.lemmas[token], tree.relations[token]
+        if word in self._keep:
+            return False
+        if word in ("by", "to") and relation == "case":
+            return self._role(tree.heads[token]) in ("subject", "iobj")
+        return (
+            (_PUNCTUATION.issuperset(word) and not self._is_a_sign(token))
+            or (lemma == "be" and tree.upos[token] != "NOUN")
+            or (lemma in ("do", "have", "get") and relation == "aux")
+            or (word in ("do", "does", "did") and tree.words[token + 1 : token + 2] == ("not",))
+            or (word == "there" and relation == "expl")
+            or (word == "that" and relation == "mark")
+            or (word == "to" and tree.upos[token] == "PART")
+            or tree.is_relative_pronoun(token)
+        )
+
+    def _is_a_sign(self, token: int) -> bool:
+        """Punctuation that starts a number or an operator: "-5", ".5", "!="."""
+        tokens = self.tree.parse.tokens
+        if tokens[token].norm not in ("-", ".", "!") or token + 1 == len(tokens):
+            return False
+        following = tokens[token + 1]
+        is_attached = tokens[token].end == following.start
+        is_detached = (
+            token == 0
+            or tokens[token - 1].end < tokens[token].start
+            or tokens[token - 1].norm in "$€£"
+        )
+        return (
+            is_attached
+            and is_detached
+            and (following.norm[0].isdigit() or following.norm in "$€£=")
+        )
+
+    def _plain_word(self, token: int, scoped: ScopedOperator | None, lead: tuple[str, ...]) -> Word:
+        tree = self.tree
+        stop = scoped.match.stop if scoped else token + 1
+        word, pos = " ".join(tree.words[token:stop]), _POS.get(tree.upos[token], "")
+        forms = [_SAME_WORD.get(word, word)]
+        if any(character.isdigit() for character in word):
+            pos = ""  # so that an identifier matches exactly or not at all
+        if pos in (NOUN, VERB) and word not in _SAME_WORD:
+            bases = self._wordnet.base_forms(word, pos)
+            if tree.xpos[token] in ("NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG"):
+                # A plural may be a word of its own ("glasses"), but "found" is only "find" here.
+                forms = [
+                    *(bases or [tree.lemmas[token]]),
+                    *(forms if pos == NOUN or not bases else ()),
+                ]
+            else:
+                forms = (
+                    [*forms, *bases] if self._wordnet.common_senses(word, pos) else [*bases, *forms]
+                )
+        is_name = pos == NOUN and self._is_name(token)
+        return Word(
+            token=token,
+            start=token,
+            stop=stop,
+            term=Term(tuple(dict.fromkeys(forms)), pos, is_name),
+            written=word,
+            upos=tree.upos[token],
+            context=self.contexts[token],
+            role=self._role(token),
+            scoped=scoped,
+            lead=lead,
+        )
+
+    def _is_name(self, token: int) -> bool:
+        """Capitalised and bare, unlike a contract's "the Tenant"."""
+        tree = self.tree
+        if not token or tree.words[token - 1] in '.?!":' or not self._has_lower_case:
+            return False
+        is_bare = not tree.has(token, ("det",)) and not tree.is_plural(token)
+        return is_bare and tree.parse.tokens[token].text[0].isupper()
+
+    def _operator_word(self, scoped: ScopedOperator, lead: tuple[str, ...]) -> Word:
+        match = scoped.match
+        token = self.tree.top(range(match.start, match.stop))
+        return Word(
+            token=token,
+            start=match.start,
+            stop=match.stop,
+            term=Term((self._spelling(match),), ""),
+            written=self._spelling(match),
+            upos="operator",
+            context=tuple(
+                argument for argument in self.contexts[match.start] if argument.scoped is not scoped
+            ),
+            role=match.operator.kind,
+            scoped=scoped,
+            lead=lead,
+        )
+
+    def _spelling(self, match: OperatorMatch) -> str:
+        words = self.tree.words[match.start : match.stop]
+        return " ".join(FUSED_PRONOUNS.get(w, (_SAME_WORD.get(w, w),))[0] for w in words)
+
+    def _role(self, token: int) -> str:
+        tree = self.tree
+        relation, head = tree.relations[token], tree.heads[token]
+        cases = [tree.words[case] for case in tree.children(token, ("case",))]
+        if relation == "nsubj":
+            return "object" if is_passive(tree, head) else "subject"
+        if relation in ("obl", "nmod") and cases == ["by"] and is_passive(tree, head):
+            return "subject"
+        if relation == "obl" and cases == ["to"] and tree.lemmas[head] in GIVING:
+            return "oblique" if tree.has(head, ("iobj",)) else "iobj"
+        if tree.upos[token] == "ADJ" and relation in ("acl", "advcl") and tree.upos[head] == "NOUN":
+            return "modifier"
+        return _ROLES.get(relation, relation)
+
+    def _head(self, index: int, word: Word) -> int | None:
+        own_head = [word.scoped.head] if word.scoped and word.kind in _OWN_WORD_KINDS else []
+        tree, token = self.tree, word.token
+        # In "most of the dogs" the parser hangs the noun on its determiner, and we do the reverse.
+        for above in (*own_head, *tree.ancestors(token)):
+            head = self.word_at.get(above)
+            if head is not None and head != index and not self._determines(above, token):
+                return head
+        return None
+
+    def _determines(self, token: int, noun: int) -> bool:
+        return any(
+            scoped.match.start <= token < scoped.match.stop and scoped.head == noun != token
+            for scoped in self.scoped.operators
+            if scoped.operator.kind in _OWN_WORD_KINDS
+        )
+
+
+SentencePair = tuple[MarkedSentence, MarkedSentence]
+# One premise often meets several hypotheses in a row.
+_recently_marked = lru_cache(32)(MarkedSentence)
+
+
+def read_pair(
+    premise: DependencyTree, hypothesis: DependencyTree, wordnet: WordNet
+) -> SentencePair:
+    """If the parses disagree on whether a shared "that" or "has" drops out, it stays in both."""
+    texts = [_recently_marked(parse, wordnet) for parse in (premise, hypothesis)]
+    written = [Counter(text.tree.words) for text in texts]
+    kept = [Counter(text.tree.words[token] for token in text.word_at) for text in texts]
+    disputed = {
+        w for w in _EITHER_WAY if written[0][w] == written[1][w] and kept[0][w] != kept[1][w]
+    }
+    if disputed:
+        texts = [MarkedSentence(parse, wordnet, disputed) for parse in (premise, hypothesis)]
+    return texts[0], texts[1]
+
+
+_EITHER_WAY = "that who which to by there has have had do does did get gets got".split()
+_ROLES = {
+    "obj": "object",
+    "amod": "modifier",
+    "compound": "modifier",
+    "obl": "oblique",
+    "nmod": "oblique",
+}

@@ -1,0 +1,1 @@
+"""From an `Alignment` to `Edit`s, each with its relation and how that is known."""

@@ -1,0 +1,116 @@
+"""Edits that make sense only together, and are made in one step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from treewise.logic.alignment.align import Alignment
+from treewise.logic.edits.edits import Edit
+from treewise.logic.edits.scales import compare
+from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.relations import Relation
+
+
+def joined_edits(alignment: Alignment, edits: list[Edit]) -> Iterator[list[Edit]]:
+    """Other ways to group the edits."""
+    for joint in (*_duals(alignment, edits), *_conditions(alignment, edits)):
+        yield _with(joint, edits)
+
+
+def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> list[Edit]:
+    """Words that trade places change their roles, whatever the words' own relation."""
+    replacements = [
+        edit for edit in edits if all(edit.runs) and edit.kind in ("word", "identifier")
+    ]
+    words = {edit: alignment.words(edit.runs) for edit in replacements}
+    swapped = [
+        edit
+        for edit, (old, new) in words.items()
+        if not old.same_as(new)
+        and any(old.same_as(b) and new.same_as(a) for a, b in words.values())
+    ]
+    if not swapped:
+        return edits
+    joint = replace(swapped[0], kind="roles", relation=None, granted=None, also=tuple(swapped[1:]))
+    return _with(_as_comparison(alignment, joint, edits, lexicon), edits)
+
+
+def _with(joint: Edit, edits: list[Edit]) -> list[Edit]:
+    absorbed = [part.runs for part in joint.parts]
+    return [joint, *(edit for edit in edits if edit.runs not in absorbed)]
+
+
+def _negations(edits: list[Edit]) -> list[Edit]:
+    return [
+        edit for edit in edits if edit.kind == "negation" and edit.relation is Relation.NEGATION
+    ]
+
+
+def _duals(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
+    """A quantifier with "not" right under it: "some ... not" is "not all"."""
+    for negation in _negations(edits):
+        context = alignment.texts[negation.side][negation.top].context
+        for pair in alignment.pairs if context and context[0].slot == "scope" else ():
+            a, b = (word.scoped for word in alignment.words(pair))
+            if a and b and context[0].scoped is (a, b)[negation.side] and a.operator.scale:
+                relation = compare(
+                    a.match, b.match, negated=(negation.side == 0, negation.side == 1)
+                )
+                yield Edit(
+                    kind="quantifier",
+                    runs=pair,
+                    top=pair.premise[-1],
+                    relation=relation,
+                    also=(negation,),
+                )
+
+
+def _conditions(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
+    """The word "unless" is "if not", and "not ... unless" is "only if"."""
+    for marker in (edit for edit in edits if all(edit.runs)):
+        words = alignment.words(marker.runs)
+        names = [word.name for word in words]
+        if "unless" not in names:
+            continue
+        side = names.index("unless")
+        for other in edits:
+            if other.relation is not Relation.NEGATION:
+                continue
+            above = [f.scoped for f in alignment.texts[other.side][other.top].context]
+            is_inside = words[other.side].scoped in above
+            is_if_not = names[1 - side] == "if" and is_inside and not other.runs[side]
+            is_only_if = (
+                names[1 - side] == "only if" and not is_inside and _negates(alignment, other, side)
+            )
+            if is_if_not or is_only_if:
+                joint = marker if is_if_not else replace(other, also=(marker,))
+                also = (other,) if is_if_not else (marker,)
+                yield replace(joint, kind="condition", relation=Relation.EQUIVALENCE, also=also)
+
+
+def _negates(alignment: Alignment, edit: Edit, side: int) -> bool:
+    run = edit.runs[side]
+    scoped = alignment.texts[side][run[-1]].scoped if run else None
+    return scoped is not None and scoped.operator.scope.direction < 0
+
+
+def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon: Lexicon) -> Edit:
+    """If A is taller than B, then B is shorter than A and is not taller."""
+    premise = alignment.texts[0]
+    than = next((i for i, word in enumerate(premise.words) if word.spelling == "than"), None)
+    places = [part.top for part in swap.parts]
+    if than is None or not (
+        premise.is_in_subject(min(places)) and min(places) < than < max(places)
+    ):
+        return swap
+    degrees = [
+        e for e in edits if all(e.runs) and min(places) < e.top < than and e.top not in places
+    ]
+    if not degrees:
+        return replace(swap, kind="comparison", relation=Relation.ALTERNATION)
+    if len(degrees) == 1 and lexicon.are_opposite_degrees(
+        *(word.spelling for word in alignment.words(degrees[0].runs))
+    ):
+        return replace(
+            swap, kind="comparison", relation=Relation.EQUIVALENCE, also=(*swap.also, *degrees)
+        )
+    return swap

@@ -1,0 +1,1 @@
+"""How two words are related, by WordNet and by facts."""

@@ -1,0 +1,1 @@
+"""From `Edit`s to `ProofStep`s, and from those to words."""

@@ -1,0 +1,145 @@
+"""Put a proof into plain data and into words."""
+
+from dataclasses import replace
+
+from treewise.logic.analysis.sentence import SentencePair
+from treewise.logic.edits.edits import Edit
+from treewise.logic.lexicon.wordnet import NOUN
+from treewise.logic.proof.search import ProofStep
+from treewise.logic.relations import MARKS, Relation
+from treewise.results import Phrase, Proof, Step
+
+_MAX_STEPS_IN_A_REASON = 3
+_MAX_QUOTED_CHARACTERS = 50
+_FACTS = {
+    Relation.EQUIVALENCE: "{old} is the same as {new}",
+    Relation.FORWARD: "{old} is a kind of {new}",
+    Relation.REVERSE: "{new} is a kind of {old}",
+    Relation.ALTERNATION: "{old} excludes {new}",
+}
+_EFFECTS = {
+    Relation.EQUIVALENCE: "says the same",
+    Relation.FORWARD: "says less",
+    Relation.REVERSE: "says more",
+    Relation.NEGATION: "says the opposite",
+    Relation.ALTERNATION: "says something incompatible",
+    Relation.COVER: "says something else",
+    Relation.INDEPENDENCE: "says something else",
+}
+
+
+def describe_step(texts: SentencePair, move: ProofStep) -> Step:
+    edit, projection = move.edit, move.projection
+    old, new = _phrases(texts, edit)
+    fact = None
+    if edit.kind == "word" and old and new and projection.relation in _FACTS:
+        fact = _FACTS[projection.relation].format(old=_quote(old.text), new=_quote(new.text))
+    step = Step(
+        kind=edit.kind,
+        old=old,
+        new=new,
+        relation=projection.relation.value if edit.relation else None,
+        polarity=MARKS[projection.direction],
+        operators=projection.operators,
+        fact=fact,
+        projected=projection.projected.value if edit.relation else None,
+        truth=move.truth,
+    )
+    return replace(step, description=_effect(step))
+
+
+def describe_condition(texts: SentencePair, edit: Edit, relation: Relation) -> str:
+    """As in "a MacBook is a kind of laptop"."""
+    sides = (0, 1) if relation is Relation.FORWARD else (1, 0)
+    (specific, is_noun), (general, _) = (_dictionary_form(texts, edit, side) for side in sides)
+    if not is_noun:
+        return f"{_quote(specific)} implies {_quote(general)}"
+    return f"{'an' if specific[0] in 'aeiouAEIOU' else 'a'} {specific} is a kind of {general}"
+
+
+def give_reason(proof: Proof) -> str:
+    """One line. For a proof that decides nothing, it says what stood in the way."""
+    parts = [_reason(proof)]
+    if sentence := proof.sentence:
+        parts.append(
+            f"From {_quote(sentence.text)}, characters {sentence.start} to {sentence.end}."
+        )
+    if proof.restated:
+        readings = [f"the {r.side} as saying {_quote(r.text.rstrip('.'))}" for r in proof.restated]
+        parts.append(f"It reads {_list(readings)}.")
+    return " ".join(parts)
+
+
+def _reason(proof: Proof) -> str:
+    if proof.hazard:
+        return f"No proof found: {proof.hazard}."
+    if not proof.is_close:
+        return "No proof found: the texts differ too much to align."
+    if proof.verdict == "cannot tell":
+        if proof.condition:
+            return f"No proof found; it follows if {proof.condition}."
+        unknown = [step for step in proof.steps if step.relation is None]
+        if not unknown:
+            return "No proof found in any one sentence."
+        return f"No proof found: {_list([step.description for step in unknown])}."
+    telling = [s for s in proof.steps if s.projected != Relation.EQUIVALENCE] or proof.steps
+    if proof.verdict == "neutral":
+        telling = [step for step in telling if step.projected != Relation.FORWARD] or telling
+    elif proof.verdict == "contradiction":
+        telling = [s for s in telling if Relation(s.projected or "").excludes]
+    opening = {"entailment": "Follows", "contradiction": "Contradicts"}.get(
+        proof.verdict, "Shown not to follow"
+    )
+    return f"{opening}: {_list([s.description for s in telling]) or 'the two say the same'}."
+
+
+def _phrases(texts: SentencePair, edit: Edit) -> list[Phrase | None]:
+    phrases: list[Phrase | None] = []
+    for side, text in enumerate(texts):
+        runs = [part.runs[side] for part in edit.parts if part.runs[side]]
+        tokens = text.tree.parse.tokens
+        if not runs:
+            phrases.append(None)
+            continue
+        first, last = text[min(run[0] for run in runs)], text[max(run[-1] for run in runs)]
+        start, end = tokens[first.start].start, tokens[last.stop - 1].end
+        phrases.append(Phrase(text=text.tree.parse.text[start:end], start=start, end=end))
+    return phrases
+
+
+def _dictionary_form(texts: SentencePair, edit: Edit, side: int) -> tuple[str, bool]:
+    """The user's own spelling, made singular."""
+    text, run = texts[side], edit.runs[side]
+    phrase, term = text.phrase(run), text.term(run)
+    is_noun = term.pos == NOUN
+    if is_noun and text.tree.is_plural(text[run[-1]].token):
+        base = term.forms[0]
+        phrase = phrase[: len(base)] if phrase.casefold().startswith(base) else base
+    return phrase, is_noun
+
+
+def _quote(text: str) -> str:
+    text = " ".join(text.split())
+    if len(text) > _MAX_QUOTED_CHARACTERS:
+        text = text[: _MAX_QUOTED_CHARACTERS - 3].rsplit(" ", 1)[0] + "..."
+    return f'"{text}"'
+
+
+def _action(step: Step) -> str:
+    if step.old and step.new:
+        return f"changing {_quote(step.old.text)} to {_quote(step.new.text)}"
+    phrase = step.old or step.new
+    return f"{'dropping' if step.old else 'adding'} {_quote(phrase.text if phrase else '')}"
+
+
+def _effect(step: Step) -> str:
+    if step.projected is None:
+        return f"{_action(step)} has no known effect"
+    place = f" under {' and '.join(map(_quote, step.operators))}" if step.operators else ""
+    fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
+    return f"{_action(step)}{place} {_EFFECTS[Relation(step.projected)]}{fact}"
+
+
+def _list(clauses: list[str]) -> str:
+    n_more = len(clauses) - _MAX_STEPS_IN_A_REASON
+    return "; ".join(clauses[:_MAX_STEPS_IN_A_REASON] + [f"and {n_more} more"] * (n_more > 0))

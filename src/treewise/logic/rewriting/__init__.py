@@ -1,0 +1,1 @@
+"""From a text to its claims and restatements, for differences that no edit covers."""

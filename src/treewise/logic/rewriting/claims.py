@@ -1,0 +1,163 @@
+"""What a text claims: itself, its sentences, and what the table of restatements makes of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from treewise.logic.analysis.tree import Tree, tree_of
+from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.rewriting.pronouns import antecedents
+from treewise.logic.rewriting.reparse import second_parse
+from treewise.logic.rewriting.templates import Piece, restate
+from treewise.results import Phrase
+from treewise.syntax.dependency import ROOT, DependencyTree
+from treewise.syntax.parser import bundled_parser
+from treewise.syntax.sentence import Sentence
+from treewise.syntax.tokeniser import Token
+
+MAX_RESTATED_TOKENS = 60
+_MAX_RESTATEMENTS = 12
+_ATTACHED = frozenset(".,;:?!)%") | {"'s"}
+_POSSESSIVES = ("his", "her", "its", "their")
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """A tree for the prover.
+
+    Attributes:
+        source: The user's sentence that it comes from, if their text has several.
+        origins: For a restatement, each token with its offsets in the user's text.
+    """
+
+    parse: DependencyTree
+    user_text: str
+    source: Phrase | None = None
+    origins: tuple[Token, ...] = ()
+    assumptions: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, parse: DependencyTree) -> "Claim":
+        return cls(parse, parse.text)
+
+    @cached_property
+    def tree(self) -> Tree:
+        return tree_of(self.parse)
+
+    @cached_property
+    def content(self) -> set[str]:
+        words = zip(self.tree.lemmas, self.tree.upos, strict=True)
+        return {lemma for lemma, upos in words if upos in ("NOUN", "PROPN", "VERB", "ADJ")}
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return {*self.tree.words, *self.tree.lemmas}
+
+    @property
+    def user_tokens(self) -> tuple[Token, ...]:
+        return self.origins or self.parse.tokens
+
+    @property
+    def restated(self) -> str | None:
+        return self.parse.text if self.origins else None
+
+    def locate(self, phrase: Phrase | None) -> Phrase | None:
+        """From a phrase of the restatement to the user's own words."""
+        if phrase is None or not self.origins:
+            return phrase
+        pairs = zip(self.parse.tokens, self.origins, strict=True)
+        own = [origin for token, origin in pairs if phrase.start <= token.start < phrase.end]
+        return _phrase(self.user_text, own)
+
+    @cached_property
+    def restatements(self) -> list[tuple[list["Claim"], bool]]:
+        """Each list of claims that follows, and whether together they say all that this does."""
+        if len(self.parse.tokens) > MAX_RESTATED_TOKENS:
+            return []
+        found = list(restate(self.tree))[:_MAX_RESTATEMENTS]
+        drafts = [self._draft(part, parts) for parts, _ in found for part in parts]
+        claims = iter(self.rewritten(drafts))
+        ways = [([next(claims) for _ in parts], is_equivalent) for parts, is_equivalent in found]
+        parse = second_parse(self.tree)
+        return ways if parse is None else [([replace(self, parse=parse)], True), *ways]
+
+    def rewritten(self, drafts: Sequence[Sequence[Token]]) -> list["Claim"]:
+        parses = bundled_parser().parse(list(map(_as_sentence, drafts))) if drafts else []
+        pairs = zip(parses, drafts, strict=True)
+        return [replace(self, parse=parse, origins=tuple(draft)) for parse, draft in pairs]
+
+    def _draft(self, part: list[Piece], parts: list[list[Piece]]) -> list[Token]:
+        """A word that the template adds stands for one that it consumed, its like if it can."""
+        tokens = self.user_tokens
+        copied = {piece.token for pieces in parts for piece in pieces}
+        consumed = [token for index, token in enumerate(tokens) if index not in copied]
+        likes = {token.norm: token for token in reversed(consumed)}
+        added = {piece.word for pieces in parts for piece in pieces}
+        other = next((token for token in consumed if token.norm not in added), tokens[0])
+        draft = []
+        for word, index in part:
+            token = likes.get(word or "", other) if index is None else tokens[index]
+            draft.append(token._replace(text=word, norm=word) if word else token)
+        return draft
+
+
+def sentences_of(text: Claim, lexicon: Lexicon) -> list[Claim]:
+    """Each sentence as it is, and with its pronouns filled in. Quotations are only reported."""
+    if text.parse.heads.count(ROOT) == 1:
+        return []
+    claims: list[Claim] = []
+    n_quotes = 0
+    for sentence in text.parse.sentences():
+        is_quoted, n_quotes = n_quotes % 2, n_quotes + sentence.norms.count('"')
+        if not is_quoted:
+            claim = Claim(sentence, text.user_text, _phrase(text.user_text, sentence.tokens))
+            claims += [claim, *(_with_antecedents(claims[-1], claim, lexicon) if claims else ())]
+    return claims
+
+
+def consequences(claims: Sequence[Claim], depth: int) -> Iterator[Claim]:
+    """The claims, then their restatements, then those of these."""
+    seen = set(map(_identity, claims))
+    yield from claims
+    for _ in range(depth):
+        found = (part for claim in claims for parts, _ in claim.restatements for part in parts)
+        claims = list({_identity(c): c for c in found if _identity(c) not in seen}.values())
+        claims = claims[:_MAX_RESTATEMENTS]
+        seen.update(map(_identity, claims))
+        yield from claims
+
+
+def _identity(claim: Claim) -> object:
+    return claim.parse.norms, claim.parse.annotations
+
+
+def _with_antecedents(before: Claim, claim: Claim, lexicon: Lexicon) -> list[Claim]:
+    draft, assumptions = [[token] for token in claim.user_tokens], []
+    for index, run in antecedents(before.tree, claim.tree, lexicon):
+        pronoun, named = claim.user_tokens[index], before.user_tokens[run.start : run.stop]
+        words = [("the",) * 2 if t.norm in ("a", "an") else (t.text, t.norm) for t in named]
+        assumptions.append(f'"{pronoun.text}" is "{_as_sentence(named).text}"')
+        if pronoun.norm == "there":
+            words.insert(0, ("in", "in"))
+        elif pronoun.norm in _POSSESSIVES:
+            words.append(("'s", "'s"))
+        draft[index] = [pronoun._replace(text=text, norm=norm) for text, norm in words]
+    if not assumptions:
+        return []
+    resolved = replace(claim, assumptions=tuple(assumptions))
+    return resolved.rewritten([[token for tokens in draft for token in tokens]])
+
+
+def _as_sentence(draft: Sequence[Token]) -> Sentence:
+    text, tokens = "", []
+    for previous, token in zip([None, *draft], draft, strict=False):
+        is_attached = previous is None or previous.end == token.start or token.norm in _ATTACHED
+        text += "" if is_attached else " "
+        tokens.append(token._replace(start=len(text), end=len(text) + len(token.text)))
+        text += token.text
+    return Sentence(text, tuple(tokens))
+
+
+def _phrase(text: str, tokens: Sequence[Token]) -> Phrase:
+    start, end = min(token.start for token in tokens), max(token.end for token in tokens)
+    return Phrase(text=text[start:end], start=start, end=end)

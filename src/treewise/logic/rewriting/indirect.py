@@ -1,0 +1,119 @@
+"""Prove or refute a hypothesis from one of the premise's claims, or a claim at a time."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from treewise.logic.analysis.sentence import read_pair
+from treewise.logic.edits.edits import SHARED_REFERENCE
+from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.proof.direct import prove_directly
+from treewise.logic.rewriting.claims import MAX_RESTATED_TOKENS, Claim, consequences, sentences_of
+from treewise.results import Proof, Restated
+from treewise.syntax.dependency import DependencyTree
+
+_DEPTH = 2  # restatements in a row
+# A count bounds the time as a clock would, and gives the same answer on every machine.
+_MAX_TRIES = 60
+_MAX_NEW_WORDS = 2
+
+
+class IndirectSearch:
+    def __init__(self, premise: DependencyTree, hypothesis: DependencyTree, lexicon: Lexicon):
+        self._premise, self._hypothesis = Claim.of(premise), Claim.of(hypothesis)
+        self._lexicon = lexicon
+        self._sentences = sentences_of(self._premise, lexicon)
+        self._proofs: dict[tuple[Claim, Claim], Proof | None] = {}
+        self._n_tries = 0
+
+    def proof(self) -> Proof | None:
+        hypothesis = self._hypothesis
+        if len(hypothesis.parse.tokens) > MAX_RESTATED_TOKENS:
+            return None
+        if not _may_support(self._premise, hypothesis):
+            return None
+        return self._support(hypothesis, _DEPTH) or self._refute()
+
+    def nearest_miss(self) -> Proof | None:
+        """One sentence can come close, but it cannot show that the hypothesis is open."""
+        proofs = (self._proofs.get((sentence, self._hypothesis)) for sentence in self._sentences)
+        close = next((proof for proof in proofs if proof and proof.is_close), None)
+        return close and replace(close, verdict="cannot tell")
+
+    @cached_property
+    def _claims(self) -> list[Claim]:
+        # Only sentences that bear on the hypothesis are restated, so that a long premise is cheap.
+        wanted = self._hypothesis.content
+        bearing = sorted(self._sentences, key=lambda claim: -len(claim.vocabulary & wanted))
+        return list(consequences([*bearing[:_MAX_TRIES], self._premise], _DEPTH))
+
+    @cached_property
+    def _own_sentences(self) -> list[Claim]:
+        """Those of the hypothesis, with each pronoun filled in where it can be."""
+        claims = sentences_of(self._hypothesis, self._lexicon)
+        return list({claim.source: replace(claim, source=None) for claim in claims}.values())
+
+    def _support(self, goal: Claim, depth: int) -> Proof | None:
+        if proof := self._first(goal, "entailment"):
+            return proof
+        ways = [parts for parts, is_equivalent in goal.restatements if is_equivalent and depth]
+        if goal is self._hypothesis and self._own_sentences and '"' not in goal.tree.words:
+            ways.append(self._own_sentences)
+        for parts in ways:
+            proofs: list[Proof] = []
+            while len(proofs) < len(parts) and (p := self._support(parts[len(proofs)], depth - 1)):
+                proofs.append(p)
+            if len(proofs) == len(parts):
+                return _together(proofs)
+        return None
+
+    def _refute(self) -> Proof | None:
+        goals = consequences([self._hypothesis, *self._own_sentences], _DEPTH)
+        return next(filter(None, (self._first(goal, "contradiction") for goal in goals)), None)
+
+    def _first(self, goal: Claim, verdict: str) -> Proof | None:
+        for claim in self._claims:
+            if (claim, goal) not in self._proofs:
+                self._proofs[claim, goal] = self._try(claim, goal)
+            if (proof := self._proofs[claim, goal]) and proof.verdict == verdict:
+                return proof
+        return None
+
+    def _try(self, claim: Claim, goal: Claim) -> Proof | None:
+        is_direct = claim is self._premise and goal is self._hypothesis
+        if is_direct or self._n_tries >= _MAX_TRIES or not _may_support(claim, goal):
+            return None
+        self._n_tries += 1
+        lexicon = self._lexicon
+        proof = prove_directly(read_pair(claim.parse, goal.parse, lexicon.wordnet), lexicon)
+        # "A man sits" may be about the other man of "A man stands and a man sits".
+        is_anyone = goal.tree.upos[0] == "NUM" or goal.tree.words[0] in ("a", "an")
+        is_part = (claim.origins or goal.origins) and "MD" not in goal.tree.xpos
+        if is_part and is_anyone and SHARED_REFERENCE in proof.assumptions:
+            return None
+        sides = (("premise", claim), ("hypothesis", goal))
+        return replace(
+            proof,
+            steps=[
+                replace(s, old=claim.locate(s.old), new=goal.locate(s.new)) for s in proof.steps
+            ],
+            assumptions=[*claim.assumptions, *goal.assumptions, *proof.assumptions],
+            sentence=claim.source,
+            restated=[Restated(side=side, text=c.restated) for side, c in sides if c.restated],
+        )
+
+
+def _may_support(claim: Claim, goal: Claim) -> bool:
+    """A proof seldom brings in many words, and a search costs time."""
+    n_new = len(goal.content - claim.vocabulary)
+    return n_new <= _MAX_NEW_WORDS and (n_new < len(goal.content) or n_new < 2)
+
+
+def _together(proofs: list[Proof]) -> Proof:
+    sentences = {proof.sentence for proof in proofs}
+    return Proof(
+        verdict="entailment",
+        steps=[step for proof in proofs for step in proof.steps],
+        assumptions=list(dict.fromkeys(a for proof in proofs for a in proof.assumptions)),
+        sentence=sentences.pop() if len(sentences) == 1 else None,
+        restated=list(dict.fromkeys(r for proof in proofs for r in proof.restated)),
+    )
