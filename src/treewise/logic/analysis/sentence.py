@@ -86,7 +86,7 @@ class MarkedSentence:
         """Words spelled as in `keep` never drop out."""
         self._keep = keep
         self.tree = tree = tree_of(parse)
-        self.scoped.operators, self.contexts = find_contexts(tree)
+        self.operators, self.contexts = find_contexts(tree)
         self._wordnet = wordnet
         # In a heading or a shout, a capital does not mark a name.
         self._has_lower_case = any(t.text.islower() and len(t.text) > 3 for t in parse.tokens)
@@ -141,7 +141,7 @@ class MarkedSentence:
 
     def _read_words(self) -> list[Word]:
         tree, words = self.tree, []
-        operators = {scoped.match.start: scoped for scoped in self.scoped.operators}
+        operators = {scoped.match.start: scoped for scoped in self.operators}
         lead: list[str] = []
         token = 0
         while token < len(tree):
@@ -292,7 +292,7 @@ class MarkedSentence:
     def _determines(self, token: int, noun: int) -> bool:
         return any(
             scoped.match.start <= token < scoped.match.stop and scoped.head == noun != token
-            for scoped in self.scoped.operators
+            for scoped in self.operators
             if scoped.operator.kind in _OWN_WORD_KINDS
         )
 
