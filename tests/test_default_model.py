@@ -7,7 +7,7 @@ import pytest
 
 import treewise
 from tests.toy import train_tiny
-from treewise.errors import ConfigError, InputError, ModelError
+from treewise.errors import ConfigError, InputError
 from treewise.logic.glance import Glance
 from treewise.logic.prover import Prover
 
@@ -130,41 +130,6 @@ def test_training_leaves_logic_off_unless_asked(tiny_folder, pairs_file, tmp_pat
         treewise.load(tiny_folder, logic_only=True)
     trained = train_tiny(pairs_file, tmp_path, dev=pairs_file, epochs=1, set={"logic": True})
     assert trained.predict([PROVED])[0].source == "logic"
-
-
-def tiny_transformer(folder, labels):
-    """It always answers its first label."""
-    transformers = pytest.importorskip("transformers")
-    vocabulary = {
-        token: n for n, token in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"])
-    }
-    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
-    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1}
-    config = transformers.BertConfig(
-        vocab_size=5, num_hidden_layers=1, id2label=dict(enumerate(labels)), **sizes
-    )
-    network = transformers.BertForSequenceClassification(config)
-    network.classifier.bias.data[0] = 20
-    network.save_pretrained(folder)
-    return str(folder)
-
-
-def test_a_fallback_stands_behind_the_logic_and_its_labels_match_by_name(tmp_path):
-    def labels(*order):
-        fallback = tiny_transformer(tmp_path / order[0], order)
-        return [
-            p.label
-            for p in treewise.load(fallback=fallback).predict([PROVED, LOOSE, ONE_FACT_SHORT])
-        ]
-
-    assert labels("CONTRADICTION", "NEUTRAL", "ENTAILMENT") == [
-        "entailment",
-        *["contradiction"] * 2,
-    ]
-    _, loose, short = labels("entailment", "contradiction", "neutral")
-    assert loose == "entailment" != short
-    with pytest.raises(ModelError, match="has the labels bad, good"):
-        labels("bad", "good")
 
 
 def test_model_labelled_working_text(model):

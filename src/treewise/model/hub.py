@@ -18,6 +18,23 @@ from treewise.model.folder import (
 
 _HUB_ID = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(?:@(?P<revision>[\w./-]+))?")
 
+_LOG_IN = "run `hf auth login` or set HF_TOKEN"
+# By the name of the error's class, as these differ between the hub library's versions.
+_ADVICE = {
+    "GatedRepoError": f"the model is gated; accept its terms on its page, then {_LOG_IN}",
+    "RepositoryNotFoundError": f"no public model has that name; if it is private, {_LOG_IN}",
+    "DisabledRepoError": "the model has been disabled on the hub",
+    "RevisionNotFoundError": "the model has no such branch, tag or commit; check what follows @",
+    "LocalEntryNotFoundError": (
+        "the hub cannot be reached, and the cache has no copy; check the name, the connection "
+        "and HF_HUB_OFFLINE"
+    ),
+    "EntryNotFoundError": (
+        "a file of a treewise model is missing there; give any other NLI model as --fallback"
+    ),
+    "HFValidationError": "there is no such folder, and that is not a name on the hub",
+}
+
 
 def find_folder(model: PathLike | None) -> Path:
     """`owner/name` is a hub id only if there is no folder `owner`, so that a typo stays local."""
@@ -43,6 +60,19 @@ def find_folder(model: PathLike | None) -> Path:
     except ModelError:
         raise
     except Exception as error:  # the hub's errors share no base with those of its HTTP client
-        cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
+        cause = explain_failure(error)
         raise ModelError(f"{model} is no folder, and the hub did not give it: {cause}") from error
     return folder
+
+
+def explain_failure(error: BaseException) -> str:
+    """One line on why a model did not load, with what to do if the hub is the cause."""
+    cause: BaseException | None = error
+    while cause and not isinstance(error, ModelError):  # transformers wraps the hub's errors
+        for kind in type(cause).__mro__:
+            if kind.__name__ in _ADVICE:
+                return _ADVICE[kind.__name__]
+        if getattr(getattr(cause, "response", None), "status_code", None) in (401, 403):
+            return f"the hub refused access; {_LOG_IN} with a token that may read the model"
+        cause = cause.__cause__ or cause.__context__
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)

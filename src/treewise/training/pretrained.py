@@ -7,8 +7,9 @@ import torch
 from torch import nn
 
 from treewise.data.vectors import WordVectors
-from treewise.errors import ConfigError, ModelError, needing_extra
+from treewise.errors import ConfigError, ModelError
 from treewise.model.config import POINTS_OUTSIDE
+from treewise.model.hugging_face import load_transformer
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary, WordPieces
 from treewise.training.settings import Settings
@@ -58,25 +59,17 @@ def copy_weights(base: Predictor, model: Predictor) -> None:
 
 def fetch_transformer(name: str) -> tuple[nn.Module, dict[str, Any], Vocabulary]:
     """The encoder, its config, and a vocabulary of its word pieces."""
-    with needing_extra("transformers", "the transformer setting"):
-        from transformers import AutoModel, AutoTokenizer
-    try:
-        tokeniser = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        encoder = AutoModel.from_pretrained(
-            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
-        )
-        definition = tokeniser.backend_tokenizer.to_str()
-    except (OSError, ValueError, AttributeError) as error:
-        raise ModelError(
-            f"cannot load the transformer {name}: {str(error).splitlines()[0]}"
-        ) from error
+    encoder, tokeniser, window = load_transformer(name, "AutoModel", "the transformer")
+    if not hasattr(tokeniser, "backend_tokenizer"):
+        raise ModelError(f"{name} has no tokeniser that can be saved as a tokenizer.json")
     if encoder.config.is_encoder_decoder:
         raise ModelError(f"{name} has a decoder; choose an encoder, such as a BERT")
     config = _self_contained(encoder.config.to_dict())
     config["hidden_size"] = encoder.config.hidden_size
-    # Some models keep two positions for themselves.
-    positions = getattr(encoder.config, "max_position_embeddings", _MOST_PIECES) - 2
-    pieces = WordPieces(tokeniser=definition, max_pieces=min(positions, _MOST_PIECES))
+    pieces = WordPieces(
+        tokeniser=tokeniser.backend_tokenizer.to_str(),
+        max_pieces=min(window or _MOST_PIECES, _MOST_PIECES),
+    )
     return (
         encoder,
         json.loads(json.dumps(config)),
