@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treewise.errors import TreewiseError
+from treewise.findings import Check, Conflicts, Diff
 from treewise.results import (
     Comparison,
     Explanation,
@@ -22,14 +23,17 @@ from treewise.results import (
 )
 
 if TYPE_CHECKING:
-    from treewise.api import Model, evaluate_trees, load, read_conllu, to_conllu, train
+    from treewise.api import Model, Upload, evaluate_trees, load, read_conllu, to_conllu, train
     from treewise.syntax.dependency import DependencyTree
     from treewise.syntax.latent import LatentTree
 
 __version__ = "0.1.0"
 __all__ = [
+    "Check",
     "Comparison",
+    "Conflicts",
     "DependencyTree",
+    "Diff",
     "Explanation",
     "LatentTree",
     "Model",
@@ -40,6 +44,7 @@ __all__ = [
     "RowError",
     "TreeReport",
     "TreewiseError",
+    "Upload",
     "evaluate_trees",
     "load",
     "read_conllu",

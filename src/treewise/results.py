@@ -198,9 +198,10 @@ class Comparison:
     edits: list[Step]
     forward: Prediction
     backward: Prediction
+    id: RowId | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {
+        return {key: value for key, value in asdict(self).items() if value is not None} | {
             "forward": self.forward.to_dict(),
             "backward": self.backward.to_dict(),
         }

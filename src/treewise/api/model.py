@@ -9,6 +9,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from treewise.api import documents
 from treewise.api.judging import Facts, make_judge, open_predictor, read_facts
 from treewise.api.streaming import Job
 from treewise.data.files import PathLike
@@ -16,8 +17,14 @@ from treewise.data.labels import ENTAILMENT
 from treewise.data.records import Records
 from treewise.data.row import Text
 from treewise.data.source import ColumnsOption, LabelsOption, make_source
+from treewise.documents.asking import Progress, asking
+from treewise.documents.check import Case, check
+from treewise.documents.conflicts import conflicts
+from treewise.documents.diff import diff
+from treewise.documents.reading.formats import DocumentLike
 from treewise.errors import ConfigError
 from treewise.evaluation.evaluate import evaluate
+from treewise.findings import Check, Conflicts, Diff
 from treewise.judging.comparison import compare
 from treewise.judging.explaining import explain
 from treewise.judging.judge import Example, Judge
@@ -132,10 +139,42 @@ class Model:
 
     def compare(self, first: Text, second: Text) -> Comparison:
         """Judge both directions: is `first` equivalent, more or less specific, or in conflict?"""
-        if ENTAILMENT not in self.labels or self.n_texts != 2:
-            raise ConfigError("compare needs a model of pairs that has the label entailment")
-        first_read, second_read = map(self._predictor.read, (first, second))
-        return compare(*self._judge.judge([(first_read, second_read), (second_read, first_read)]))
+        return self._comparing().over_items([(first, second)])[0]
+
+    def compare_file(
+        self, path: PathLike, *, columns: ColumnsOption | None = None
+    ) -> Iterator[Comparison | RowError]:
+        rows = self._comparing().over_file(make_source(path, columns=columns))
+        return (replace(result, id=row_id) for row_id, result in rows)
+
+    def diff(
+        self, old: DocumentLike, new: DocumentLike, *, progress: Progress | None = None
+    ) -> Diff:
+        """What changed in meaning between two versions of a document.
+
+        A document is a `str` that holds the text itself, the `Path` of a file, or an `Upload`.
+        `progress(done, total)` is called between batches, and may raise to stop the work.
+        """
+        return diff(documents.read(old), documents.read(new), asking(self._judge), progress)
+
+    def check(
+        self, sources: documents.Documents, text: DocumentLike, *, progress: Progress | None = None
+    ) -> Check:
+        """Whether one or more sources support each claim of a text. See `diff`."""
+        case = Case.of(documents.read_all(sources), documents.read(text))
+        return check([case], asking(self._judge), progress)[0]
+
+    def check_file(
+        self, path: PathLike, *, columns: ColumnsOption | None = None
+    ) -> Iterator[Check | RowError]:
+        """Each row holds the text of a source, and a claim."""
+        return documents.check_rows(make_source(path, columns=columns), asking(self._judge))
+
+    def conflicts(
+        self, sources: documents.Documents, *, progress: Progress | None = None
+    ) -> Conflicts:
+        """Statements of one or more documents that contradict each other. See `diff`."""
+        return conflicts(documents.read_all(sources), asking(self._judge), progress)
 
     def polarity(self, sentences: Iterable[Text]) -> list[Polarity]:
         """Mark each token of each text ↑, ↓ or =, with the operators that are responsible."""
@@ -219,6 +258,16 @@ class Model:
 
     def _predicting(self) -> Job[Prediction]:
         return Job(self.n_texts, self._predictor.read, self._judge.predict)
+
+    def _comparing(self) -> Job[Comparison]:
+        if ENTAILMENT not in self.labels or self.n_texts != 2:
+            raise ConfigError("compare needs a model of pairs that has the label entailment")
+
+        def compare_all(pairs: Sequence[Example]) -> Iterator[Comparison]:
+            judged = self._judge.judge([way for pair in pairs for way in (pair, pair[::-1])])
+            return map(compare, judged[::2], judged[1::2])
+
+        return Job(2, self._predictor.read, compare_all)
 
     def _marking(self) -> Job[Polarity]:
         def mark(examples: Sequence[Example]) -> Iterator[Polarity]:

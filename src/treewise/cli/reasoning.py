@@ -9,7 +9,8 @@ from typer import Argument, Option
 import treewise
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, with_model_options
-from treewise.cli.sink import check_one_input, print_result, results_to
+from treewise.cli.sink import check_one_input, results_to, warn_of_file_names
+from treewise.errors import ConfigError
 from treewise.render.terminal import json_line, printable
 from treewise.results import Polarity, RowError
 
@@ -45,8 +46,11 @@ def explain(
 
 @with_model_options
 def compare(
-    first: Annotated[str, Argument(help="A text.")],
-    second: Annotated[str, Argument(help="Another text.")],
+    first: Annotated[str | None, Argument(help="A text.")] = None,
+    second: Annotated[str | None, Argument(help="Another text.")] = None,
+    input: options.Input = None,
+    output: options.Output = "-",
+    columns: options.Columns = None,
     json: options.Json = False,
     *,
     model: ModelOptions,
@@ -54,9 +58,18 @@ def compare(
     """Say if the first text is equivalent, more or less specific, conflicting or independent."""
     from treewise.render.reasoning import format_comparison
 
-    loaded = model.load()
-    comparison = loaded.compare(first, second)
-    print_result(json_line(comparison.to_dict()) if json else format_comparison(comparison))
+    check_one_input(first, input, columns=columns)
+    if input is None and second is None:
+        raise ConfigError("compare takes two texts; put quotes around each text")
+    warn_of_file_names([first, second])
+    with results_to(output, input, model.facts, model.model) as sink:
+        loaded = model.load()
+        if input is None:
+            result = loaded.compare(first or "", second or "")
+            sink.write_line(json_line(result.to_dict()) if json else format_comparison(result))
+        else:
+            for row in sink.counting(loaded.compare_file(input, columns=columns)):
+                sink.write_line(json_line(row.to_dict()))
 
 
 def polarity(

@@ -1,5 +1,7 @@
 """A command's one input, its output, and the exit status that faulty rows earn."""
 
+import logging
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,8 @@ from treewise.data.outputs import open_output
 from treewise.data.source import split_options
 from treewise.errors import ConfigError, InputError
 from treewise.results import RowError
+
+logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -67,3 +71,12 @@ def check_one_input(texts: object, input: str | None, **file_options: str | None
     for name, value in file_options.items():
         if value is not None and input is None:
             raise ConfigError(f"--{name} goes with --input")
+
+
+def warn_of_file_names(texts: Iterable[str | None]) -> None:
+    # Unlike Path.is_file, this takes a text that is too long to be a name.
+    if names := [text for text in texts if text and os.path.isfile(text)]:  # noqa: PTH113
+        logger.warning(
+            f"judging the name {names[0]!r} as a text, not the file's content; for documents, "
+            "run treewise diff OLD NEW, and for a file of rows, give --input"
+        )

@@ -23,6 +23,9 @@ _PAIR_NAMES = [
     ("sent1", "sent2"),
     ("s1", "s2"),
     ("q1", "q2"),
+    ("first", "second"),
+    ("old", "new"),
+    ("source", "claim"),
 ]
 _TEXT_NAMES = [("text",), ("sentence",), ("phrase",), ("review",), ("question",)]
 _LABEL_NAMES = [

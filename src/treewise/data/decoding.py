@@ -39,10 +39,11 @@ def decode_lines(
     name: str,
     encoding: str | None = None,
     max_length: int | None = MAX_LINE_LENGTH,
+    newline: str | None = None,
 ) -> Iterator[str]:
     """Yield lines with their endings. With no sign of another encoding: UTF-8, or Windows-1252."""
     encoding = _find_encoding(stream, encoding)
-    lines = _lines(stream, name, encoding or "utf-8", max_length)
+    lines = _lines(stream, name, encoding or "utf-8", max_length, newline)
     return lines if encoding else _with_windows_1252(lines, name)
 
 
@@ -53,9 +54,9 @@ def _find_encoding(stream: io.BufferedReader, given: str | None) -> str | None:
 
 
 def _lines(
-    stream: io.BufferedReader, name: str, encoding: str, max_length: int | None
+    stream: io.BufferedReader, name: str, encoding: str, max_length: int | None, newline: str | None
 ) -> Iterator[str]:
-    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=None)
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=newline)
     number = 0
     try:
         while line := text.readline(-1 if max_length is None else max_length + 1):

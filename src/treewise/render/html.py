@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from treewise.render import captions
+from treewise.render import captions, findings
 from treewise.render.charts import draw_reliability
 from treewise.render.columns import aligned_columns
 from treewise.render.scores import score_tables
@@ -31,6 +31,7 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "captions": captions,
+        "findings": findings,
         "aligned_columns": aligned_columns,
         "score_tables": score_tables,
     }

@@ -1,0 +1,1 @@
+"""Jobs on whole documents: segment, retrieve and align, then ask `judging` in batches."""

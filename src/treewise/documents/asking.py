@@ -1,0 +1,55 @@
+"""Put questions about plain texts to the judge."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from treewise.data.labels import ENTAILMENT
+from treewise.errors import ConfigError
+from treewise.judging.judge import Judge
+from treewise.results import Prediction, Proof
+
+Item = TypeVar("Item")
+Judgement = tuple[Prediction, Proof | None]
+Pair = tuple[str, str]
+# Judges each premise and hypothesis.
+Ask = Callable[[Sequence[Pair]], list[Judgement]]
+# Is told how much is done, and of how much. It may raise an exception, which stops the work.
+Progress = Callable[[int, int], object]
+
+_BATCH_SIZE = 32
+_TEXTS_KEPT = 4096
+
+
+def asking(judge: Judge) -> Ask:
+    config = judge.predictor.config
+    if ENTAILMENT not in config.labels or config.network.n_texts != 2:
+        raise ConfigError("documents need a model of pairs that has the label entailment")
+    read = lru_cache(_TEXTS_KEPT)(judge.predictor.read)
+
+    def ask(pairs: Sequence[Pair]) -> list[Judgement]:
+        distinct = list(dict.fromkeys(pairs))
+        examples = [(read(premise), read(hypothesis)) for premise, hypothesis in distinct]
+        answers = dict(zip(distinct, judge.judge(examples) if examples else [], strict=True))
+        return [answers[pair] for pair in pairs]
+
+    return ask
+
+
+def in_batches(items: Sequence[Item], progress: Progress | None) -> Iterator[Sequence[Item]]:
+    report = progress or (lambda done, total: None)
+    for start in range(0, len(items), _BATCH_SIZE):
+        report(start, len(items))
+        yield items[start : start + _BATCH_SIZE]
+    report(len(items), len(items))
+
+
+def both_ways(ask: Ask, pairs: Iterable[Pair]) -> list[tuple[Judgement, Judgement]]:
+    answers = ask([pair for first, second in pairs for pair in ((first, second), (second, first))])
+    return list(zip(answers[::2], answers[1::2], strict=True))
+
+
+def chance(prediction: Prediction, label: str) -> float:
+    """Nothing is taken from a model that abstains."""
+    has_answered = prediction.label in prediction.probabilities
+    return prediction.probabilities.get(label, 0.0) if has_answered else 0.0

@@ -1,0 +1,126 @@
+"""What changed in meaning between two versions. Doubt is shown, and never folded away."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from treewise.data.labels import ENTAILMENT, UNKNOWN
+from treewise.documents import thresholds
+from treewise.documents.alignment import Match, align
+from treewise.documents.asking import Ask, Judgement, Progress, both_ways, chance, in_batches
+from treewise.documents.statement import Document, Statement
+from treewise.documents.wording import Wording
+from treewise.findings import Change, Diff, Span
+from treewise.judging.comparison import compare
+
+
+@dataclass(frozen=True)
+class _Revision:
+    """A statement in both versions. `is_rehomed` if it is now an item of another list."""
+
+    match: Match
+    old: Statement
+    new: Statement
+    is_rehomed: bool
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.old.span.plain, self.new.span.plain)
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        """An item keeps one lead-in on both sides, since a change to that is reported once."""
+        if self.is_rehomed:
+            return self.old.reading, self.new.reading
+        return self.old.reading, Statement(self.new.span, "item", 0, self.old.lead).reading
+
+    @property
+    def needs_judging(self) -> bool:
+        return self.is_rehomed or not self.wording.harmless_difference()
+
+
+def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = None) -> Diff:
+    matches = align(old.statements, new.statements)
+    revisions = {each.match: each for each in _revisions(old, new, matches)}
+    judged: dict[Match, tuple[Judgement, Judgement]] = {}
+    for batch in in_batches([each for each in revisions.values() if each.needs_judging], progress):
+        answers = both_ways(ask, (each.texts for each in batch))
+        judged.update(zip((each.match for each in batch), answers, strict=True))
+
+    changes: list[Change] = []
+    unchanged = 0
+    for match in matches:
+        if match in judged:
+            changes += _judged_changes(revisions[match], *judged[match])
+        elif match in revisions:
+            changes.append(_harmless_change(revisions[match]))
+        elif not match.old:
+            changes.append(_unmatched(None, new.joined(match.new).span))
+        elif not match.new:
+            changes.append(_unmatched(old.joined(match.old).span, None))
+        else:
+            unchanged += 1
+    changes.sort(key=lambda change: (not change.changes_meaning, change.relation == "equivalent"))
+    return Diff(changes=changes, unchanged=unchanged, old_file=old.file, new_file=new.file)
+
+
+def _revisions(old: Document, new: Document, matches: list[Match]) -> Iterator[_Revision]:
+    match_of = {old.statements[i]: match for match in matches for i in match.old}
+    match_of_new = {new.statements[j]: match for match in matches for j in match.new}
+    for match in matches:
+        if match.old and match.new:
+            before, after = old.joined(match.old), new.joined(match.new)
+            is_rehomed = before.span.lead_in != after.span.lead_in and (
+                before.lead is None
+                or after.lead is None
+                or match_of[before.lead] != match_of_new[after.lead]
+            )
+            if is_rehomed or match.is_moved or not match.is_verbatim:
+                yield _Revision(match, before, after, is_rehomed)
+
+
+def _unmatched(old: Span | None, new: Span | None) -> Change:
+    relation, reason = ("added", "Not in the old version.") if new else ("removed", "Now gone.")
+    return Change(relation=relation, old=old, new=new, confidence=1, source="text", reason=reason)
+
+
+def _harmless_change(revision: _Revision) -> Change:
+    old, new = revision.old.span, revision.new.span
+    reason = revision.wording.harmless_difference() or ""
+    if revision.match.is_verbatim:
+        reason = "The same words, in another place."
+        if old.section != new.section and old.section and new.section:
+            reason = f"Now under “{new.section}”, was under “{old.section}”."
+    return Change(
+        relation="moved" if revision.match.is_verbatim else "equivalent",
+        old=old,
+        new=new,
+        confidence=1,
+        source="text",
+        reason=reason,
+        words=revision.wording.changes(),
+    )
+
+
+def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement) -> list[Change]:
+    old, new = revision.old.span, revision.new.span
+    relation, predictions = compare(forward, backward).relation, (forward[0], backward[0])
+    if revision.match.is_guess and relation == "independent":
+        return [_unmatched(old, None), _unmatched(None, new)]
+    wording = Wording(*revision.texts) if revision.is_rehomed else revision.wording
+    is_proved = all(prediction.source == "logic" for prediction in predictions)
+    is_sure = min(chance(each, ENTAILMENT) for each in predictions) >= thresholds.REWORDED
+    if relation == "equivalent" and not is_proved and (wording.is_risky() or not is_sure):
+        relation = UNKNOWN
+    change = Change(
+        relation=relation,
+        old=old,
+        new=new,
+        confidence=min(prediction.confidence for prediction in predictions),
+        source="logic" if is_proved else "network",
+        reason=wording.summary() if wording.edits else "Only the layout changed.",
+        words=revision.wording.changes(),
+        forward=forward[0],
+        backward=backward[0],
+    )
+    return [change]

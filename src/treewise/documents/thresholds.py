@@ -1,0 +1,17 @@
+"""Every threshold that decides a finding. Similarity and coverage are those of `Index`."""
+
+# diff
+SAME_SENTENCE = 0.4  # the similarity from which two sentences are versions of one, anywhere
+SAME_SENTENCE_IN_PLACE = 0.15  # the same, between the same unchanged neighbours
+JOINING_GAIN = 0.08  # the similarity that a neighbour must add to count as a split or a merge
+REWORDED = 0.8  # the chance of entailment, each way, from which an edit is folded away
+
+# check
+SUPPORTED = 0.5
+SETTLED = 0.9  # the support at which no more passages are tried
+CONTRADICTED = 0.8  # the chance of contradiction that a sentence must have
+SAME_MATTER = 0.25  # and the coverage of the claim
+
+# conflicts
+CANDIDATE = 0.3  # the similarity from which two statements are judged
+CONFLICTING = 0.8  # the mean chance of contradiction, over both directions

@@ -1,0 +1,189 @@
+"""What `diff`, `check` and `conflicts` return: plain data that points into the user's documents."""
+
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, ClassVar, Literal
+
+from treewise.results import Phrase, Prediction, RowId
+
+# "text" is for what the words alone show, such as an added sentence or a mended typo.
+Source = Literal["logic", "network", "text"]
+ClaimVerdict = Literal["supported", "unsupported", "contradicted"]
+
+VERDICTS: tuple[ClaimVerdict, ...] = ("supported", "unsupported", "contradicted")  # best to worst
+CHANGES_OF_MEANING = (
+    "conflicting",
+    "more specific",
+    "less specific",
+    "independent",
+    "unknown",
+    "added",
+    "removed",
+)
+RELATIONS = (*CHANGES_OF_MEANING, "moved", "equivalent")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    """One sentence of a document, or a few in a row.
+
+    Attributes:
+        text: `[start:end]` of the decoded text or Markdown, or of the text taken from other files.
+        line: Counting from 1. In a Word file it counts paragraphs.
+        plain: The words as they are read: on one line, without markup or numbering.
+        section: The nearest heading above.
+        lead_in: For a list item, the sentence that leads to the list.
+        page: For a PDF.
+    """
+
+    text: str
+    start: int
+    end: int
+    line: int
+    plain: str
+    file: str | None = None
+    section: str | None = None
+    lead_in: str | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordChange:
+    """Words that differ, as places in two spans' `plain`. One is None if words come or go."""
+
+    old: Phrase | None
+    new: Phrase | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """How a sentence of the old document stands to one of the new.
+
+    Attributes:
+        relation: One of `Comparison`'s, of old to new; or "added", "removed" or "moved".
+        reason: What changed, in plain words.
+        forward, backward: Whether the new follows from the old, and the reverse, if it was asked.
+    """
+
+    relation: str
+    old: Span | None
+    new: Span | None
+    confidence: float
+    source: Source
+    reason: str
+    words: list[WordChange] = field(default_factory=list)
+    forward: Prediction | None = None
+    backward: Prediction | None = None
+
+    @property
+    def changes_meaning(self) -> bool:
+        """True also where that is in doubt."""
+        return self.relation in CHANGES_OF_MEANING
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedClaim:
+    """One sentence of the text that was checked.
+
+    Attributes:
+        support: From 0 to 1. A claim is supported from 0.5 up.
+        evidence: The sentences that support or contradict it; none if it is unsupported.
+        nearest: For an unsupported claim, the sentences that came closest.
+        judgement: Whether the claim follows from those sentences.
+    """
+
+    claim: Span
+    verdict: ClaimVerdict
+    support: float
+    evidence: list[Span]
+    confidence: float
+    source: Source
+    reason: str
+    nearest: list[Span] = field(default_factory=list)
+    judgement: Prediction | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict:
+    """Two statements that cannot both hold. `words` leads from the first to the second."""
+
+    first: Span
+    second: Span
+    confidence: float
+    source: Source
+    reason: str
+    words: list[WordChange] = field(default_factory=list)
+    forward: Prediction | None = None
+    backward: Prediction | None = None
+
+
+class _Findings:
+    _template: ClassVar[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return _as_json(self)
+
+    def to_html(self, *, fragment: bool = False) -> str:
+        """A page that needs no other file, or with `fragment` a part for a page of your own."""
+        from treewise.render.html import render
+
+        return render(self._template, result=self, **({"fragment": True} if fragment else {}))
+
+    def _repr_html_(self) -> str:
+        return self.to_html(fragment=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff(_Findings):
+    """Changes of meaning come first, then moves, then rewordings, each in the documents' order.
+
+    Attributes:
+        unchanged: The number of sentences that are the same, and in the same place.
+    """
+
+    _template = "diff"
+
+    changes: list[Change]
+    unchanged: int
+    old_file: str | None = None
+    new_file: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check(_Findings):
+    """`verdict` and `support` are those of the worst claim. `id` is the input row's."""
+
+    _template = "check"
+
+    verdict: ClaimVerdict
+    support: float
+    claims: list[CheckedClaim]
+    id: RowId | None = None
+
+    @classmethod
+    def of(cls, claims: list[CheckedClaim]) -> "Check":
+        verdict = max((each.verdict for each in claims), key=VERDICTS.index, default=VERDICTS[0])
+        support = min((each.support for each in claims), default=1.0)
+        return cls(verdict=verdict, support=support, claims=claims)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflicts(_Findings):
+    """The surest come first. `statements` were read, and `pairs` of them were judged."""
+
+    _template = "conflicts"
+
+    conflicts: list[Conflict]
+    statements: int
+    pairs: int
+
+
+def _as_json(value: Any) -> Any:
+    """What is None is left out, but for the missing side of a change."""
+    if isinstance(value, list):
+        return list(map(_as_json, value))
+    if isinstance(value, Prediction):
+        return value.to_dict()
+    if not is_dataclass(value):
+        return value
+    items = ((each.name, getattr(value, each.name)) for each in fields(value))
+    return {key: _as_json(x) for key, x in items if x is not None or key in ("old", "new")}

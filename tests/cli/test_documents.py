@@ -1,0 +1,106 @@
+"""The commands for documents, on cases so clear that the bundled model cannot waver."""
+
+import json
+
+import pytest
+
+OLD = "# Kennel\n\nAll dogs are allowed. We recieve guests daily.\n"
+NEW = "# Kennel\n\nNo dogs are allowed. We receive guests daily.\n\nTea costs <b>$2 \x1b[2J.\n"
+
+
+@pytest.fixture
+def files(write):
+    return write("old.txt", OLD), write("new.txt", NEW)
+
+
+def test_diff_prints_changes_and_folds_rewordings(run, files):
+    status, out, _ = run("diff", *files)
+    assert status == 0
+    assert "2 sentences to read: 1 changed, 1 added." in out
+    assert "  - [All] dogs are allowed.\n  + [No] dogs are allowed." in out
+    assert "\x1b" not in out
+    assert "recieve" not in out
+    assert "[recieve]" in run("diff", *files, "--all").out
+
+
+def test_diff_as_json(run, files):
+    changed, added, reworded = json.loads(run("diff", *files, "--json").out)["changes"]
+    assert [c["relation"] for c in (changed, added, reworded)] == [
+        "conflicting",
+        "added",
+        "equivalent",
+    ]
+    span = {"text": "No dogs are allowed.", "start": 10, "end": 30, "line": 3}
+    assert changed["new"].items() >= (span | {"file": str(files[1])}).items()
+    assert added["old"] is None
+    assert all(c.keys() >= {"confidence", "source", "reason"} for c in (changed, added, reworded))
+
+
+@pytest.mark.parametrize(
+    ("kinds", "status"), [("changed", 3), ("removed,added", 3), ("removed", 0), ("addded", 2)]
+)
+def test_fail_on(run, files, kinds, status):
+    assert run("diff", *files, "--fail-on", kinds).status == status
+
+
+def test_a_page_keeps_text_as_text_and_is_written_even_when_the_command_fails(run, files, tmp_path):
+    page = tmp_path / "page.html"
+    for command in (["diff"], ["check", "--source"], ["conflicts"]):
+        arguments = [files[0], *["--claims"] * (command[0] == "check"), files[1]]
+        assert run(*command, *arguments, "--output", page, "--fail-on", "any").status == 3
+        html = page.read_text("utf-8")
+        assert "<details" in html
+        assert "<b>$2" not in html
+        assert command == ["conflicts"] or "&lt;b&gt;$2" in html
+
+
+def test_the_output_cannot_be_an_input(run, files):
+    assert run("diff", *files, "--output", files[0]).status == 2
+    assert files[0].read_text() == OLD
+
+
+def test_check_quotes_its_evidence(run, files):
+    result = json.loads(run("check", "--source", files[0], "All dogs are allowed.", "--json").out)
+    assert result["verdict"] == "supported"
+    assert result["claims"][0]["evidence"][0]["text"] == "All dogs are allowed."
+    status, out, _ = run("check", "--source", files[0], "No dogs are allowed.")
+    assert status == 0
+    assert "CONTRADICTED  No dogs are allowed." in out
+
+
+def test_check_takes_rows_and_a_faulty_one_keeps_its_place(run, write):
+    rows = "id,source,claim\n1,All dogs bark.,No dogs bark.\n2,,Cats nap.\n3,Cats nap.,Cats nap.\n"
+    status, out, err = run("check", "--input", write("rows.csv", rows))
+    results = list(map(json.loads, out.splitlines()))
+    assert [(r["id"], r.get("verdict")) for r in results] == [
+        ("1", "contradicted"),
+        ("2", None),
+        ("3", "supported"),
+    ]
+    assert (status, "line 3" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["Cats nap."], ["--source", "a.md"], ["--input", "a.csv", "Cats nap."]]
+)
+def test_check_says_what_it_needs(run, arguments):
+    status, _, err = run("check", *arguments)
+    assert (status, "--input" in err) == (2, True)
+
+
+def test_conflicts_names_both_files(run, files):
+    (conflict,) = json.loads(run("conflicts", *files, "--json").out)["conflicts"]
+    assert [conflict[side]["file"] for side in ("first", "second")] == list(map(str, files))
+    assert run("conflicts", files[0], "--fail-on", "conflict").status == 0
+
+
+def test_compare_takes_rows(run, write):
+    rows = write("rows.csv", "id,first,second\n7,All dogs bark.,No dogs bark.\n")
+    result = json.loads(run("compare", "--input", rows).out)
+    assert (result["id"], result["relation"]) == ("7", "conflicting")
+
+
+@pytest.mark.parametrize("command", ["compare", "predict"])
+def test_names_of_files_given_as_texts_earn_a_warning(run, files, command):
+    assert "treewise diff" in run(command, *files).err
+    assert run(command, "Cats nap.", "Cats nap " * 100).err == ""

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.documents.fakes import answering, by_words
+from treewise import Upload
+from treewise.documents.check import Case, check
+from treewise.documents.reading.formats import read_document
+from treewise.errors import InputError
+
+FILLER = " ".join(f"Shelf {number} holds atlases." for number in range(100, 140))
+LIBRARY = f"""The library opens at 9 on weekdays. {FILLER}
+The reading room is upstairs. It has 40 desks. {FILLER} Members borrow books."""
+
+
+def checked(text, *sources, ask=None):
+    documents = [read_document(source) for source in sources or [LIBRARY]]
+    return check([Case.of(documents, read_document(text))], ask or answering(by_words))[0]
+
+
+def quotes(claim):
+    return [span.text for span in claim.evidence]
+
+
+def test_each_claim_gets_its_verdict_and_evidence_and_the_text_gets_the_worst():
+    result = checked("# Hours\nThe library opens at 9. The library opens at 7. Coffee is free.")
+    opening = ["The library opens at 9 on weekdays."]
+    assert [(claim.verdict, quotes(claim)) for claim in result.claims] == [
+        ("supported", opening),
+        ("contradicted", opening),
+        ("unsupported", []),
+    ]
+    assert result.verdict == "contradicted"
+    assert result.support == min(claim.support for claim in result.claims) < 0.5
+
+
+def test_a_pronoun_is_read_with_the_sentence_before():
+    (claim,) = checked("The room has 40 desks.").claims
+    assert quotes(claim) == ["The reading room is upstairs.", "It has 40 desks."]
+
+
+def test_a_claim_may_need_sentences_of_two_sources():
+    sources = Upload("a.txt", LIBRARY.encode()), Upload("b.txt", b"Children borrow games.")
+    (claim,) = checked("Members borrow books, children borrow games.", *sources).claims
+    assert claim.verdict == "supported"
+    assert [span.file for span in claim.evidence] == ["a.txt", "b.txt"]
+
+
+def test_a_sentence_on_another_matter_contradicts_nothing():
+    ask = answering(lambda *pair: "contradiction")
+    assert checked("Parrots eat figs.", "The lift is slow.", ask=ask).verdict == "unsupported"
+
+
+def test_the_judge_sees_a_few_short_passages_and_never_the_whole_source():
+    ask = answering(by_words)
+    checked("Some shelf holds rare atlases of weekdays.", ask=ask)
+    assert 0 < len(ask.asked) <= 6
+    assert max(premise.count(".") for premise, _ in ask.asked) <= 4
+
+
+@pytest.mark.parametrize(("text", "source"), [(" ", "Tea is free."), ("Tea is free.", "---")])
+def test_nothing_to_check_is_an_error_and_not_a_pass(text, source):
+    with pytest.raises(InputError, match="has no sentences"):
+        checked(text, source)

@@ -1,0 +1,69 @@
+import random
+
+import pytest
+
+from tests.documents.fakes import answering, by_words
+from treewise import Upload
+from treewise.documents.conflicts import conflicts
+from treewise.documents.index import Index
+from treewise.documents.reading.formats import read_document
+
+
+def found_in(*texts, ask=None, progress=None):
+    return conflicts(list(map(read_document, texts)), ask or answering(by_words), progress)
+
+
+def notes(n_notes):
+    chance = random.Random(0)
+    return " ".join(
+        f"Staff file {' '.join(f'w{word}' for word in chance.sample(range(60), 4))}."
+        for _ in range(n_notes)
+    )
+
+
+def test_a_conflict_is_found_across_files_without_judging_all_pairs():
+    first = Upload("a.txt", f"Badges expire after 30 days. {notes(200)}".encode())
+    ask = answering(by_words)
+    result = found_in(first, Upload("b.txt", b"\nBadges expire after 90 days."), ask=ask)
+    (conflict,) = result.conflicts
+    assert [(s.file, s.line) for s in (conflict.first, conflict.second)] == [
+        ("a.txt", 1),
+        ("b.txt", 2),
+    ]
+    assert "“30 days”" in conflict.reason
+    assert len(ask.asked) <= 4 * result.statements
+
+
+def test_a_contradiction_that_the_network_sees_one_way_only_is_no_conflict():
+    ask = answering(lambda premise, _: "contradiction" if "red" in premise else "neutral")
+    assert found_in("Staff wear red badges. Staff wear photo badges.", ask=ask).conflicts == []
+
+
+def test_rows_of_a_table_conflict_only_if_they_name_the_same_thing():
+    table = "| Room | Seats |\n|-|-|\n| 1 | 10 |\n| 2 | 20 |\n| 1 | 30 |"
+    (conflict,) = found_in(table).conflicts
+    assert (conflict.first.line, conflict.second.line) == (3, 5)
+
+
+def test_progress_is_told_between_batches_and_can_stop_the_work():
+    told = []
+    found_in(notes(70), progress=lambda *state: told.append(state))
+    assert told == [(0, 70), (32, 70), (64, 70), (70, 70)]
+
+    def stop(done, total):
+        raise TimeoutError
+
+    ask = answering(by_words)
+    with pytest.raises(TimeoutError):
+        found_in(notes(70), ask=ask, progress=stop)
+    assert ask.asked == []
+
+
+def test_the_index_finds_what_trying_every_entry_finds():
+    chance = random.Random(0)
+    entries = [frozenset(map(str, chance.sample(range(80), 6))) for _ in range(300)]
+    index = Index(entries)
+    for query in entries[:30]:
+        similarities = [index.similarity(query, entry) for entry in entries]
+        found = [similarities[number] for number in index.search(query, 5)]
+        assert found == pytest.approx(sorted(similarities, reverse=True)[:5])
