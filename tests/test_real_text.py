@@ -91,7 +91,8 @@ def test_another_language_earns_one_warning(caplog):
 def test_long_repetitive_text_is_judged_and_drawn(model, premise, hypothesis):
     explanation = model.explain(premise, hypothesis)
     assert len(explanation.premise.tokens) > 990
-    assert explanation.prediction.label in explanation.to_html()
+    verdicts = re.findall(r"""<p class="verdict"><span class="label">(\w+)<""", explanation.to_html())
+    assert verdicts == [explanation.prediction.label]
 
 
 def test_the_token_limit_can_be_moved(run):

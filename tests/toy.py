@@ -16,25 +16,31 @@ TINY = {
 
 
 def toy_pairs():
-    """The label follows from the hypothesis's form, so any working model can learn it."""
+    """The label needs both texts: either alone gets at most two rows in three right."""
     animals = ["dog", "cat", "horse", "goat", "fox", "owl", "mouse", "duck"]
     verbs = ["runs", "sleeps", "eats", "waits", "jumps"]
     rows = []
-    for animal, verb in product(animals, verbs):
-        hypotheses = {
-            "entailment": f"A {animal} {verb}.",
-            "neutral": f"A {animal} {verb} happily.",
-            "contradiction": f"No {animal} {verb}.",
-        }
-        premise = f"A small {animal} {verb} in the garden."
-        rows += [{"premise": premise, "hypothesis": h, "label": k} for k, h in hypotheses.items()]
+    for animal, verb in list(product(animals, verbs))[::2]:
+        some, none = f"A {animal} {verb}.", f"No {animal} {verb}."
+        unrelated = f"The small {animal} is happy."
+        for premise, hypotheses in [
+            (f"A small {animal} {verb} in the garden.", (some, unrelated, none)),
+            (f"No {animal} {verb} in the whole world.", (none, unrelated, some)),
+        ]:
+            labelled = zip(hypotheses, ("entailment", "neutral", "contradiction"), strict=True)
+            rows += [{"premise": premise, "hypothesis": h, "label": k} for h, k in labelled]
     return rows
 
 
 def with_parses(rows):
     """Give each premise its parse."""
-    shape = "( ( ( {} ( {} {} ) ) ( {} ( {} ( {} {} ) ) ) ) . )"
-    return [row | {"premise_parse": shape.format(*row["premise"][:-1].split())} for row in rows]
+    shapes = {
+        "A": "( ( ( {} ( {} {} ) ) ( {} ( {} ( {} {} ) ) ) ) . )",
+        "No": "( ( ( {} {} ) ( {} ( {} ( {} ( {} {} ) ) ) ) ) . )",
+    }
+    words = [row["premise"][:-1].split() for row in rows]
+    parses = [shapes[each[0]].format(*each) for each in words]
+    return [row | {"premise_parse": parse} for row, parse in zip(rows, parses, strict=True)]
 
 
 def write_jsonl(path, rows):

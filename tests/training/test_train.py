@@ -142,7 +142,7 @@ def test_vectors_set_the_width_and_common_words_are_kept(pairs_file, write, tmp_
         assert cat == pytest.approx([0, 1, 0], abs=0.1)
         assert (dog == pytest.approx([1, 0, 0])) != tune
     assert "cover" in caplog.text
-    assert "2 of 21 distinct words" in caplog.text
+    assert "2 of 24 distinct words" in caplog.text
 
 
 def test_several_files_each_with_their_own_options(pairs_file, tmp_path, caplog):
