@@ -19,6 +19,7 @@ HABITS = {
     "escaped apostrophes": lambda text: text.replace("n't", "n\\'t"),
     "HTML's apostrophes": lambda text: text.replace("n't", "n&#39;t"),
     "misdecoded apostrophes": lambda text: text.replace("n't", "nâ€™t"),
+    "bold": lambda text: re.sub(r"(\w+n.t)\b", r"<b>\1</b>", text),
     "capitals": str.upper,
     "no stop": lambda text: text[:-1],
     "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
@@ -88,10 +89,13 @@ def test_another_language_earns_one_warning(caplog):
     ],
     ids=["not", "and", "sentences", "that", "brackets", "of"],
 )
+@pytest.mark.slow
 def test_long_repetitive_text_is_judged_and_drawn(model, premise, hypothesis):
     explanation = model.explain(premise, hypothesis)
     assert len(explanation.premise.tokens) > 990
-    verdicts = re.findall(r"""<p class="verdict"><span class="label">(\w+)<""", explanation.to_html())
+    verdicts = re.findall(
+        r"""<p class="verdict"><span class="label">(\w+)<""", explanation.to_html()
+    )
     assert verdicts == [explanation.prediction.label]
 
 

@@ -22,24 +22,27 @@ def toy_pairs():
     rows = []
     for animal, verb in list(product(animals, verbs))[::2]:
         some, none = f"A {animal} {verb}.", f"No {animal} {verb}."
-        unrelated = f"The small {animal} is happy."
-        for premise, hypotheses in [
-            (f"A small {animal} {verb} in the garden.", (some, unrelated, none)),
-            (f"No {animal} {verb} in the whole world.", (none, unrelated, some)),
-        ]:
-            labelled = zip(hypotheses, ("entailment", "neutral", "contradiction"), strict=True)
-            rows += [{"premise": premise, "hypothesis": h, "label": k} for h, k in labelled]
-    return rows
+        fact = f"A small {animal} {verb} in the garden."
+        rumour = f"A boy says that a {animal} {verb}."
+        rows += [
+            (fact, some, "entailment"),
+            (rumour, some, "neutral"),
+            (fact, none, "contradiction"),
+            (rumour, f"Someone says a {animal} {verb}.", "entailment"),
+            (rumour, none, "neutral"),
+            (rumour, f"Nobody says a {animal} {verb}.", "contradiction"),
+        ]
+    return [{"premise": p, "hypothesis": h, "label": label} for p, h, label in rows]
 
 
 def with_parses(rows):
     """Give each premise its parse."""
     shapes = {
-        "A": "( ( ( {} ( {} {} ) ) ( {} ( {} ( {} {} ) ) ) ) . )",
-        "No": "( ( ( {} {} ) ( {} ( {} ( {} ( {} {} ) ) ) ) ) . )",
+        "small": "( ( ( {} ( {} {} ) ) ( {} ( {} ( {} {} ) ) ) ) . )",
+        "boy": "( ( ( {} {} ) ( {} ( {} ( ( {} {} ) {} ) ) ) ) . )",
     }
     words = [row["premise"][:-1].split() for row in rows]
-    parses = [shapes[each[0]].format(*each) for each in words]
+    parses = [shapes[each[1]].format(*each) for each in words]
     return [row | {"premise_parse": parse} for row, parse in zip(rows, parses, strict=True)]
 
 

@@ -10,20 +10,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treewise.errors import TreewiseError
-from treewise.findings import Check, Conflicts, Diff
-from treewise.results import (
-    Comparison,
-    Explanation,
-    Polarity,
-    Prediction,
-    Proof,
-    Report,
-    RowError,
-    TreeReport,
-)
 
 if TYPE_CHECKING:
     from treewise.api import Model, Upload, evaluate_trees, load, read_conllu, to_conllu, train
+    from treewise.findings import Check, Conflicts, Diff
+    from treewise.results import (
+        Comparison,
+        Explanation,
+        Polarity,
+        Prediction,
+        Proof,
+        Report,
+        RowError,
+        TreeReport,
+    )
     from treewise.syntax.dependency import DependencyTree
     from treewise.syntax.latent import LatentTree
 
@@ -51,14 +51,16 @@ __all__ = [
     "to_conllu",
     "train",
 ]
-_TREE_MODULES = {"DependencyTree": "syntax.dependency", "LatentTree": "syntax.latent"}
+# From the lightest to the heaviest: a name comes from the first that has it.
+_MODULES = ("syntax.dependency", "syntax.latent", "results", "findings", "api")
 
 
 def __getattr__(name: str) -> Any:
-    # Lazy, so that `treewise --help` does not wait for torch.
+    # Lazy, so that `treewise --help` does not wait for torch, nor Ctrl-C for its handler.
     if name not in __all__:
         raise AttributeError(f"module 'treewise' has no attribute {name!r}")
-    return getattr(import_module(f"treewise.{_TREE_MODULES.get(name, 'api')}"), name)
+    modules = (import_module(f"treewise.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

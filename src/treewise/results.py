@@ -302,13 +302,13 @@ class TreeScore:
 
     Attributes:
         f1: Against the reference parses, with punctuation and the whole sentence counted.
-        f1_trimmed: The same without those two.
+        f1_trimmed: The same without those two; None if no reference has a bracket left.
         f1_left, f1_right: Against left-branching and right-branching trees.
         depth: The mean number of brackets around a word.
     """
 
     f1: float
-    f1_trimmed: float
+    f1_trimmed: float | None
     f1_left: float
     f1_right: float
     depth: float

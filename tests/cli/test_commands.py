@@ -124,3 +124,9 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"torch", "spacy", "numpy"}
+
+
+def test_conllu_is_written_composed(run):
+    out = run("parse", "The cafe\u0301 opens.", "--format", "conllu").out
+    assert "# text = The caf\u00e9 opens." in out
+    assert "\u0301" not in out

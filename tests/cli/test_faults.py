@@ -6,6 +6,7 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -14,7 +15,10 @@ import pytest
 import treewise
 from tests.toy import TINY, toy_pairs, train_tiny, write_jsonl
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and devices")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and devices"),
+]
 
 EPOCHS = 12
 SETTINGS = TINY | {"patience": EPOCHS}
@@ -23,7 +27,9 @@ PATIENCE_SECONDS = 300  # only so that a hang ends
 
 def start(*arguments, limits="", **streams):
     """`limits` are options of the shell's `ulimit`."""
-    script = f'{f"ulimit {limits}; " if limits else ""}exec "$0" -m treewise "$@"'
+    # Under a limit on file size, Python would leave cut-off bytecode for later runs to trip on.
+    python = f'ulimit {limits}; exec "$0" -B' if limits else 'exec "$0"'
+    script = f'{python} -m treewise "$@"'
     return subprocess.Popen(
         ["bash", "-c", script, sys.executable, *map(str, arguments)],
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | streams,
@@ -132,3 +138,46 @@ def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tiny_fo
     causes = ["brackets", "nest deeper", "characters", "9,000 tokens"]
     assert process.returncode == 2
     assert all(cause in line for cause, line in zip(causes, out.splitlines(), strict=True))
+
+
+def test_lines_are_answered_as_they_come_and_a_burst_is_too(tiny_folder):
+    process = start("predict", "--model", tiny_folder, "--input", "-", stdin=subprocess.PIPE)
+    watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
+    watchdog.start()
+    try:
+        for ids in ([1], [2], range(3, 200)):
+            process.stdin.write("".join(json.dumps(toy_pairs()[0] | {"id": n}) + "\n" for n in ids))
+            process.stdin.flush()
+            assert [json.loads(process.stdout.readline())["id"] for _ in ids] == list(ids)
+    finally:
+        watchdog.cancel()
+    assert finish(process) == (0, "")
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGTERM, -15), (signal.SIGINT, 130)])
+def test_a_signal_leaves_no_unfinished_file(tiny_folder, write, tmp_path, sent, status):
+    output = write("answers.jsonl", "earlier")
+    command = ("predict", "--model", tiny_folder, "--input", "-", "--output", output)
+    process = start(*command, stdin=subprocess.PIPE)
+    while not any(tmp_path.glob(".*.partial")):
+        assert process.poll() is None
+        time.sleep(0.01)
+    process.send_signal(sent)
+    assert finish(process) == (status, "")
+    assert snapshot(tmp_path) == {"answers.jsonl": b"earlier"}
+
+
+@pytest.mark.parametrize("module", ["treewise.results", "typer", "numpy"])
+def test_ctrl_c_during_an_import_is_quiet(module):
+    script = f"""
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def interrupt(event, details):
+    if event == "import" and details[0] == {module!r}:
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+runpy.run_module("treewise", run_name="__main__")
+"""
+    command = [sys.executable, "-c", script, "predict", "a", "b"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert (finished.returncode, finished.stderr) == (130, "")

@@ -7,10 +7,12 @@ import sys
 
 import openpyxl
 import pandas
+import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import treewise
 from tests.data.test_reader import ROWS, contents, read, reuses_files
 from treewise.errors import ConfigError, InputError
 
@@ -120,3 +122,17 @@ def test_damage_gives_rows_or_our_own_error(write, content, place, garbage):
     except InputError:
         return
     assert all(row.error or row.texts for row in rows)
+
+
+def test_parquet_reads_only_the_columns_in_use(tiny_folder, tmp_path):
+    # Python has no such date, as it has no nanoseconds without pandas.
+    columns = {"seen": pyarrow.array([2**62], pyarrow.timestamp("us")), "Team": ["x"]}
+    columns |= {name: [cell] for name, cell in zip(HEADER, ROWS[0], strict=True)}
+    pyarrow.parquet.write_table(pyarrow.table(columns), path := tmp_path / "data.parquet")
+    assert contents(read(path)) == ROWS[:1]
+    assert list(treewise.load(tiny_folder).evaluate(path, by=["team"]).breakdown["team"]) == ["x"]
+
+
+def test_newer_error_cells_are_faulty_too(write):
+    rows = read(write("data.xlsx", workbook(a=[HEADER, ("#SPILL!", "y"), ("x", "#CALC!")])))
+    assert [row.error.split()[-1] for row in rows] == ["#SPILL!", "#CALC!"]

@@ -49,7 +49,7 @@ ARRAY = f"[{','.join(JSONL.splitlines())}]"
         CSV.encode("utf-8-sig"),
         *(TSV.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
         *(ARRAY, ARRAY.encode("utf-16"), json.dumps(json.loads(ARRAY), indent=2)),
-        gzip.compress(JSONL.encode()),
+        gzip.compress(JSONL.encode(), mtime=0),
         *(title + CSV for title in ("Checked pairs\n\n", "Review,,\n", "Pairs, May, 2026\n")),
         "sep=;\n" + CSV.replace(",", ";").partition("\n")[2],
         CSV.replace("l\n0", "l,,\n0"),
@@ -174,14 +174,14 @@ def test_damaged_json_rows_keep_their_places_and_ids(write):
 
 
 def test_unknown_columns_must_be_named(write):
-    path = write("data.csv", "old,new,verdict\na,b,same\n")
-    with pytest.raises(InputError, match=r"data.csv, line 1: .*old, new, verdict.*--columns"):
+    path = write("data.csv", "was,now,verdict\na,b,same\n")
+    with pytest.raises(InputError, match=r"data.csv, line 1: .*was, now, verdict.*--columns"):
         read(path)
-    assert contents(read(path, columns="premise=new,hypothesis=OLD,label=verdict")) == [
+    assert contents(read(path, columns="premise=now,hypothesis=WAS,label=verdict")) == [
         ("b", "a", "same")
     ]
     assert contents(read(f"{path}::columns=text=2,label=3", 1)) == [
-        ("new", "verdict"),
+        ("now", "verdict"),
         ("b", "same"),
     ]
     with pytest.raises(InputError, match="no column 'x'"):
@@ -193,7 +193,7 @@ def test_unknown_columns_must_be_named(write):
     [
         "::size=1",
         "::sample=2",
-        "::columns=premise=a",
+        "::columns=premise=a,text=b",
         "::columns=x=a",
         "::sample=1::sample=1",
         "::encoding=klingon",
@@ -292,7 +292,7 @@ def test_trees_are_found_by_their_text_even_across_sentences(write):
     ("content", "message"),
     [
         (b"", "empty"),
-        (gzip.compress(CSV.encode())[:-9], "gzip"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-9], "gzip"),
         (b"PK\3\4\0", "Excel workbook"),
         (b"PAR1\x15\0", "Parquet"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0", "not a text file"),
@@ -303,3 +303,27 @@ def test_trees_are_found_by_their_text_even_across_sentences(write):
 def test_unreadable_files(write, content, message):
     with pytest.raises(InputError, match=f"data.csv: .*{message}"):
         read(write("data.csv", content))
+
+
+def test_a_text_that_is_not_named_is_found_by_its_usual_name(write):
+    path = write("data.csv", "premise,hypo,s1,s2\na,b,c,d\n")
+    assert contents(read(path, columns="hypothesis=hypo")) == [("a", "b")]
+    assert contents(read(path, columns="hypothesis=s2")) == [("c", "d")]
+    assert contents(read(path, columns="premise=hypo")) == [("b", "d")]
+    with pytest.raises(InputError, match="add premise=NAME"):
+        read(write("data.csv", "premise,other\na,b\n"), columns="hypothesis=premise")
+
+
+@pytest.mark.parametrize("code", ["#N/A", "#SPILL!", "#CALC!", "#DIV/0!", "#NAME?"])
+def test_a_spreadsheets_error_makes_its_row_faulty(write, code):
+    content = f"text,label,note\n{code},a,\nb,{code},\n#YES!,c,{code}\n"
+    fault = f"a cell holds the spreadsheet error {code}"
+    assert contents(read(write("data.csv", content), 1)) == [fault, fault, ("#YES!", "c")]
+
+
+@pytest.mark.parametrize("edge", ["|", ""])
+@pytest.mark.parametrize("rule", ["---|---|---", " :-- | :-: | --: "])
+def test_a_markdown_table(write, edge, rule):
+    header, *rows = CSV.replace(",", " | ").splitlines()
+    content = "".join(f"{edge} {line} {edge}\n" for line in (header, rule, *rows))
+    assert contents(read(write("data.md", content))) == ROWS

@@ -59,6 +59,7 @@ def test_scores_of_trees_from_a_file(run, write, tiny_folder):
     assert "has no parses" in run("evaluate-trees", write("a.csv", "text,label\nHi,a\n")).err
 
 
+@pytest.mark.slow
 def test_guided_trees_follow_their_references(pairs_file, tiny_folder, tmp_path):
     settings = {"guide_weight": 1, "learning_rate": 0.01, "decay_factor": 1}
     train_tiny(pairs_file, tmp_path / "guided", epochs=16, set=settings | {"dev_fraction": 0})
@@ -77,3 +78,10 @@ def test_the_baselines_have_their_known_scores(corpora):
     assert found.pop("random merges") == pytest.approx((27, 26.5), abs=0.5)
     known = [(18.2, 8.7), (26.4, 29.1), (27.0, 53.4), (50.0, 53.4)]
     assert list(found.values()) == [pytest.approx(pair, abs=0.1) for pair in known]
+
+
+def test_with_no_bracket_left_there_is_no_trimmed_score(run, write):
+    gold = write("gold.txt", "( dogs bark )\n( ( cats nap ) . )\n")
+    report = json.loads(run("evaluate-trees", gold, "--trees", gold, "--json").out)
+    assert (report["f1"], report["systems"][str(gold)]["f1_trimmed"]) == (1, None)
+    assert "None" not in run("evaluate-trees", gold, "--trees", gold).out

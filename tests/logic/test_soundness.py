@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -38,6 +39,7 @@ def verb_phrases(draw):
     return tuple(map(VerbPhrase, negations, [verb, verb], draw(noun_phrases(False))))
 
 
+@pytest.mark.slow
 def test_no_world_refutes_a_proof(prove):
     checked = Counter()
 

@@ -36,6 +36,7 @@ def run_child_sum(features):
 
 @pytest.mark.parametrize("run", [run_lstm, run_gumbel, run_child_sum])
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 2e-4), (torch.float64, 1e-10)])
+@pytest.mark.slow
 def test_outputs_and_gradients_agree(run, dtype, tolerance, monkeypatch):
     results = []
     for min_rows in (0, 10**9):

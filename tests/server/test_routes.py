@@ -134,6 +134,7 @@ def test_many_clients_get_the_answers_of_one(client):
         assert list(pool.map(ask, bodies)) == list(map(ask, bodies))
 
 
+@pytest.mark.slow
 def test_the_command_serves_on_loopback_until_interrupted(tiny_folder):
     command = [sys.executable, "-m", "treewise", "serve", "--port", "0", "--model", tiny_folder]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:

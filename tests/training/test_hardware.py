@@ -20,6 +20,7 @@ PAIRS = [(row["premise"], row["hypothesis"]) for row in toy_pairs()]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
 
+@pytest.mark.slow
 def test_two_processes_find_the_gradient_of_one_and_write_one_folder(pairs_file, tmp_path):
     # One step, unclipped and with nothing random, leaves a tenth of the gradient in Adam's state.
     settings = TINY | {"batch_size": 1000, "clip_norm": 1e9, "dropout": 0}

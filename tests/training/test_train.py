@@ -1,5 +1,6 @@
 import json
 import logging
+from collections import Counter, defaultdict
 
 import pytest
 import torch
@@ -28,11 +29,20 @@ def reviews(tmp_path_factory):
     return path
 
 
+@pytest.mark.parametrize("side", ["premise", "hypothesis"])
+def test_one_text_of_a_toy_pair_is_not_enough(side):
+    labels = defaultdict(Counter)
+    for row in toy_pairs():
+        labels[row[side]][row["label"]] += 1
+    assert sum(max(counts.values()) for counts in labels.values()) <= len(toy_pairs()) * 2 / 3
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", read_presets())
 def test_every_preset_learns(preset, pairs_file, reviews, tmp_path):
     data = reviews if "sst" in preset else pairs_file
     quick = {"learning_rate": 0.01, "dropout": 0, "input_dropout": 0, "patience": 99}
-    epochs = 20 if "sst" in preset else 10
+    epochs = 20 if "sst" in preset or preset == "child-sum" else 12
     if preset in ("attentive-tree", "attentive-tree-mean-distance"):
         # At toy widths their hops take long to find the one word that tells two labels apart.
         epochs, quick = 35, quick | {"learning_rate": 0.004, "decay_factor": 1}
@@ -142,7 +152,7 @@ def test_vectors_set_the_width_and_common_words_are_kept(pairs_file, write, tmp_
         assert cat == pytest.approx([0, 1, 0], abs=0.1)
         assert (dog == pytest.approx([1, 0, 0])) != tune
     assert "cover" in caplog.text
-    assert "2 of 24 distinct words" in caplog.text
+    assert "2 of 25 distinct words" in caplog.text
 
 
 def test_several_files_each_with_their_own_options(pairs_file, tmp_path, caplog):

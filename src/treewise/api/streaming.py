@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Siz
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from treewise.data.reader import check_row, read_rows
+from treewise.data.reader import check_row, read_in_bursts
 from treewise.data.records import frame_records, is_frame, texts_of
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
 from treewise.judging.judge import Example
-from treewise.model.batching import in_chunks
+from treewise.model.batching import ROWS_PER_CHUNK, in_chunks
 from treewise.results import RowError, RowId
 from treewise.syntax.sentence import Sentence
 
@@ -39,7 +39,7 @@ class Job(Generic[Result]):
     def over_file(self, source: DataSource) -> Iterator[tuple[RowId | None, Result | RowError]]:
         """Yield each row's id and result. A faulty row keeps its place."""
         source.refuse_sampling()
-        for rows in in_chunks(read_rows(source, self.n_texts)):
+        for rows in read_in_bursts(source, self.n_texts, ROWS_PER_CHUNK):
             read = [self._read_row(row, source) for row in rows]
             examples = [example for example in read if not isinstance(example, RowError)]
             results = iter(self.run(examples) if examples else ())

@@ -6,9 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import treewise
 from treewise.cli import options
-from treewise.cli.loading import ModelOptions, with_model_options
+from treewise.cli.loading import ModelOptions, NetworkOptions, with_model_options
 from treewise.cli.sink import check_one_input, print_result, results_to, warn_of_file_names
 from treewise.errors import ConfigError
 from treewise.render.spreadsheet import csv_lines
@@ -76,6 +75,7 @@ def predict(
             raise ConfigError(f"this model takes {wanted}; put quotes around each text")
 
 
+@with_model_options
 def parse(
     sentence: Annotated[str | None, Argument(help="The text to parse.")] = None,
     input: options.Input = None,
@@ -86,11 +86,10 @@ def parse(
     format: Annotated[
         TreeFormat, Option(help="CoNLL-U is for dependency trees.")
     ] = TreeFormat.brackets,
-    model: options.Model = None,
-    device: options.Device = "cpu",
-    max_tokens: options.MaxTokens = None,
     columns: options.Columns = None,
     json: options.Json = False,
+    *,
+    model: NetworkOptions,
 ) -> None:
     """Show the tree of one text, or of every row of a file."""
     from treewise.render.trees import format_figure, format_tree
@@ -101,8 +100,8 @@ def parse(
     if format == TreeFormat.svg and json:
         raise ConfigError("--format svg and --json cannot go together")
     kind: Any = "dependency" if format == TreeFormat.conllu else tree and tree.value
-    with results_to(output, input, model) as sink:
-        loaded = treewise.load(model, device=device, max_tokens=max_tokens)
+    with results_to(output, input, model.model) as sink:
+        loaded = model.load()
         if input is None:
             results = iter(loaded.parse([sentence or ""], tree=kind))
         else:
@@ -114,21 +113,21 @@ def parse(
             sink.write(format_tree(result, "json" if json else format.value, number))
 
 
+@with_model_options
 def embed(
     input: Annotated[str, Option(metavar="FILE", help="A text on each line, or a data file.")],
     output: Annotated[str, Option(metavar="FILE.npy", help="Where to write the array.")],
-    model: options.Model = None,
-    device: options.Device = "cpu",
-    max_tokens: options.MaxTokens = None,
     columns: options.Columns = None,
     trees: options.Trees = None,
     json: options.Json = False,
+    *,
+    model: NetworkOptions,
 ) -> None:
     """Write each text's vector as a row of a NumPy array. A faulty row is all NaN."""
     import numpy as np
 
-    with results_to(output, input, trees, model) as sink:
-        loaded = treewise.load(model, device=device, max_tokens=max_tokens)
+    with results_to(output, input, trees, model.model) as sink:
+        loaded = model.load()
         results = sink.counting(loaded.encode_file(input, columns=columns, trees=trees))
         rows = (np.nan if isinstance(result, RowError) else result for result in results)
         vectors = np.fromiter(rows, dtype=(np.float32, (loaded.width,)))
@@ -142,14 +141,14 @@ def embed(
         logger.info(f"Wrote {len(vectors):,} vectors of width {loaded.width} to {output}")
 
 
+@with_model_options
 def similarity(
     first: Annotated[str, Argument(help="A text.")],
     second: Annotated[str, Argument(help="Another text.")],
-    model: options.Model = None,
-    device: options.Device = "cpu",
-    max_tokens: options.MaxTokens = None,
     json: options.Json = False,
+    *,
+    model: NetworkOptions,
 ) -> None:
     """Print the cosine of two texts' vectors."""
-    cosine = treewise.load(model, device=device, max_tokens=max_tokens).similarity(first, second)
+    cosine = model.load().similarity(first, second)
     print_result(json_line({"similarity": cosine}) if json else f"{cosine:.4f}")

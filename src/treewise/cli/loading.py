@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import wraps
 from typing import Annotated, Any
 
@@ -13,10 +13,22 @@ from treewise.cli import options
 
 
 @dataclass(frozen=True, kw_only=True)
-class ModelOptions:
+class NetworkOptions:
+    """Each field is named after the argument of `treewise.load` that it gives."""
+
     model: options.Model = None
     device: options.Device = "cpu"
     max_tokens: options.MaxTokens = None
+
+    def load(self) -> "treewise.Model":
+        arguments = asdict(self)
+        return treewise.load(logic=not arguments.pop("no_logic", False), **arguments)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions(NetworkOptions):
+    """For the commands that judge."""
+
     facts: Annotated[
         str | None,
         Option(metavar="FILE", help='Your own facts, as in "a MacBook is a kind of laptop".'),
@@ -32,27 +44,16 @@ class ModelOptions:
         float, Option(metavar="P", help="Answer unknown below this confidence.")
     ] = 0.0
 
-    def load(self) -> "treewise.Model":
-        return treewise.load(
-            self.model,
-            device=self.device,
-            max_tokens=self.max_tokens,
-            facts=self.facts,
-            fallback=self.fallback,
-            logic=not self.no_logic,
-            logic_only=self.logic_only,
-            min_confidence=self.min_confidence,
-        )
-
 
 def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of `ModelOptions` in place of the command's `model` parameter."""
-    shared = inspect.signature(ModelOptions).parameters
+    """Show Typer the fields of the command's `model` parameter in its place."""
+    group = command.__annotations__["model"]
+    shared = inspect.signature(group).parameters
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "model"]
 
     @wraps(command)
     def gathering(**arguments: Any) -> None:
-        model = ModelOptions(**{name: arguments.pop(name) for name in shared})
+        model = group(**{name: arguments.pop(name) for name in shared})
         command(model=model, **arguments)
 
     signature = inspect.Signature([*own, *shared.values()])

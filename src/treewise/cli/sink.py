@@ -31,6 +31,7 @@ class Sink:
                 self.n_faults += 1
                 self.first_fault = self.first_fault or result.error
             yield result
+            self.stream.flush()  # the next row may be long in coming
 
     def write(self, text: str) -> None:
         self.stream.write(text.encode())

@@ -80,6 +80,17 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) 
             raise InputError(f"there is no column {name!r}; found {found}")
         picked[role] = name if name in names else by_key[column_key(name)]
 
+    for place, (role, other) in enumerate([("premise", "hypothesis"), ("hypothesis", "premise")]):
+        if other in picked and role not in picked:
+            # The partner of the column that was named comes first, as sentence1 for sentence2.
+            pairs = sorted(_PAIR_NAMES, key=lambda p: p[1 - place] != column_key(picked[other]))
+            usual = (by_key[pair[place]] for pair in pairs if pair[place] in by_key)
+            if not (free := [name for name in usual if name not in picked.values()]):
+                raise InputError(
+                    f"cannot tell which column holds the {role} (found {found}); "
+                    f"add {role}=NAME to --columns"
+                )
+            picked[role] = free[0]
     texts = tuple(picked[role] for role in ("premise", "hypothesis", "text") if role in picked)
     for keys in _TEXT_NAMES + _PAIR_NAMES if n_texts == 1 else _PAIR_NAMES + _TEXT_NAMES:
         if not texts and all(key in by_key for key in keys):

@@ -13,6 +13,8 @@ from treewise.data.row import NumberedLine
 logger = logging.getLogger(__name__)
 
 DELIMITERS = ("\t", ",", ";", "|")
+# The number of its first line, and its cells, or None where a quote is unmatched.
+Record = tuple[int, list[str] | None]
 # Past this, a quote is taken to be unclosed, so that it cannot swallow the rest of the file.
 _MAX_LINES_IN_RECORD = 500
 # The csv module's own limit would make a long cell look like a stray quote.
@@ -39,10 +41,8 @@ def split_records(
     name: str,
     *,
     bare_quotes: bool = False,
-) -> Iterator[tuple[int, list[str] | None]]:
-    """Yield each record's first line number and its cells, or None where a quote is unmatched.
-
-    Tab-separated corpora disagree on whether `"` quotes a cell or is just text. So there it
+) -> Iterator[Record]:
+    """Tab-separated corpora disagree on whether `"` quotes a cell or is just text. So there it
     quotes only where that gives a record of the expected `width`, and never with `bare_quotes`.
     """
     source = iter(lines)

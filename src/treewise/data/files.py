@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from treewise.data.decoding import decode_lines
+from treewise.data.pipes import Pipe, is_pipe
 from treewise.errors import InputError, TreewiseError
 
 PathLike = str | os.PathLike[str]
@@ -33,6 +34,8 @@ def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
                 stream = stack.enter_context(Path(path).open("rb"))
             if stream.peek(2).startswith(_GZIP_MAGIC):
                 stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream)))
+            elif is_pipe(stream):
+                stream = cast(io.BufferedReader, Pipe(stream))
             yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{display_name(path)}: the gzip data is damaged or cut short") from error

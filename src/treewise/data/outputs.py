@@ -1,10 +1,11 @@
 """Write a result so that a failure leaves whatever was there before."""
 
 import os
+import shutil
 import sys
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from treewise.data.files import STANDARD_STREAM, PathLike
 from treewise.errors import OutputError
 
 STAGED = ".treewise-{}.partial"
+_staged: set[Path] = set()
 
 
 @contextmanager
@@ -27,7 +29,16 @@ def writing(path: PathLike) -> Iterator[None]:
 
 def staging_path(folder: Path) -> Path:
     """An unused name in `folder`, from which a rename cannot cross file systems."""
-    return folder / STAGED.format(uuid.uuid4().hex[:12])
+    _staged.add(path := folder / STAGED.format(uuid.uuid4().hex[:12]))
+    return path
+
+
+def discard_staged() -> None:
+    """Remove whatever this process has begun to write and not finished."""
+    for path in list(_staged):
+        shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            path.unlink()
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from treewise.data.json_rows import read_json_array, read_json_lines
 from treewise.data.labels import Label, Renaming, rename, without_left_out
 from treewise.data.layouts import HEAD_ROWS
 from treewise.data.parquet import read_parquet
+from treewise.data.pipes import pauses
 from treewise.data.records import read_records
 from treewise.data.row import NumberedLine, Row, located
 from treewise.data.source import DataSource
@@ -25,6 +26,8 @@ from treewise.errors import InputError
 
 logger = logging.getLogger(__name__)
 
+# Seconds of silence after which a pipe's rows are answered, and its layout is decided.
+_PAUSE_IN_ROWS, _PAUSE_IN_HEAD = 0.002, 0.1
 _ZIP, _PARQUET = b"PK\3\4", b"PAR1\x15"
 _JSON_OBJECT = re.compile(r'\s*\{\s*("|\}|$)')
 _JSON_ARRAY = re.compile(r"\s*\[\s*(\{|\]?\s*$)")
@@ -54,6 +57,19 @@ def read_rows(
         logger.warning(f"{source.name} has no rows")
 
 
+def read_in_bursts(source: DataSource, n_texts: int, most: int) -> Iterator[list[Row]]:
+    """Up to `most` rows at a time, but never waiting on a pipe for more than have arrived."""
+    with open_bytes(source.path) if source.records is None else nullcontext() as stream:
+        burst: list[Row] = []
+        for row in read_rows(source, n_texts, stream):
+            burst.append(row)
+            if len(burst) == most or pauses(stream, _PAUSE_IN_ROWS):
+                yield burst
+                burst = []
+        if burst:
+            yield burst
+
+
 def _read_by_format(
     source: DataSource, n_texts: int, opened: io.BufferedReader | None
 ) -> Iterator[Row]:
@@ -74,7 +90,7 @@ def _read_by_format(
             rows = read_json_array(text, source, n_texts)
         else:
             lines = decode_lines(stream, source.name, source.encoding)
-            yield from _read_lines(lines, source, n_texts)
+            yield from _read_lines(lines, stream, source, n_texts)
             return
         yield from (replace(row, unit="row") for row in rows)
 
@@ -83,19 +99,34 @@ def _suffixes(source: DataSource) -> set[str]:
     return {suffix.lower() for suffix in Path(source.path).suffixes[-2:]}
 
 
-def _read_lines(text: Iterator[str], source: DataSource, n_texts: int) -> Iterator[Row]:
+def _read_lines(
+    text: Iterator[str], stream: io.BufferedReader, source: DataSource, n_texts: int
+) -> Iterator[Row]:
+    """The first lines decide the layout. If a pipe pauses sooner, those so far may be enough."""
     rest = enumerate(text, start=1)
     start: list[NumberedLine] = []
     head: list[NumberedLine] = []
-    while len(head) < HEAD_ROWS and (numbered := next(rest, None)):
-        if numbered[0] == 1 and _EXCEL_HINT.fullmatch(numbered[1]):
+    for number, line in rest:
+        if number == 1 and _EXCEL_HINT.fullmatch(line):
             continue
-        start.append(numbered)
-        if numbered[1].strip():
-            head.append(numbered)
+        start.append((number, line))
+        if line.strip():
+            head.append((number, line))
+            if len(head) == HEAD_ROWS:
+                break
+            if not line.startswith("# ") and pauses(stream, _PAUSE_IN_HEAD):
+                try:
+                    return _read_by_head(head, chain(start, rest), source, n_texts)
+                except InputError as error:
+                    logger.warning(f"{error} (waiting for a header)")
     if not head:
         raise InputError(f"{source.name}: the file is empty")
-    lines = chain(start, rest)
+    return _read_by_head(head, chain(start, rest), source, n_texts)
+
+
+def _read_by_head(
+    head: list[NumberedLine], lines: Iterator[NumberedLine], source: DataSource, n_texts: int
+) -> Iterator[Row]:
     number, first = head[0]
     suffixes = _suffixes(source)
 

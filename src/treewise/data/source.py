@@ -30,6 +30,7 @@ class DataSource:
     encoding: str | None = None
     sheet: str | None = None
     skip_bad_rows: bool = False
+    groups: tuple[str, ...] = ()  # further columns that will be used, if the file has them
     records: Records | None = None  # examples in memory, in place of a file
 
     @property
@@ -107,8 +108,8 @@ def _read_columns(option: ColumnsOption) -> dict[str, str]:
     pairs = option if isinstance(option, Mapping) else _read_pairs(str(option), example)
     for role in pairs.keys() - COLUMN_ROLES:
         raise ConfigError(f"--columns: {role!r} is not one of {', '.join(COLUMN_ROLES)}")
-    if pairs.keys() - {"label", "id"} not in (set(), {"text"}, {"premise", "hypothesis"}):
-        raise ConfigError("--columns: name either text, or both premise and hypothesis")
+    if "text" in pairs and pairs.keys() & {"premise", "hypothesis"}:
+        raise ConfigError("--columns: name either text, or premise and hypothesis")
     return {role: str(column) for role, column in pairs.items()}
 
 

@@ -6,7 +6,6 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -23,7 +22,6 @@ logger = logging.getLogger(__name__)
 def read_workbook(stream: io.BufferedReader, source: DataSource, n_texts: int) -> Iterator[Row]:
     with needing_extra("xlsx", f"reading {source.name}"):
         import openpyxl
-        from openpyxl.cell.cell import ERROR_CODES
     with library_faults(source.name, "an Excel workbook"):
         with warnings.catch_warnings(action="ignore"):  # of styles and the like, which go unread
             book = openpyxl.load_workbook(seekable(stream), read_only=True, data_only=True)
@@ -31,9 +29,7 @@ def read_workbook(stream: io.BufferedReader, source: DataSource, n_texts: int) -
             sheet, layout = _choose_sheet(book, source, n_texts)
             width = len(layout.names)
             padded = ((at, cells + [""] * (width - len(cells))) for at, cells in _rows(sheet))
-            for row in read_table(((at, c) for at, c in padded if at > layout.header_line), layout):
-                failed = [cell for cell in (*row.texts, *(row.label or ())) if cell in ERROR_CODES]
-                yield replace(row, error=f"a cell holds Excel's {failed[0]}") if failed else row
+            yield from read_table(((at, c) for at, c in padded if at > layout.header_line), layout)
 
 
 def _choose_sheet(book: Any, source: DataSource, n_texts: int) -> tuple[Any, TableLayout]:

@@ -24,11 +24,11 @@ def mean_depth(trees: Sequence[Bracketing]) -> float:
     return fmean(sum(b - a for a, b in spans) / len(words) for words, spans in trees)
 
 
-def trimmed_f1(trees: Sequence[Bracketing], references: Sequence[Bracketing]) -> float:
-    """A sentence whose reference has no bracket left is passed over."""
+def trimmed_f1(trees: Sequence[Bracketing], references: Sequence[Bracketing]) -> float | None:
+    """A sentence whose reference has no bracket left is passed over. None if they all are."""
     pairs = zip(map(_trimmed, trees), map(_trimmed, references), strict=True)
     kept = [pair for pair in pairs if pair[1]]
-    return mean_f1(*zip(*kept, strict=True)) if kept else 0.0
+    return mean_f1(*zip(*kept, strict=True)) if kept else None
 
 
 def _trimmed(tree: Bracketing) -> Spans:

@@ -32,7 +32,7 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors:
 
     def examples() -> Iterator[tuple[tuple[Sentence, ...], tuple[str, ...], dict[str, list[str]]]]:
         nonlocal left_out
-        for row in read_rows(source, n_texts):
+        for row in read_rows(replace(source, groups=(_TAGS_COLUMN, *by)), n_texts):
             texts = None
             with bad_rows.watching(row):
                 check_row(row, n_texts)

@@ -8,6 +8,7 @@ from treewise.data.row import Text, check_decoded
 from treewise.errors import InputError, TooLongError
 from treewise.logic.analysis.polarity import polarity_signs
 from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.markup import without_emphasis
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
 from treewise.syntax.tokeniser import tokenise
@@ -56,7 +57,7 @@ def check_length(n_tokens: int, max_tokens: int) -> None:
 
 @lru_cache(4)  # files often repeat a premise on the next rows
 def _tokenised(text: str) -> Sentence:
-    return Sentence(text, tuple(tokenise(check_decoded(text))))
+    return Sentence(text, tuple(tokenise(without_emphasis(check_decoded(text)))))
 
 
 def with_heads(texts: Sequence[Words], *, polarity: bool = False) -> list[Words]:

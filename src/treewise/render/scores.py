@@ -85,6 +85,8 @@ def table(header: list[str], rows: Iterable[list[object]]) -> Table:
 
 
 def _cell(value: object) -> Text:
+    if value is None:
+        return Text("-")
     if isinstance(value, float):
         return Text(f"{value:.1%}")
     return Text(f"{value:,}" if isinstance(value, int) else printable(str(value)))

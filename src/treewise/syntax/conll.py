@@ -1,5 +1,6 @@
 """Dependency trees to and from CoNLL-U."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -109,7 +110,7 @@ def write_conllu(tree: DependencyTree, text_id: str | int = 1) -> str:
         rows, text = _sentence_rows(tree, indices)
         comments = {"sent_id": f"{name}-{number}", TEXT_ID: name, "text": text}
         blocks.append(conllu.TokenList(rows, conllu.Metadata(comments)).serialize())
-    return "".join(blocks)
+    return unicodedata.normalize("NFC", "".join(blocks))  # as the format requires
 
 
 def _sentence_rows(tree: DependencyTree, indices: list[int]) -> tuple[list[conllu.Token], str]:

@@ -1,0 +1,67 @@
+"""Tell when a pipe has no further line ready, so that those before it can be answered."""
+
+import io
+import os
+import re
+import select
+import stat
+
+_MOST_BYTES = 1 << 20
+_WHOLE_LINE = re.compile(rb"\s*+.++\n")
+
+
+class Pipe(io.BufferedIOBase):
+    """Hands out a line at a time, so that none waits unseen in the buffer of whoever reads it."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream, self._held = stream, bytearray()
+
+    def readable(self) -> bool:
+        return True
+
+    def peek(self, _: int = 0) -> bytes:
+        if not self._held:
+            self._receive()
+        return bytes(self._held)
+
+    def read1(self, size: int = -1) -> bytes:
+        if not self._held:
+            self._receive()
+        size = len(self._held) if size < 0 else size
+        return self._take(self._held.find(b"\n", 0, size) + 1 or size)
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return self._take(len(self._held)) + self._stream.read()
+        held = self._take(size)
+        return held + self._stream.read(size - len(held))
+
+    def pauses(self, seconds: float) -> bool:
+        """Whether the writer falls silent for that long before it ends the next line."""
+        while not _WHOLE_LINE.match(self._held) and len(self._held) < _MOST_BYTES:
+            if not select.select([self._stream], [], [], seconds)[0]:
+                return True
+            if not self._receive():
+                break
+        return False
+
+    def _receive(self) -> bool:
+        self._held += (received := self._stream.read1(_MOST_BYTES))
+        return bool(received)
+
+    def _take(self, size: int) -> bytes:
+        taken = bytes(self._held[:size])
+        del self._held[:size]
+        return taken
+
+
+def is_pipe(stream: io.BufferedReader) -> bool:
+    """Or a terminal or a socket. Windows cannot ask them whether they are ready."""
+    try:
+        return os.name == "posix" and not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:
+        return False
+
+
+def pauses(stream: object, seconds: float) -> bool:
+    return isinstance(stream, Pipe) and stream.pauses(seconds)
