@@ -10,7 +10,7 @@ from typer.main import get_command
 
 import treewise
 import treewise.nn
-from recipes.tables import PAGE, TABLES, with_tables
+from recipes.tables import TABLES, with_tables
 from tests.toy import toy_pairs
 from treewise.cli import app
 from treewise.training.settings import Settings, read_presets
@@ -77,7 +77,6 @@ def test_every_command_and_flag_is_in_the_manual():
     assert flags - set(re.findall(r"--\w[\w-]*", MANUAL)) == set()
 
 
-def test_the_results_page_holds_what_the_runs_recorded():
-    page = PAGE.read_text("utf-8")
-    assert set(re.findall(r"<!-- table: (\S+) -->", page)) == set(TABLES)
-    assert with_tables(page) == page, "run python -m recipes.tables"
+def test_the_tables_hold_what_the_runs_recorded():
+    assert set(re.findall(r"<!-- table: (\S+) -->", MANUAL)) == set(TABLES)
+    assert with_tables(MANUAL) == MANUAL, "run python -m recipes.tables"

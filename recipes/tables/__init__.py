@@ -1,4 +1,4 @@
-"""The tables of `docs/results.md`, each written from the files in `recipes/results/`."""
+"""The tables of the manual, each written from the files in `recipes/results/`."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from recipes.tables import default, papers
 from recipes.tables.layout import Table
 
 TABLES: dict[str, Table] = {**default.TABLES, **papers.TABLES}
-PAGE = Path(__file__).parents[2] / "docs" / "results.md"
+PAGES = sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
 _PLACE = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
 
 

@@ -1,4 +1,4 @@
-"""Rewrite the tables of `docs/results.md`, after training the runs that one of them still lacks.
+"""Rewrite the tables of the manual, after training the runs that one of them still lacks.
 
 python -m recipes.tables [TABLE DATA VECTORS]
 """
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from recipes import networks
-from recipes.tables import PAGE, TABLES, with_tables
+from recipes.tables import PAGES, TABLES, with_tables
 
 
 def main(
@@ -19,7 +19,8 @@ def main(
 ) -> None:
     if table:
         networks.main(data, vectors, TABLES[table].runs)
-    PAGE.write_text(with_tables(PAGE.read_text("utf-8")), "utf-8")
+    for page in PAGES:
+        page.write_text(with_tables(page.read_text("utf-8")), "utf-8")
 
 
 typer.run(main)
