@@ -67,3 +67,29 @@ def test_the_index_finds_what_trying_every_entry_finds():
         similarities = [index.similarity(query, entry) for entry in entries]
         found = [similarities[number] for number in index.search(query, 5)]
         assert found == pytest.approx(sorted(similarities, reverse=True)[:5])
+
+
+@pytest.mark.parametrize(
+    ("text", "n_conflicts"),
+    [
+        ("Priya lives in Porto. Anneke lives in Leeds.", 0),
+        ("Priya lives in Porto. Priya lives in Leeds.", 1),
+        ("Priya is the treasurer. Anneke is the treasurer.", 1),
+        ("Room 4 has ten seats. Room 5 has six seats.", 0),
+        ("Take tea. It costs 2 euros.\n\nTry cake. It costs 3 euros.", 0),
+        ("REQ-1: The pump shall stop.\n\nREQ-2: The pump shall not stop.", 1),
+    ],
+)
+def test_statements_about_different_things_do_not_conflict(text, n_conflicts):
+    ask = answering(lambda *pair: "contradiction")
+    assert len(found_in(text, ask=ask).conflicts) == n_conflicts
+
+
+def test_headings_are_read_where_they_set_two_cases_apart():
+    def asked(first, second):
+        ask = answering(by_words)
+        found_in(f"# {first}\nStorage is 2 GB.\n# {second}\nStorage is 9 GB.", ask=ask)
+        return ask.asked[0][0]
+
+    assert asked("Free plan", "Team plan") == "Free plan: Storage is 2 GB."
+    assert asked("Part 1", "Part 2") == asked("Files", "Billing") == "Storage is 2 GB."

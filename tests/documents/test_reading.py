@@ -165,6 +165,14 @@ def test_plain_text_has_lists_but_no_code_or_tags():
     ]
 
 
+@pytest.mark.parametrize("struck", ["~~not~~", "<del>not</del>", "<s>not *yet*</s>"])
+def test_struck_words_and_toml_front_matter_are_not_read(struck):
+    text = f"+++\ntitle = 'Pets'\n+++\nPets are {struck} welcome."
+    (statement,) = read_document(Upload("a.md", text.encode())).statements
+    assert (statement.reading, statement.span.line) == ("Pets are welcome.", 4)
+    assert statement.span.text == f"Pets are {struck} welcome."
+
+
 def test_a_sentence_too_long_to_judge_is_cut_and_nothing_is_lost():
     text = "; ".join(f"clause {number} holds" for number in range(300))
     pieces = readings(text)

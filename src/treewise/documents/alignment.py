@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import Indel, LCSseq
 
 from treewise.documents import thresholds
 from treewise.documents.index import Index, Stems
@@ -131,10 +131,10 @@ class _Edited:
                     self._is_in_place(i, j) and similarity >= thresholds.SAME_SENTENCE_IN_PLACE
                 )
                 if is_near or similarity >= thresholds.SAME_SENTENCE:
-                    yield self._take(runs, is_guess=similarity < thresholds.SAME_SENTENCE)
+                    yield self._take(runs, similarity)
         for olds, news in self._gaps():
             if len(olds) == len(news) == 1:
-                yield self._take([range(n, n + 1) for n in (*olds, *news)], is_guess=True)
+                yield self._take([range(n, n + 1) for n in (*olds, *news)], 0)
 
     def _candidates(self) -> set[tuple[int, int]]:
         numbers, index = list(self._free[1]), Index(list(self._free[1].values()))
@@ -192,7 +192,12 @@ class _Edited:
                 ):
                     yield side, number, [wider, runs[1]] if side == 0 else [runs[0], wider]
 
-    def _take(self, runs: list[range], *, is_guess: bool) -> Match:
+    def _take(self, runs: list[range], similarity: float) -> Match:
+        old, new = (
+            [word for n in run for word in side[n].span.plain.lower().split()]
+            for side, run in zip(self._sides, runs, strict=True)
+        )
+        is_guess = max(similarity, Indel.normalized_similarity(old, new)) < thresholds.SAME_SENTENCE
         for free, run in zip(self._free, runs, strict=True):
             for number in run:
                 del free[number]

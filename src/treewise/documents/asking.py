@@ -1,13 +1,16 @@
 """Put questions about plain texts to the judge."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from treewise.data.labels import ENTAILMENT
-from treewise.errors import ConfigError
+from treewise.data.labels import ENTAILMENT, UNKNOWN
+from treewise.errors import ConfigError, TooLongError
 from treewise.judging.judge import Judge
 from treewise.results import Prediction, Proof
+
+logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 Judgement = tuple[Prediction, Proof | None]
@@ -27,10 +30,26 @@ def asking(judge: Judge) -> Ask:
         raise ConfigError("documents need a model of pairs that has the label entailment")
     read = lru_cache(_TEXTS_KEPT)(judge.predictor.read)
 
+    def judged(pairs: Sequence[Pair]) -> list[Judgement]:
+        """One sentence that is too long to read is left in doubt, and does not stop the rest."""
+        try:
+            return judge.judge([(read(premise), read(hypothesis)) for premise, hypothesis in pairs])
+        except TooLongError as error:
+            if half := len(pairs) // 2:
+                return judged(pairs[:half]) + judged(pairs[half:])
+            logger.warning(f"{pairs[0][1]!r:.50} was not judged: {error}")
+            even = dict.fromkeys(config.labels, 1 / len(config.labels))
+            reason = "Too long to judge."
+            return [
+                (
+                    Prediction(label=UNKNOWN, probabilities=even, source="network", reason=reason),
+                    None,
+                )
+            ]
+
     def ask(pairs: Sequence[Pair]) -> list[Judgement]:
         distinct = list(dict.fromkeys(pairs))
-        examples = [(read(premise), read(hypothesis)) for premise, hypothesis in distinct]
-        answers = dict(zip(distinct, judge.judge(examples) if examples else [], strict=True))
+        answers = dict(zip(distinct, judged(distinct) if distinct else [], strict=True))
         return [answers[pair] for pair in pairs]
 
     return ask

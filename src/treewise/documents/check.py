@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
+from math import prod
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT
 from treewise.documents import thresholds
 from treewise.documents.asking import Ask, Progress, chance, in_batches
 from treewise.documents.evidence import Passage, Sources
+from treewise.documents.gaps import Gap, gaps
 from treewise.documents.statement import Document, Statement
+from treewise.documents.wording.reasons import quoted
 from treewise.errors import InputError
 from treewise.findings import Check, CheckedClaim, ClaimVerdict
 from treewise.results import Prediction
+
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -34,27 +40,48 @@ class Case:
         return cls(Sources(sources), claims)
 
 
+@dataclass(frozen=True)
+class _Answer:
+    """How a claim stands to one passage. `coverage` is the share of its words that are there."""
+
+    passage: Passage
+    prediction: Prediction
+    gaps: list[Gap]
+    coverage: float
+
+    @cached_property
+    def support(self) -> float:
+        """Each kind of gap shortens the odds that the network gives. A proof needs no such care."""
+        entailed = chance(self.prediction, ENTAILMENT)
+        if self.prediction.source == "logic":
+            return entailed
+        kinds = {gap.kind for gap in self.gaps}
+        weighed = entailed * prod(thresholds.GAP_ODDS[kind] for kind in kinds)
+        return weighed / (weighed + 1 - entailed)
+
+    @property
+    def denial(self) -> float:
+        """Only a sentence on the same matter can say otherwise."""
+        is_apt = self.passage.stands_alone and self.coverage >= thresholds.SAME_MATTER
+        return chance(self.prediction, CONTRADICTION) if is_apt else 0.0
+
+
 @dataclass
 class _Inquiry:
     """One claim, with the passages that have been judged against it so far."""
 
     claim: Statement
     sources: Sources
-    answers: list[tuple[Passage, Prediction]] = field(default_factory=list)
+    answers: list[_Answer] = field(default_factory=list)
 
-    def support(self, answer: tuple[Passage, Prediction]) -> float:
-        return chance(answer[1], ENTAILMENT)
-
-    def denial(self, answer: tuple[Passage, Prediction]) -> float:
-        """Only a sentence on the same matter can say otherwise."""
-        passage, prediction = answer
+    def add(self, passage: Passage, prediction: Prediction) -> None:
         coverage = self.sources.index.coverage(self.claim.stems, passage.stems)
-        is_apt = passage.stands_alone and coverage >= thresholds.SAME_MATTER
-        return chance(prediction, CONTRADICTION) if is_apt else 0.0
+        lacking = gaps(self.claim.reading, passage.text)
+        self.answers.append(_Answer(passage, prediction, lacking, coverage))
 
     @property
     def is_settled(self) -> bool:
-        return any(self.support(answer) >= thresholds.SETTLED for answer in self.answers)
+        return any(answer.support >= thresholds.SETTLED for answer in self.answers)
 
 
 def check(cases: Sequence[Case], ask: Ask, progress: Progress | None = None) -> list[Check]:
@@ -74,7 +101,7 @@ def _inquire(inquiries: Sequence[_Inquiry], ask: Ask) -> None:
     while waiting := [(each, rest) for each, rest in waiting if rest and not each.is_settled]:
         answers = ask([(rest[0].text, each.claim.reading) for each, rest in waiting])
         for (inquiry, rest), (prediction, _) in zip(waiting, answers, strict=True):
-            inquiry.answers.append((rest.pop(0), prediction))
+            inquiry.add(rest.pop(0), prediction)
 
 
 def _conclude(inquiry: _Inquiry) -> CheckedClaim:
@@ -88,27 +115,35 @@ def _conclude(inquiry: _Inquiry) -> CheckedClaim:
             source="text",
             reason="No sentence of the sources shares a word with it.",
         )
-    best, worst = (max(inquiry.answers, key=key) for key in (inquiry.support, inquiry.denial))
-    support, denial = inquiry.support(best), inquiry.denial(worst)
+    best = max(inquiry.answers, key=lambda answer: answer.support)
+    worst = max(inquiry.answers, key=lambda answer: answer.denial)
     verdict: ClaimVerdict
-    if support >= thresholds.SUPPORTED:
-        verdict, (passage, prediction), confidence = "supported", best, support
+    if best.support >= thresholds.SUPPORTED:
+        verdict, answer, confidence = "supported", best, best.support
         reason = "The source says so."
-    elif denial >= thresholds.CONTRADICTED:
-        verdict, (passage, prediction), confidence = "contradicted", worst, denial
+    elif worst.denial >= thresholds.CONTRADICTED:
+        verdict, answer, confidence = "contradicted", worst, worst.denial
         reason = "The source says otherwise."
     else:
-        verdict, (passage, prediction), confidence = "unsupported", inquiry.answers[0], 1 - support
-        reason = "The sources do not say this."
-    spans = [statement.span for statement in passage.statements]
+        verdict, answer, confidence = "unsupported", inquiry.answers[0], 1 - best.support
+        reason = _what_is_missing(inquiry.answers)
+    spans = [statement.span for statement in answer.passage.quoted]
     return CheckedClaim(
         claim=inquiry.claim.span,
         verdict=verdict,
-        support=support,
+        support=best.support,
         evidence=[] if verdict == "unsupported" else spans,
         nearest=spans if verdict == "unsupported" else [],
         confidence=confidence,
-        source=prediction.source,
+        source=answer.prediction.source,
         reason=reason,
-        judgement=prediction,
+        judgement=answer.prediction,
     )
+
+
+def _what_is_missing(answers: Sequence[_Answer]) -> str:
+    lacking = [gap for gap in answers[0].gaps if all(gap in each.gaps for each in answers)]
+    particulars = [gap for gap in lacking if gap.kind in ("number", "name")] or lacking
+    if not (named := [quoted(gap.text) for gap in particulars[:_MOST_NAMED]]):
+        return "The sources do not say this."
+    return f"The sources do not say this: the nearest sentences lack {', '.join(named)}."

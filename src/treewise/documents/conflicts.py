@@ -1,6 +1,7 @@
 """Which statements contradict each other. Only those that share telling words are judged."""
 
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from statistics import mean
 
 from treewise.data.labels import CONTRADICTION
@@ -8,7 +9,9 @@ from treewise.documents import thresholds
 from treewise.documents.asking import Ask, Progress, chance, in_batches
 from treewise.documents.index import Index
 from treewise.documents.statement import Document, Statement
-from treewise.documents.wording import Wording
+from treewise.documents.subjects import as_compared, may_conflict
+from treewise.documents.wording import reasons
+from treewise.documents.wording.edits import Wording
 from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
 from treewise.results import Prediction
@@ -50,31 +53,23 @@ def _candidates(
         other
         for other in index.search(statement.stems, 4 * _N_NEIGHBOURS)
         if index.similarity(statement.stems, statements[other].stems) >= thresholds.CANDIDATE
-        and _may_conflict(statement, statements[other])
+        and may_conflict(statement, statements[other])
     )
     for _, other in zip(range(_N_NEIGHBOURS), neighbours, strict=False):
         yield min(number, other), max(number, other)
 
 
-def _may_conflict(first: Statement, second: Statement) -> bool:
-    """Each row of a table is about its own thing, which its first cell names."""
-    if first.kind == second.kind == "row" and first.group == second.group:
-        names = {each.span.plain.partition("; ")[0] for each in (first, second)}
-        return len(names) == 1 and first.reading != second.reading
-    return first.reading != second.reading
-
-
 def _judged(pairs: Sequence[tuple[Statement, Statement]], ask: Ask) -> Iterator[Conflict]:
     """A contradiction holds both ways. The way back is asked only where it could still decide."""
-    answers = ask([(first.reading, second.reading) for first, second in pairs])
+    texts = list(starmap(as_compared, pairs))
     suspects = [
-        (first, second, forward)
-        for (first, second), (forward, _) in zip(pairs, answers, strict=True)
+        (pair, each, forward)
+        for pair, each, (forward, _) in zip(pairs, texts, ask(texts), strict=True)
         if mean((chance(forward, CONTRADICTION), 1)) >= thresholds.CONFLICTING
     ]
-    answers = ask([(second.reading, first.reading) for first, second, _ in suspects])
-    for (first, second, forward), (backward, _) in zip(suspects, answers, strict=True):
-        conflict = _conflict(first, second, forward, backward)
+    answers = ask([(second, first) for _, (first, second), _ in suspects])
+    for (pair, _, forward), (backward, _) in zip(suspects, answers, strict=True):
+        conflict = _conflict(*pair, forward, backward)
         if conflict.confidence >= thresholds.CONFLICTING:
             yield conflict
 
@@ -84,7 +79,7 @@ def _conflict(
 ) -> Conflict:
     proved = [p for p in (forward, backward) if p.source == "logic" and p.label == CONTRADICTION]
     wording = Wording(first.span.plain, second.span.plain)
-    contrast = wording.contrast()
+    contrast = reasons.contrast(wording)
     return Conflict(
         first=first.span,
         second=second.span,

@@ -1,15 +1,19 @@
 """What changed in meaning between two versions. Doubt is shown, and never folded away."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from treewise.data.labels import ENTAILMENT, UNKNOWN
-from treewise.documents import thresholds
+from treewise.documents import dictionary, thresholds
 from treewise.documents.alignment import Match, align
 from treewise.documents.asking import Ask, Judgement, Progress, both_ways, chance, in_batches
 from treewise.documents.statement import Document, Statement
-from treewise.documents.wording import Wording
+from treewise.documents.wording import reasons
+from treewise.documents.wording.edits import Wording
+from treewise.documents.wording.risk import risky_edits
+from treewise.documents.words import words_of
 from treewise.findings import Change, Diff, Span
 from treewise.judging.comparison import compare
 
@@ -22,21 +26,23 @@ class _Revision:
     old: Statement
     new: Statement
     is_rehomed: bool
+    author: str | None
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self.old.span.plain, self.new.span.plain)
+        return Wording(self.old.span.plain, self.new.span.plain, self.author)
 
     @property
     def texts(self) -> tuple[str, str]:
         """An item keeps one lead-in on both sides, since a change to that is reported once."""
         if self.is_rehomed:
             return self.old.reading, self.new.reading
-        return self.old.reading, Statement(self.new.span, "item", 0, self.old.lead).reading
+        old = self.wording.old_with_slight_edits()
+        return self.new.as_read(old), self.new.reading
 
     @property
     def needs_judging(self) -> bool:
-        return self.is_rehomed or not self.wording.harmless_difference()
+        return self.is_rehomed or not reasons.harmless_difference(self.wording)
 
 
 def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = None) -> Diff:
@@ -67,6 +73,7 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
 def _revisions(old: Document, new: Document, matches: list[Match]) -> Iterator[_Revision]:
     match_of = {old.statements[i]: match for match in matches for i in match.old}
     match_of_new = {new.statements[j]: match for match in matches for j in match.new}
+    author = _author(old, new)
     for match in matches:
         if match.old and match.new:
             before, after = old.joined(match.old), new.joined(match.new)
@@ -76,17 +83,29 @@ def _revisions(old: Document, new: Document, matches: list[Match]) -> Iterator[_
                 or match_of[before.lead] != match_of_new[after.lead]
             )
             if is_rehomed or match.is_moved or not match.is_verbatim:
-                yield _Revision(match, before, after, is_rehomed)
+                yield _Revision(match, before, after, is_rehomed, author)
+
+
+def _author(*documents: Document) -> str | None:
+    """The name for which "we" stands is taken to be the commonest that is not an ordinary word."""
+    texts = {each.span.plain for document in documents for each in document.statements}
+    names = Counter(w.norm for text in texts for w in words_of(text) if dictionary.is_name(w, text))
+    ranked = (each for each in names.most_common() if not dictionary.is_word(each[0]))
+    (name, count), (_, runner_up) = next(ranked, (None, 0)), next(ranked, (None, 0))
+    return name if count > runner_up else None
 
 
 def _unmatched(old: Span | None, new: Span | None) -> Change:
-    relation, reason = ("added", "Not in the old version.") if new else ("removed", "Now gone.")
+    span = old or new
+    assert span is not None
+    kind = reasons.rule_in(f"{span.lead_in or ''} {span.plain}") or "a statement"
+    relation, reason = ("added", f"Adds {kind}.") if new else ("removed", f"Drops {kind}.")
     return Change(relation=relation, old=old, new=new, confidence=1, source="text", reason=reason)
 
 
 def _harmless_change(revision: _Revision) -> Change:
     old, new = revision.old.span, revision.new.span
-    reason = revision.wording.harmless_difference() or ""
+    reason = reasons.harmless_difference(revision.wording) or ""
     if revision.match.is_verbatim:
         reason = "The same words, in another place."
         if old.section != new.section and old.section and new.section:
@@ -110,7 +129,7 @@ def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement
     wording = Wording(*revision.texts) if revision.is_rehomed else revision.wording
     is_proved = all(prediction.source == "logic" for prediction in predictions)
     is_sure = min(chance(each, ENTAILMENT) for each in predictions) >= thresholds.REWORDED
-    if relation == "equivalent" and not is_proved and (wording.is_risky() or not is_sure):
+    if relation == "equivalent" and not is_proved and (risky_edits(wording) or not is_sure):
         relation = UNKNOWN
     change = Change(
         relation=relation,
@@ -118,7 +137,7 @@ def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement
         new=new,
         confidence=min(prediction.confidence for prediction in predictions),
         source="logic" if is_proved else "network",
-        reason=wording.summary() if wording.edits else "Only the layout changed.",
+        reason=reasons.summary(wording),
         words=revision.wording.changes(),
         forward=forward[0],
         backward=backward[0],

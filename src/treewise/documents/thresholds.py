@@ -8,10 +8,12 @@ REWORDED = 0.8  # the chance of entailment, each way, from which an edit is fold
 
 # check
 SUPPORTED = 0.5
+# What each kind of gap between a claim and a passage does to the odds of support.
+GAP_ODDS = {"number": 0.03, "name": 0.1, "opposite": 0.1, "negation": 0.2, "word": 1.0}
 SETTLED = 0.9  # the support at which no more passages are tried
 CONTRADICTED = 0.8  # the chance of contradiction that a sentence must have
 SAME_MATTER = 0.25  # and the coverage of the claim
 
 # conflicts
-CANDIDATE = 0.3  # the similarity from which two statements are judged
+CANDIDATE = 0.2  # the similarity from which two statements are judged
 CONFLICTING = 0.8  # the mean chance of contradiction, over both directions

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import snowballstemmer
 
-from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB, bundled_wordnet
 from treewise.logic.quantities.numerals import is_numeral, read_number
 from treewise.syntax.tokeniser import Token, tokenise
 
@@ -15,7 +14,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 ARTICLES = _set("a an the this these those")
-NEGATIONS = _set("not no never none nor neither nobody nothing without")
+NEGATIONS = _set("not no never none nor neither nobody nothing without unable")
 # What each modal makes of its clause.
 MODALS = (
     dict.fromkeys(_set("may might can could"), "allowed or possible")
@@ -31,10 +30,12 @@ LIMITS = {
         "all every each",
         "some",
         "always",
+        "if when whenever",
         "unless except excluding",
         "before prior",
         "after",
         "until",
+        "within",
         "least minimum",
         "most maximum",
         "more over above",
@@ -43,7 +44,8 @@ LIMITS = {
     for word in row.split()
 }
 POINTERS = _set("it its they their them he his him she her this these those that such")
-PARTIES = _set("i me my we us our ours you your yours")
+WE, YOU = _set("we us our ours"), _set("you your yours")
+READERS = _set("customer customers user users client subscriber licensee")  # names for "you"
 LINKS = _set(
     "and or but if as of to in on at by for with from into than which who whose is are was were "
     "be been being am has have had do does did 's"
@@ -52,13 +54,14 @@ FUNCTION_WORDS = (
     ARTICLES
     | NEGATIONS
     | POINTERS
-    | PARTIES
+    | WE
+    | YOU
     | LINKS
     | MODALS.keys()
-    | _set("also any all so then there here what when where while whom about other")
+    | _set("i me my also any all so then there here what when where while whom about other")
 )
 # Signs that carry meaning, as commas and quotation marks seldom do.
-_SIGNS = frozenset("%$€£¥₹<>≤≥=≠+±×°&✓✔✗✘✅❌")
+SIGNS = frozenset("%$€£¥₹<>≤≥=≠+±×°&✓✔✗✘✅❌")
 
 
 def words_of(text: str) -> list[Token]:
@@ -66,7 +69,7 @@ def words_of(text: str) -> list[Token]:
     return [
         token
         for token in tokenise(text)
-        if any(map(str.isalnum, token.norm)) or token.norm in _SIGNS or _is_minus(token, text)
+        if any(map(str.isalnum, token.norm)) or token.norm in SIGNS or _is_minus(token, text)
     ]
 
 
@@ -98,12 +101,3 @@ def numbers_in(norms: Sequence[str]) -> Iterator[str]:
         elif norms[place][0].isdigit():
             yield norms[place]
         place = number.stop if number else place + 1
-
-
-def is_english(word: str) -> bool:
-    wordnet = bundled_wordnet()
-    return word in FUNCTION_WORDS or any(
-        wordnet.common_senses(form, pos) or wordnet.rare_senses(form, pos)
-        for pos in (NOUN, VERB, ADJECTIVE)
-        for form in (word, word.removesuffix("ly"), *wordnet.base_forms(word, pos))
-    )

@@ -28,7 +28,7 @@ def format_check(check: Check, width: int = 80) -> str:
         lines += ["", *wrap(f"{claim.verdict.upper()}  {_in_full(claim.claim)}", width, 2)]
         lines += _indented("", claim.reason, width)
         for span in claim.evidence or claim.nearest[:1]:
-            name = place(span, with_file=True)
+            name = place(span, with_file=True) + _under(span)
             quote = f"{'' if claim.evidence else 'nearest, '}{name}: {_in_full(span)}"
             lines += _indented("> ", quote, width)
     return "\n".join(lines)
@@ -41,7 +41,7 @@ def format_conflicts(found: Conflicts, width: int = 80) -> str:
         for span, side in ((conflict.first, "old"), (conflict.second, "new")):
             words = "".join(_bracketed(findings.marked(span, conflict.words, side)))
             text = " ".join(filter(None, (span.lead_in, words)))
-            lines += _indented("> ", f"{place(span, with_file=True)}: {text}", width)
+            lines += _indented("> ", f"{place(span, with_file=True)}{_under(span)}: {text}", width)
     return "\n".join(lines)
 
 
@@ -51,10 +51,10 @@ def _entry(entry: Entry, width: int) -> Iterator[str]:
     where = place(span) if first.new else f"old {place(span)}"
     if first.old and first.new and place(first.old) != where:
         where += f" (was {first.old.page or first.old.line})"
-    section = f" · {shorten(span.section, _LONGEST_SECTION)}" if span.section else ""
-    yield from wrap(f"{entry.label.upper()}  {where}{section}", width, 2)
+    yield from wrap(f"{entry.label.upper()}  {where}{_under(span)}", width, 2)
     if entry.is_passage:
         lead_in = None
+        yield from _indented("", findings.gist(entry), width) if findings.gist(entry) else ()
         for each in map(findings.shown_span, entry.changes):
             if each.lead_in and each.lead_in != lead_in:
                 yield from _indented("  ", each.lead_in, width)
@@ -75,6 +75,10 @@ def _entry(entry: Entry, width: int) -> Iterator[str]:
         places = list(dict.fromkeys(place(findings.shown_span(change)) for change in others))
         listed = ", ".join(places[:_MOST_PLACES]) + ", …" * (len(places) > _MOST_PLACES)
         yield from _indented("", f"Likewise {counted(len(others), 'more time')}: {listed}", width)
+
+
+def _under(span: Span) -> str:
+    return f" · {shorten(span.section, _LONGEST_SECTION)}" if span.section else ""
 
 
 def _excerpt(span: Span, words: Sequence[WordChange], side: str) -> str:

@@ -1,12 +1,14 @@
 """The words and the grouping that the terminal and the pages share for findings in documents."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from treewise.findings import VERDICTS, Change, Check, Conflicts, Diff, Span, WordChange
 from treewise.results import Prediction
 
+_FEWEST_REPEATS = 3
+_WIDEST_GAP = 20  # characters of markup between two sentences of a passage
 _LABELS = {
     "conflicting": "changed",
     "independent": "changed",
@@ -49,12 +51,14 @@ def is_folded(change: Change) -> bool:
 
 def entries(diff: Diff, *, folded: bool) -> list[Entry]:
     found: list[Entry] = []
-    by_reason: dict[str, Entry] = {}
+    by_edit: dict[Hashable, Entry] = {}
+    repeats = Counter(map(_edit, diff.changes))
     for change in (change for change in diff.changes if is_folded(change) == folded):
         label = _LABELS.get(change.relation, change.relation)
         entry = Entry(label, [])
         if not entry.is_passage:
-            entry = entry if folded else by_reason.setdefault(change.reason, entry)
+            is_repeated = not folded and repeats[_edit(change)] >= _FEWEST_REPEATS
+            entry = by_edit.setdefault(_edit(change), entry) if is_repeated else entry
         elif found and found[-1].label == label and _follows(found[-1].changes[-1], change):
             entry = found[-1]
         found += [] if entry.changes else [entry]
@@ -62,9 +66,21 @@ def entries(diff: Diff, *, folded: bool) -> list[Entry]:
     return found
 
 
+def _edit(change: Change) -> Hashable:
+    """A reason may leave words out, so those must be the same too."""
+    phrases = (phrase for each in change.words for phrase in (each.old, each.new))
+    return change.reason, frozenset(phrase.text for phrase in phrases if phrase)
+
+
 def _follows(first: Change, second: Change) -> bool:
     before, after = shown_span(first), shown_span(second)
-    return before.section == after.section
+    return before.section == after.section and 0 <= after.start - before.end <= _WIDEST_GAP
+
+
+def gist(entry: Entry) -> str:
+    """Of a passage that came or went: the bans and duties in it."""
+    reasons = dict.fromkeys(change.reason for change in entry.changes)
+    return " ".join(reason for reason in reasons if not reason.endswith("a statement."))
 
 
 def shown_span(change: Change) -> Span:
@@ -108,16 +124,16 @@ def counted(number: int, noun: str) -> str:
 
 
 def diff_headline(diff: Diff) -> str:
-    counts = Counter(_LABELS.get(c.relation, c.relation) for c in diff.changes if c.changes_meaning)
+    counts = Counter(_LABELS.get(c.relation, c.relation) for c in diff.changes if not is_folded(c))
     if not counts:
         return "No change of meaning found."
-    order = ("changed", "may have changed", "added", "removed")
+    order = ("changed", "may have changed", "added", "removed", "moved")
     parts = ", ".join(f"{counts[label]:,} {label}" for label in order if counts[label])
     return f"{counted(counts.total(), 'sentence')} to read: {parts}."
 
 
 def diff_remainder(diff: Diff) -> str:
-    counts = Counter(change.relation for change in diff.changes)
+    counts = Counter(change.relation for change in diff.changes if is_folded(change))
     parts = ((counts["equivalent"], "reworded"), (counts["moved"], "moved"))
     listed = [f"{number:,} {label}" for number, label in parts if number]
     return ", ".join([*listed, f"{diff.unchanged:,} unchanged"]) + "."

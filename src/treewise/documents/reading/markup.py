@@ -19,6 +19,8 @@ HARD_BREAK = "\u2028"
 _ENTITY_OR_TEXT = re.compile(r"&#?\w+;?|[^&]+|&")
 _LINK_TARGET = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?")
 _WORD_OR_SPACE = re.compile(r"[^\s|]+|\s+|\|")
+_TOML_FRONT_MATTER = re.compile(r"\A\+\+\+[\r\n].*?[\r\n]\+\+\+", re.DOTALL)
+_STRUCK = re.compile(r"(?i)<(/?)(?:s|del|strike)\b")
 _UNWRAPPED = str.maketrans("\r\n", "  ")
 
 
@@ -36,7 +38,7 @@ def markdown_blocks(source: str, *, is_plain: bool) -> list[Block]:
     """In plain text, indented lines and angle brackets are prose like the rest."""
     outline, lines = Outline(), [*line_starts(source), len(source)]
     cursor = _Cursor(source)
-    for token in _markdown(is_plain).parse(source):
+    for token in _markdown(is_plain).parse(_TOML_FRONT_MATTER.sub(_line_ends, source)):
         if token.map and token.type in ("paragraph_open", "heading_open", "tr_open", "html_block"):
             cursor.place, cursor.limit = lines[token.map[0]], lines[token.map[1]]
         if token.type == "html_block":
@@ -48,10 +50,14 @@ def markdown_blocks(source: str, *, is_plain: bool) -> list[Block]:
     return outline.finish()
 
 
+def _line_ends(match: re.Match[str]) -> str:
+    return "".join(LINE_END.findall(match[0]))
+
+
 @cache
 def _markdown(is_plain: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": not is_plain, "maxNesting": 100})
-    parser.use(front_matter_plugin).enable("table")
+    parser.use(front_matter_plugin).enable(["table", "strikethrough"])
     # Left apart, each escape and entity keeps its own spelling, by which it is found.
     return parser.disable(["text_join", *(["code", "reference"] if is_plain else [])])
 
@@ -80,8 +86,16 @@ class _Cursor:
 
 def _walk_inline(inline: Token, cursor: _Cursor, outline: Outline) -> None:
     cursor.place, _ = cursor.take(inline.content.partition("\n")[0])  # past a list's marker
+    is_struck = False
     for token in inline.children or ():
-        if token.type in ("text", "code_inline"):
+        if token.type in ("s_open", "s_close"):
+            is_struck = token.type == "s_open"
+        elif token.type == "html_inline" and (tag := _STRUCK.match(token.content)):
+            is_struck = not tag[1]
+            cursor.take(token.content)
+        elif is_struck:
+            cursor.take(token.content)
+        elif token.type in ("text", "code_inline"):
             for word in cursor.words(token.content):
                 outline.write(*word)
         elif token.type == "text_special":

@@ -13,7 +13,9 @@ _BLOCKS = frozenset(
     "p div li dt dd hr blockquote section article main aside header footer address figure "
     "figcaption details form fieldset center body".split()
 )
-_NOT_PROSE = frozenset("script style pre template svg noscript nav title select textarea".split())
+_NOT_PROSE = frozenset(
+    "script style pre template svg noscript nav title select textarea s del strike".split()
+)
 _LONGEST_COLUMN_NAME = 60
 _SPACES = re.compile(r"\s+")
 

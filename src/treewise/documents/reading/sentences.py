@@ -61,7 +61,7 @@ def segment(blocks: Iterable[Block], locate: Locator) -> list[Statement]:
             span = locate(plain, block.starts[start], block.ends[end - 1])
             span = replace(span, section=section, lead_in=lead.reading if lead else None)
             kind: Kind = "item" if is_item and block.kind == "sentence" else block.kind
-            statements.append(Statement(span, kind, block.group, lead))
+            statements.append(Statement(span, kind, block.group, lead, not opens_line))
             latest[depth] = statements[-1]
     return statements
 

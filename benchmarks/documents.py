@@ -1,0 +1,81 @@
+"""The time and memory of diff, check and conflicts, as commands. Run it on an idle machine.
+
+python -m benchmarks.documents DATA [--statements 300]
+
+Each job runs on real sentences, and on ten times as many. The ratio leaves out the start-up,
+which is the time of the same command on a single sentence.
+"""
+
+import random
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import typer
+
+from benchmarks.growth import TREEWISE, measure, row
+from benchmarks.harness import print_table, read_pairs
+from treewise.documents.reading.formats import read_document
+
+_EDITED_SHARE = 10  # one sentence in so many is edited, and is checked as a claim
+
+
+def real_sentences(data: Path, n_sentences: int) -> list[str]:
+    """Distinct ones from web pages, shuffled, so that a part is like the whole."""
+    pages = dict.fromkeys(page for page, _ in read_pairs(data / "eval/wice_test.jsonl.gz", 1000))
+    statements = (each for page in pages for each in read_document(page).statements)
+    wanted = dict.fromkeys(s.reading for s in statements if 8 <= len(s.reading.split()) <= 40)
+    sentences = list(islice(wanted, n_sentences))
+    if len(sentences) < n_sentences:
+        raise typer.BadParameter(f"there are only {len(sentences):,} sentences")
+    return random.Random(0).sample(sentences, n_sentences)
+
+
+def edited(sentence: str) -> str:
+    words = sentence.split()
+    return " ".join([*words[:4], "reportedly", *words[5:]])
+
+
+def commands(sentences: Sequence[str], folder: Path) -> dict[str, list[object]]:
+    texts = {
+        "old": sentences,
+        "new": [s if n % _EDITED_SHARE else edited(s) for n, s in enumerate(sentences)],
+        "claims": list(map(edited, sentences[::_EDITED_SHARE])),
+    }
+    old, new, claims = paths = [folder / f"{name}-{len(sentences)}.txt" for name in texts]
+    for path, lines in zip(paths, texts.values(), strict=True):
+        path.write_text("\n\n".join(lines), "utf-8")
+    return {
+        "diff": ["diff", old, new],
+        "check": ["check", "--source", old, "--claims", claims],
+        "conflicts": ["conflicts", old],
+    }
+
+
+def growth(sentences: Sequence[str], folder: Path) -> Iterator[list[str]]:
+    sizes = [commands(sentences[:n], folder) for n in (1, len(sentences) // 10, len(sentences))]
+    for job in sizes[0]:
+        (start, _), (small, _), (large, peak) = (measure(*TREEWISE, *each[job]) for each in sizes)
+        times = (f"{seconds:.1f}" for seconds in (start, small, large))
+        yield [f"`{job}`", *times, f"{(large - start) / (small - start):.1f}×", f"{peak:.2f}"]
+
+
+def main(data: Path, statements: int = 300) -> None:
+    terms = [data / f"documents/github-terms.{version}.md" for version in ("old", "new")]
+    print_table(
+        "With start-up",
+        ["Work", "Seconds", "Peak GB"],
+        [row("`diff` of the 6,800-word terms", *TREEWISE, "diff", *terms, repeats=3)],
+    )
+    sizes = (f"{n:,} sentences, s" for n in (statements, 10 * statements))
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(
+            "Ten times the input",
+            ["Job", "Start-up, s", *sizes, "Ratio", "Peak GB"],
+            growth(real_sentences(data, 10 * statements), Path(folder)),
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)

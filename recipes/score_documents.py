@@ -1,0 +1,307 @@
+"""Score diff, check and conflicts, each beside its baselines.
+
+python -m recipes.score_documents DATA [--only edits|claims|summedits|wice|conflicts]
+    [--summedits 240] [--wice 150] [--statements 1000] [--cache FILE]
+
+Thresholds are set on the tuning part. Every third row, from the third, is held aside.
+"""
+
+import gzip
+import json
+import random
+import re
+import shelve
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from functools import cached_property
+from itertools import combinations, islice
+from math import fsum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import typer
+
+import treewise
+from recipes.records import percent, record, recorded
+from treewise.documents.reading.formats import read_document
+from treewise.documents.thresholds import SUPPORTED
+from treewise.documents.words import NEGATIONS, content_stems, numbers_in, words_of
+
+TRANSFORMER = "cross-encoder/nli-deberta-v3-xsmall"
+POLICIES = ("github-terms", "github-acceptable-use")
+PARTS = {"tuning": (0, 1), "held_aside": (2,)}  # by a row's index modulo 3
+
+Row = dict[str, Any]
+Figures = dict[str, Any]
+
+_VERDICTS = {"entailment": "supported", "contradiction": "contradicted", "neutral": "unsupported"}
+_N_SENTENCES_TRIED = 10
+_N_PLANTED_BY_RULE = 30
+_HIGH_OVERLAP = 0.5
+_REVERSALS = [
+    (r"\b(may|will|must|is|are|do|does) not\b", r"\1"),
+    (r"\b\d+(?= (days|months|years|million)\b)", lambda number: str(3 * int(number[0]))),
+    (r"^(You|We|GitHub) (may|will|must|are|is)\b", r"\1 \2 not"),
+]
+
+
+class Transformer:
+    """The baseline. It is slow and never changes, so its answers are kept from run to run."""
+
+    def __init__(self, answers: MutableMapping[str, dict[str, float]]) -> None:
+        self._answers = answers
+
+    @cached_property
+    def _model(self) -> treewise.Model:
+        return treewise.load(fallback=TRANSFORMER, logic=False)
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+        if new := [pair for pair in pairs if json.dumps(pair) not in self._answers]:
+            for pair, prediction in zip(new, self._model.predict(new), strict=True):
+                self._answers[json.dumps(pair)] = prediction.probabilities
+        return [self._answers[json.dumps(pair)] for pair in pairs]
+
+    def labels(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
+        return [max(each, key=each.__getitem__) for each in self.probabilities(pairs)]
+
+    def support(self, source: str, text: str) -> float:
+        """The worst sentence's best score over the source's sentences that are most like it."""
+        given = [(set(plain_words(each)), each) for each in sentences(source)]
+        shares = Counter(word for words, _ in given for word in words)
+
+        def pairs(claim: str) -> list[tuple[str, str]]:
+            wanted = set(plain_words(claim))
+            ranked = sorted(given, key=lambda g: -fsum(shares[w] ** -0.5 for w in g[0] & wanted))
+            return [(sentence, claim) for _, sentence in ranked[:_N_SENTENCES_TRIED]]
+
+        claims = list(map(pairs, sentences(text)))
+        self.probabilities([pair for each in claims for pair in each])
+        return min(max(p["entailment"] for p in self.probabilities(each)) for each in claims)
+
+
+def read_rows(path: Path) -> list[Row]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) | {"index": index} for index, line in enumerate(lines)]
+
+
+def by_part(rows: Sequence[Row], score: Callable[[list[Row]], Figures]) -> Figures:
+    return {
+        name: score([row for row in rows if row["index"] % 3 in remainders])
+        for name, remainders in PARTS.items()
+    }
+
+
+def sentences(text: str | Path) -> list[str]:
+    return [statement.reading for statement in read_document(text).statements]
+
+
+def plain_words(text: str) -> list[str]:
+    return [word.norm for word in words_of(text)]
+
+
+def overlap(source: str, claim: str) -> float:
+    wanted = content_stems(claim)
+    return len(wanted & content_stems(source)) / max(len(wanted), 1)
+
+
+def score_edits(model: treewise.Model, transformer: Transformer, rows: list[Row]) -> Figures:
+    for row in rows:
+        old, new = row["old"], row["new"]
+        row["flagged"] = {
+            "treewise": any(change.changes_meaning for change in model.diff(old, new).changes),
+            "deberta_both_ways": transformer.labels([(old, new), (new, old)]) != ["entailment"] * 2,
+            "word_diff": plain_words(old) != plain_words(new),
+        }
+
+    def score(part: list[Row]) -> Figures:
+        changed, same = ([r for r in part if r["meaning"] == kind] for kind in ("changed", "same"))
+        return {"changes": len(changed), "rewordings": len(same)} | {
+            system: {
+                "missed": sum(not row["flagged"][system] for row in changed),
+                "rewordings_flagged": sum(row["flagged"][system] for row in same),
+            }
+            for system in rows[0]["flagged"]
+        }
+
+    return by_part(rows, score)
+
+
+def score_claims(model: treewise.Model, transformer: Transformer, rows: list[Row]) -> Figures:
+    whole = transformer.labels([(row["source"], row["claim"]) for row in rows])
+    for row, label in zip(rows, whole, strict=True):
+        row["verdicts"] = {
+            "treewise": model.check(row["source"], row["claim"]).verdict,
+            "deberta": _VERDICTS[label],
+            "always_supported": "supported",
+        }
+
+    def score(part: list[Row]) -> Figures:
+        bad = [row for row in part if row["label"] != "supported"]
+        return {"claims": len(part), "bad_claims": len(bad)} | {
+            system: {
+                "right": sum(row["verdicts"][system] == row["label"] for row in part),
+                "bad_supported": sum(row["verdicts"][system] == "supported" for row in bad),
+            }
+            for system in rows[0]["verdicts"]
+        }
+
+    return by_part(rows, score)
+
+
+def sample(rows: list[Row], size: int) -> list[Row]:
+    """A larger sample holds each smaller one."""
+    return random.Random(0).sample(rows, len(rows))[:size]
+
+
+def score_support(model: treewise.Model, transformer: Transformer, rows: list[Row]) -> Figures:
+    """treewise keeps its own threshold. Each baseline gets its best on the tuning part."""
+    for row in rows:
+        source, claim = row["premise"], row["hypothesis"]
+        row["scores"] = {
+            "treewise": model.check(source, claim).support,
+            "deberta_best_sentence": transformer.support(source, claim),
+            "word_overlap": overlap(source, claim),
+        }
+    tuning = [row for row in rows if row["index"] % 3 in PARTS["tuning"]]
+    cuts = {
+        system: max(
+            (row["scores"][system] for row in tuning),
+            key=lambda cut: balanced_accuracy(tuning, system, cut),
+        )
+        for system in rows[0]["scores"]
+    } | {"treewise": SUPPORTED}
+
+    def score(part: list[Row]) -> Figures:
+        return {"rows": len(part)} | {
+            system: {
+                "auc": percent(auc(part, system)),
+                "balanced_accuracy": percent(balanced_accuracy(part, system, cut)),
+            }
+            for system, cut in cuts.items()
+        }
+
+    return by_part(rows, score)
+
+
+def _good_and_bad(rows: list[Row], system: str) -> tuple[np.ndarray, np.ndarray]:
+    scores = np.array([row["scores"][system] for row in rows])
+    is_good = np.array([row["label"] == "entailment" for row in rows])
+    return scores[is_good], scores[~is_good]
+
+
+def auc(rows: list[Row], system: str) -> float:
+    good, bad = _good_and_bad(rows, system)
+    return float(np.sign(good[:, None] - bad).mean() + 1) / 2
+
+
+def balanced_accuracy(rows: list[Row], system: str, cut: float) -> float:
+    good, bad = _good_and_bad(rows, system)
+    return float((good >= cut).mean() + (bad < cut).mean()) / 2
+
+
+def real_statements(data: Path) -> Iterator[str]:
+    """One company's policies, then news and abstracts, so that few conflict by nature."""
+    others = read_rows(data / "eval/summedits.jsonl.gz")
+    texts = [
+        *(row["source"] for row in read_rows(data / "documents/claims.jsonl")),
+        *(data / f"documents/{name}.new.md" for name in POLICIES),
+        *(r["premise"] for kind in ("news", "scitldr") for r in others if r["kind"] == kind),
+    ]
+    found = (s for text in dict.fromkeys(texts) for s in read_document(text).statements)
+    return iter(dict.fromkeys(s.reading for s in found if s.is_assertion and len(s.stems) > 2))
+
+
+def plantings(data: Path, real: Sequence[str]) -> Iterator[Row]:
+    """Each is a `statement` to plant, and the statements of which it contradicts at least one."""
+    for row in read_rows(data / "documents/claims.jsonl"):
+        if row["label"] == "contradicted":
+            against = sentences(row["source"])
+            yield {"kind": "claims", "statement": row["claim"], "against": against} | row
+    written = tomllib.loads(Path(__file__).with_name("planted_conflicts.toml").read_text("utf-8"))
+    for index, (first, second) in enumerate(written["pairs"]):
+        yield {"kind": "written", "statement": second, "against": [first], "index": index}
+    reversed_ones = [
+        (statement, other)
+        for statement in real
+        for other in (re.sub(*rule, statement, count=1) for rule in _REVERSALS)
+        if other != statement and len(statement.split()) <= 30
+    ]
+    chosen = random.Random(0).sample(sorted(dict(reversed_ones).items()), _N_PLANTED_BY_RULE)
+    for index, (first, second) in enumerate(chosen):
+        yield {"kind": "by_rule", "statement": second, "against": [first], "index": index}
+
+
+def overlapping_conflicts(statements: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The baseline: half of their words in common, and another negation or number."""
+    stems = {statement: content_stems(statement) for statement in statements}
+
+    def marks(statement: str) -> tuple[bool, set[str]]:
+        words = plain_words(statement)
+        return NEGATIONS.isdisjoint(words), set(numbers_in(words))
+
+    for first, second in combinations(statements, 2):
+        shared, both = stems[first] & stems[second], stems[first] | stems[second]
+        if len(shared) >= _HIGH_OVERLAP * len(both) and marks(first) != marks(second):
+            yield first, second
+
+
+def score_conflicts(model: treewise.Model, data: Path, n_statements: int) -> Figures:
+    """Every conflict that was not planted counts as false."""
+    real = list(islice(real_statements(data), n_statements))
+    planted = list(plantings(data, real))
+    own = (text for row in planted for text in (row["statement"], *row["against"]))
+    statements = list(dict.fromkeys([*real, *own]))
+    random.Random(0).shuffle(statements)
+    found = model.conflicts("\n\n".join(statements)).conflicts
+    reported = {
+        "treewise": [
+            (statements[c.first.line // 2], statements[c.second.line // 2]) for c in found
+        ],
+        "word_overlap": list(overlapping_conflicts(statements)),
+    }
+    plants = {frozenset((row["statement"], each)) for row in planted for each in row["against"]}
+
+    def is_found(row: Row, pairs: list[tuple[str, str]]) -> bool:
+        return any({row["statement"], other} == set(p) for other in row["against"] for p in pairs)
+
+    def score(part: list[Row]) -> Figures:
+        kinds = {row["kind"]: [r for r in part if r["kind"] == row["kind"]] for row in planted}
+        return {"planted": {kind: len(rows) for kind, rows in kinds.items()}} | {
+            system: {kind: sum(is_found(r, pairs) for r in rows) for kind, rows in kinds.items()}
+            for system, pairs in reported.items()
+        }
+
+    false = {system: len(set(map(frozenset, pairs)) - plants) for system, pairs in reported.items()}
+    return {"real_statements": len(real), "false_conflicts": false} | by_part(planted, score)
+
+
+def main(
+    data: Path,
+    only: list[str] | None = None,
+    summedits: int = 240,
+    wice: int = 150,
+    statements: int = 1000,
+    cache: Path = Path("runs/deberta-answers"),
+) -> None:
+    def rows(name: str) -> list[Row]:
+        return read_rows(data / name)
+
+    cache.parent.mkdir(parents=True, exist_ok=True)
+    with shelve.open(str(cache)) as answers:
+        systems = model, _ = treewise.load(), Transformer(answers)
+        jobs = {
+            "edits": lambda: score_edits(*systems, rows("documents/edits.jsonl")),
+            "claims": lambda: score_claims(*systems, rows("documents/claims.jsonl")),
+            "summedits": lambda: score_support(
+                *systems, sample(rows("eval/summedits.jsonl.gz"), summedits)
+            ),
+            "wice": lambda: score_support(*systems, sample(rows("eval/wice_test.jsonl.gz"), wice)),
+            "conflicts": lambda: score_conflicts(model, data, statements),
+        }
+        record("documents", recorded("documents") | {name: jobs[name]() for name in only or jobs})
+
+
+if __name__ == "__main__":
+    typer.run(main)
