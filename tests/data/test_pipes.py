@@ -42,6 +42,14 @@ def test_rows_that_have_arrived_come_out_together(pipe):
     assert [len(next(bursts)) for _ in range(3)] == [100, 100, 50]
 
 
+def test_what_follows_plain_ascii_is_utf_8(pipe, caplog):
+    writer, bursts = pipe
+    for text in ("a", "café"):
+        writer.write(f'{{"s1": "{text}", "s2": "b"}}\n'.encode())
+        assert contents(next(bursts)) == [(text, "b")]
+    assert caplog.messages == []
+
+
 def test_a_title_may_come_long_before_its_table(pipe, caplog):
     writer, bursts = pipe
     writer.write(b"Checked pairs\n")

@@ -143,11 +143,17 @@ def test_windows_text_is_announced_and_another_encoding_can_be_named(write, capl
     path = write("data.csv", "text\nplain\nIt doesn’t cost €5\nnaïve\n".encode("cp1252"))
     assert contents(read(path, 1)) == [("plain",), ("It doesn’t cost €5",), ("naïve",)]
     (warning,) = caplog.messages
-    assert "line 3" in warning
     assert "::encoding=" in warning
     path = write("data.csv", "text\nжук\n".encode("cp1251"))
     assert contents(read(f"{path}::encoding=cp1251", 1)) == [("жук",)]
     assert "UTF-8" in read(f"{path}::encoding=utf-8", 1)[0].error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_first_accent_may_come_late(write, encoding, pack):
+    content = "text\n" + ("plain " * 1000 + "\n") * 200 + "naïve\n"
+    assert read(write("data.csv", pack(content.encode(encoding))), 1)[-1].texts == ("naïve",)
 
 
 def test_a_json_array_names_its_faults(write):

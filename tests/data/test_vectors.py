@@ -38,7 +38,9 @@ def test_a_spacy_pipeline(tmp_path):
     }
 
 
-def test_the_file_is_streamed(write):
+def test_the_file_is_streamed(write, monkeypatch):
+    monkeypatch.setattr("treewise.data.files.SAMPLE_BYTES", 100_000)
+    read_vectors(write("small.txt", "word 0.1 0.2\n"), wanted=set(), n_common=5)  # for its imports
     path = write("big.txt", "".join(f"word{n}{' 0.12345' * 100}\n" for n in range(5000)))
     tracemalloc.start()
     read_vectors(path, wanted={"word4999"}, n_common=5)

@@ -1,7 +1,6 @@
 """From a file's bytes to its lines."""
 
 import io
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -12,14 +11,20 @@ from treewise.errors import InputError
 logger = logging.getLogger(__name__)
 
 MAX_LINE_LENGTH = 10_000_000
+# English may go this far without an accent to show its encoding.
+SAMPLE_BYTES = 1 << 24
 # Undecodable bytes become these, so that only the row that holds them is refused.
 UNDECODED = re.compile("[\ud800-\udfff]")
-_DECODED_BEYOND_ASCII = re.compile("[^\x01-\x7f\ud800-\udfff]")
+
+_MARKED = ("utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
+# The first accent decides, so that a stray byte further on spoils one row and not the whole file.
+_UP_TO_AN_ACCENT = re.compile(rb"[\x01-\x7f]*+[^\0\n]*+\n(?!\0)")
 
 
 def peek_text(stream: io.BufferedReader, encoding: str | None = None) -> str:
     """The start of the text, which stays unread."""
-    return stream.peek().decode(_marked_encoding(stream) or encoding or "utf-8", "ignore")
+    start = stream.peek()[: io.DEFAULT_BUFFER_SIZE]
+    return start.decode(_encoding_of(start, encoding), "ignore")
 
 
 def decode_lines(
@@ -29,11 +34,15 @@ def decode_lines(
     max_length: int | None = MAX_LINE_LENGTH,
     newline: str | None = None,
 ) -> Iterator[str]:
-    """Yield lines with their endings. A file's own mark outranks the `encoding` given."""
-    encoding = _marked_encoding(stream) or encoding
-    text = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape", newline)
-    # Excel still saves Windows-1252. In a file that has shown UTF-8, a stray byte is damage.
-    is_windows = False if encoding else None
+    """Yield lines with their endings."""
+    text = io.TextIOWrapper(
+        stream, _encoding_of(stream.peek(), encoding), "surrogateescape", newline
+    )
+    if text.encoding == "cp1252" and not encoding:
+        logger.warning(
+            f"{name}: not UTF-8, so it is read as Windows-1252; "
+            "for another encoding, add ::encoding=NAME to the file's name"
+        )
     try:
         lines = iter(partial(text.readline, max_length + 1 if max_length else -1), "")
         for number, line in enumerate(lines, start=1):
@@ -41,15 +50,6 @@ def decode_lines(
                 raise InputError(
                     f"{name}, line {number}: longer than the limit of {max_length:,} characters"
                 )
-            if is_windows is None and not line.isascii():
-                is_windows = not _DECODED_BEYOND_ASCII.search(line)
-                if is_windows:
-                    logger.warning(
-                        f"{name}, line {number}: not UTF-8, so it is read as Windows-1252; "
-                        "for another encoding, add ::encoding=NAME to the file's name"
-                    )
-            if is_windows and UNDECODED.search(line):
-                line = line.encode(errors="surrogateescape").decode("cp1252", "surrogateescape")
             yield line
     except UnicodeError as error:
         raise InputError(f"{name}: the {text.encoding.upper()} text is damaged") from error
@@ -58,6 +58,15 @@ def decode_lines(
             text.detach()  # or the wrapper would close standard input
 
 
-def _marked_encoding(stream: io.BufferedReader) -> str | None:
-    found = json.detect_encoding(stream.peek())
-    return None if found == "utf-8" else found
+def _encoding_of(sample: bytes, given: str | None) -> str:
+    """A file's own mark outranks what the user says, which may be meant for another file."""
+    import chardet
+
+    start = _UP_TO_AN_ACCENT.match(sample)
+    found = chardet.detect(
+        start[0] if start else sample,
+        max_bytes=SAMPLE_BYTES,
+        include_encodings=(*_MARKED, "ascii", "utf-8", "cp1252"),
+        compat_names=False,
+    )["encoding"]
+    return found if found in _MARKED else given or ("cp1252" if found == "cp1252" else "utf-8")

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from treewise.data.decoding import decode_lines
+from treewise.data.decoding import SAMPLE_BYTES, decode_lines
 from treewise.data.pipes import Pipe, is_pipe
 from treewise.errors import InputError, TreewiseError
 
@@ -28,14 +28,15 @@ def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
     """Open a file or `-`, unzipping by content. Faults in reading become an `InputError`."""
     try:
         with ExitStack() as stack:
-            if path == STANDARD_STREAM:
-                stream = cast(io.BufferedReader, sys.stdin.buffer)
-            else:
-                stream = stack.enter_context(Path(path).open("rb"))
+            file = sys.stdin.buffer if path == STANDARD_STREAM else None
+            stream = cast(io.BufferedReader, file or stack.enter_context(Path(path).open("rb")))
             if stream.peek(2).startswith(_GZIP_MAGIC):
-                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream)))
+                stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), SAMPLE_BYTES)
             elif is_pipe(stream):
                 stream = cast(io.BufferedReader, Pipe(stream))
+            else:
+                stream = io.BufferedReader(cast(io.RawIOBase, stream), SAMPLE_BYTES)
+                stack.callback(stream.detach)  # or it would close standard input
             yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{display_name(path)}: the gzip data is damaged or cut short") from error
@@ -50,7 +51,7 @@ def read_lines(path: PathLike) -> Iterator[str]:
 
 def seekable(stream: io.BufferedReader) -> BinaryIO:
     """A plain file as it is, and a pipe or gzip data read into memory."""
-    is_plain = isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable()
+    is_plain = stream.seekable() and not isinstance(stream.raw, gzip.GzipFile)
     return stream if is_plain else io.BytesIO(stream.read())
 
 

@@ -5,8 +5,12 @@ import os
 import re
 import select
 import stat
+import time
+
+from treewise.data.decoding import SAMPLE_BYTES
 
 _MOST_BYTES = 1 << 20
+_SECONDS_TO_SAMPLE = 0.1
 _WHOLE_LINE = re.compile(rb"\s*+.++\n")
 
 
@@ -14,7 +18,12 @@ class Pipe(io.BufferedIOBase):
     """Hands out a line at a time, so that none waits unseen in the buffer of whoever reads it."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream, self._held = stream, bytearray()
+        self._stream, self._held, self._has_ended = stream, bytearray(), False
+        # A file that is piped in shows as much of its encoding as one that is named.
+        deadline = time.monotonic() + _SECONDS_TO_SAMPLE
+        while self._receive() and len(self._held) < SAMPLE_BYTES:
+            if (left := deadline - time.monotonic()) < 0 or not self._is_ready(left):
+                break
 
     def readable(self) -> bool:
         return True
@@ -39,15 +48,20 @@ class Pipe(io.BufferedIOBase):
     def pauses(self, seconds: float) -> bool:
         """Whether the writer falls silent for that long before it ends the next line."""
         while not _WHOLE_LINE.match(self._held) and len(self._held) < _MOST_BYTES:
-            if not select.select([self._stream], [], [], seconds)[0]:
+            if not self._is_ready(seconds):
                 return True
             if not self._receive():
                 break
         return False
 
+    def _is_ready(self, seconds: float) -> bool:
+        return self._has_ended or bool(select.select([self._stream], [], [], seconds)[0])
+
     def _receive(self) -> bool:
-        self._held += (received := self._stream.read1(_MOST_BYTES))
-        return bool(received)
+        if not self._has_ended:  # a terminal would go on after Ctrl-D
+            self._held += (received := self._stream.read1(_MOST_BYTES))
+            self._has_ended = not received
+        return not self._has_ended
 
     def _take(self, size: int) -> bytes:
         taken = bytes(self._held[:size])

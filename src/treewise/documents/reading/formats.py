@@ -74,7 +74,7 @@ def _read_bytes(content: bytes, name: str, encoding: str | None) -> Document:
             f"{name}: is an encrypted Word file, or an old .doc or .rtf; "
             "save it as .docx without a password"
         )
-    stream = cast(io.BufferedReader, io.BufferedReader(io.BytesIO(content)))
+    stream = cast(io.BufferedReader, io.BufferedReader(io.BytesIO(content), len(content) + 1))
     text = "".join(decode_lines(stream, name, encoding, max_length=None, newline=""))
     if _CONTROL.search(text):
         raise InputError(f"{name}: is a binary file, not text, Markdown, HTML, Word or PDF")
