@@ -3,8 +3,8 @@
 import csv
 import logging
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, tee
 from typing import Any
 
 from treewise.data.decoding import MAX_LINE_LENGTH
@@ -45,53 +45,49 @@ def split_records(
     """Tab-separated corpora disagree on whether `"` quotes a cell or is just text. So there it
     quotes only where that gives a record of the expected `width`, and never with `bare_quotes`.
     """
-    source = iter(lines)
-    ahead: deque[NumberedLine] = deque()
-
-    def from_here(first_line: str) -> Iterator[str]:
-        yield first_line
-        for index in range(_MAX_LINES_IN_RECORD):
-            if index == len(ahead):
-                if (following := next(source, None)) is None:
-                    return
-                ahead.append(following)
-            yield ahead[index][1]
-
-    def trimmed(cells: list[str], line: str) -> list[str]:
-        """Spare empty cells are padding, unless a comma of the text has pushed the others along."""
-        if len(cells) <= width or any(cell.strip() for cell in cells[width:]):
-            return cells
-        is_pushed = delimiter != "\t" and re.search(
-            f"[{delimiter}] +\\w", re.sub('"[^"]*"', '""', line)
-        )
-        return cells if is_pushed else cells[:width]
-
+    (source,) = tee(lines, 1)
     has_warned = False
-    while current := (ahead.popleft() if ahead else next(source, None)):
-        number, line = current
+    for number, line in source:
         plain = line.rstrip("\n").split(delimiter)
         if bare_quotes or '"' not in line:
             cells = plain if delimiter == "\t" else [cell.lstrip(" ") for cell in plain]
-            yield number, trimmed(cells, line)
+            yield number, _unpadded(cells, line, delimiter, width)
             continue
-        reader = _csv_reader(from_here(line), delimiter)
-        try:
-            quoted = next(reader)
-        except csv.Error:
-            yield number, trimmed(plain, line) if delimiter == "\t" else None
-            continue
-        continuation = [ahead[index][1] for index in range(reader.line_num - 1)]
+        quoted, spanned = _quoted_record(line, tee(source)[1], delimiter)
         # Whole rows that merely lie between two stray quotes are not one cell.
-        are_whole_rows = all(x.count(delimiter) + 1 == width for x in (line, *continuation[-1:]))
-        if delimiter == "\t" and (len(quoted) != width or (continuation and are_whole_rows)):
-            yield number, trimmed(plain, line)
+        ends = (line, spanned[-1])
+        are_rows = len(spanned) > 1 and all(end.count(delimiter) + 1 == width for end in ends)
+        if delimiter == "\t" and (quoted is None or len(quoted) != width or are_rows):
+            yield number, _unpadded(plain, line, delimiter, width)
             continue
-        if continuation and are_whole_rows and width > 1 and not has_warned:
+        if are_rows and width > 1 and not has_warned:
             has_warned = True  # by CSV's rules they are one row, so they stay one
             logger.warning(
-                f"{name}, lines {number} to {number + len(continuation)}: read as one row, though "
+                f"{name}, lines {number} to {number + len(spanned) - 1}: read as one row, though "
                 "they look like several; is a quotation mark astray?"
             )
-        for _ in continuation:
-            ahead.popleft()
-        yield number, trimmed(quoted, "".join([line, *continuation]))
+        for _ in spanned[1:]:
+            next(source)
+        yield number, quoted and _unpadded(quoted, "".join(spanned), delimiter, width)
+
+
+def _quoted_record(
+    line: str, ahead: Iterator[NumberedLine], delimiter: str
+) -> tuple[list[str] | None, list[str]]:
+    """The cells by CSV's rules, if it obeys them, and the lines that they span."""
+    read, kept = tee(chain([line], (text for _, text in islice(ahead, _MAX_LINES_IN_RECORD))))
+    reader = _csv_reader(read, delimiter)
+    try:
+        return next(reader), list(islice(kept, reader.line_num))
+    except csv.Error:
+        return None, [line]
+
+
+def _unpadded(cells: list[str], line: str, delimiter: str, width: int) -> list[str]:
+    """Spare empty cells are padding, unless a comma of the text has pushed the others along."""
+    if len(cells) <= width or any(cell.strip() for cell in cells[width:]):
+        return cells
+    is_pushed = delimiter != "\t" and re.search(
+        f"[{delimiter}] +\\w", re.sub('"[^"]*"', '""', line)
+    )
+    return cells if is_pushed else cells[:width]
