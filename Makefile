@@ -1,17 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# A process to a core is faster than threads on the tests' small tensors.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 export PREMISE ?= No dogs bark.
 export HYPOTHESIS ?= No small dogs bark.
 
-.PHONY: demo test lint format benchmark
+.PHONY: demo test test-quick test-lowest lint format benchmark
 
 demo: $(INSTALLED)
 	@$(BIN)/treewise predict "$$PREMISE" "$$HYPOTHESIS"
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(PYTEST)
+
+test-quick: $(INSTALLED)
+	$(PYTEST) -m "not slow"
+
+test-lowest:
+	PYTHON=$(PYTHON) .ci/lowest
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -132,11 +132,23 @@ def test_snli_rows_never_quote_and_vary_in_length(write):
 
 def test_damaged_rows_keep_their_places(write):
     content = b'premise,hypothesis\n\xc3\xa9\n"b,c\nd,caf\xe9\ne,f,g\nh,i\n'
-    rows = read(write("data.csv", content))
+    rows = read(f"{write('data.csv', content)}::encoding=utf-8")
     assert [row.line for row in rows] == [2, 3, 4, 5, 6]
     for row, cause in zip(rows, ["found 1", "quotation mark", "UTF-8", "found 3"], strict=False):
         assert cause in row.error
     assert rows[-1].texts == ("h", "i")
+
+
+@pytest.mark.parametrize("word", ["naïve", "it’s", "£5"])
+def test_a_file_of_two_encodings_is_not_guessed_at(write, word):
+    path = write("data.csv", f"text\nplain\n{word}\n".encode() + "café\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"line 3: .*::encoding=utf-8"):
+        read(path, 1)
+
+
+def test_a_sample_that_ends_inside_a_character_is_still_utf_8(write, monkeypatch):
+    monkeypatch.setattr("treewise.data.files.SAMPLE_BYTES", len("text\ncafé\nnaï".encode()) - 1)
+    assert contents(read(write("data.csv", "text\ncafé\nnaïve\n"), 1)) == [("café",), ("naïve",)]
 
 
 def test_windows_text_is_announced_and_another_encoding_can_be_named(write, caplog):

@@ -17,8 +17,8 @@ SAMPLE_BYTES = 1 << 24
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 _MARKED = ("utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
-# The first accent decides, so that a stray byte further on spoils one row and not the whole file.
-_UP_TO_AN_ACCENT = re.compile(rb"[\x01-\x7f]*+[^\0\n]*+\n(?!\0)")
+# What UTF-8's accents and curly quotes turn into, when they are read as Windows-1252.
+_GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf]")
 
 
 def peek_text(stream: io.BufferedReader, encoding: str | None = None) -> str:
@@ -38,7 +38,7 @@ def decode_lines(
     text = io.TextIOWrapper(
         stream, _encoding_of(stream.peek(), encoding), "surrogateescape", newline
     )
-    if text.encoding == "cp1252" and not encoding:
+    if is_assumed := text.encoding == "cp1252" and not encoding:
         logger.warning(
             f"{name}: not UTF-8, so it is read as Windows-1252; "
             "for another encoding, add ::encoding=NAME to the file's name"
@@ -49,6 +49,11 @@ def decode_lines(
             if max_length and len(line) > max_length and not line.endswith("\n"):
                 raise InputError(
                     f"{name}, line {number}: longer than the limit of {max_length:,} characters"
+                )
+            if is_assumed and _GARBLED.search(line):
+                raise InputError(
+                    f"{name}, line {number}: this line is UTF-8, but others are not; save the file "
+                    "as UTF-8, or add ::encoding=utf-8 to its name to have those lines named"
                 )
             yield line
     except UnicodeError as error:
@@ -62,11 +67,8 @@ def _encoding_of(sample: bytes, given: str | None) -> str:
     """A file's own mark outranks what the user says, which may be meant for another file."""
     import chardet
 
-    start = _UP_TO_AN_ACCENT.match(sample)
+    candidates = (*_MARKED, "ascii", "utf-8", "cp1252")
     found = chardet.detect(
-        start[0] if start else sample,
-        max_bytes=SAMPLE_BYTES,
-        include_encodings=(*_MARKED, "ascii", "utf-8", "cp1252"),
-        compat_names=False,
+        sample, max_bytes=SAMPLE_BYTES, include_encodings=candidates, compat_names=False
     )["encoding"]
     return found if found in _MARKED else given or ("cp1252" if found == "cp1252" else "utf-8")
