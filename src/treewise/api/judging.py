@@ -19,10 +19,14 @@ from treewise.model.predictor import Predictor
 Facts = PathLike | Iterable[str | Sequence[str]]
 
 
-def open_predictor(model: PathLike | None, device: str, max_tokens: int | None) -> Predictor:
+def open_predictor(
+    model: PathLike | None, device: str, max_tokens: int | None, task: str | None = None
+) -> Predictor:
     place, limit = choose_device(device), token_limit(max_tokens)
     predictor = load_folder(find_folder(model))
     predictor.network.to(place)
+    if task is not None:
+        predictor = predictor.for_task(task)
     if max_tokens is None:
         return predictor
     tokeniser = predictor.config.tokeniser.model_copy(update={"max_tokens": limit})

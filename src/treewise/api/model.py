@@ -51,8 +51,9 @@ def load(
     min_confidence: float = 0.0,
     device: str = "cpu",
     max_tokens: int | None = None,
+    task: str | None = None,
 ) -> "Model":
-    """Open a model folder, a hub id such as `owner/name` or `owner/name@v1`, or the bundled model.
+    """Open the default model, `"fast"`, a folder, or a hub id such as `owner/name@v1`.
 
     Args:
         facts: Your own lexical facts for the logic: a file, or a list of sentences such as
@@ -63,9 +64,10 @@ def load(
         min_confidence: Answer "unknown" where the likeliest label is less likely than this.
         device: Where the network runs: "cpu", "cuda", or "auto" for a GPU if there is one.
         max_tokens: The longest text to take, in place of the model's own limit.
+        task: Which of the model's `tasks` to answer, in place of its first.
     """
     judge = make_judge(
-        open_predictor(model, device, max_tokens),
+        open_predictor(model, device, max_tokens, task),
         facts=facts,
         logic=logic,
         logic_only=logic_only,
@@ -88,6 +90,11 @@ class Model:
     @property
     def labels(self) -> tuple[str, ...]:
         return self._predictor.config.labels
+
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        """The names of all that it was trained for. It answers the first."""
+        return tuple(task.name for task in self._predictor.config.tasks)
 
     @property
     def n_texts(self) -> int:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,16 @@ from treewise.model.devices import choose_device
 from treewise.model.folder import load_folder
 from treewise.model.hub import find_folder
 
-BUNDLED = "bundled"
+_FAST_MODELS_OTHER_NAME = "bundled"
 Data = PathLike | Sequence[PathLike] | Records
+Tasks = Data | Mapping[str, Data]
 
 
 def train(
-    train: Data,
+    train: Tasks,
     *,
     output: PathLike,
-    dev: Data | None = None,
+    dev: Tasks | None = None,
     preset: str | None = None,
     config: PathLike | None = None,
     vectors: PathLike | None = None,
@@ -47,11 +49,12 @@ def train(
     Args:
         train: One or more labelled files. `FILE::sample=0.5` and the like apply to that file only.
             Or a data frame, or any iterable of mappings or of tuples that end in the label.
+            For several tasks, a mapping from each one's name to its data, or `FILE::task=NAME`.
         dev: Files that choose the best epoch. Without any, some training rows are held out.
         preset: The settings to start from; `latent-100d` unless `config` extends another.
         config: A TOML file of settings, applied over the preset.
         vectors: GloVe or word2vec text, or a spaCy pipeline's folder or package name.
-        init_from: A model to start from: a folder, a hub id, or "bundled". Labels may be new.
+        init_from: A model to start from: a folder, a hub id, "default" or "fast". Labels may be new.
         epochs: The most epochs to run.
         seed: With the same seed, machine and thread count, a run repeats exactly.
         set: Single settings, applied over `config`.
@@ -72,7 +75,9 @@ def train(
     from treewise.training.settings import resolve_settings
     from treewise.training.team import join_team
 
-    def sources(data: Data | None) -> list[DataSource]:
+    def sources(data: Tasks | None) -> list[DataSource]:
+        if isinstance(data, Mapping):
+            return [replace(s, task=str(task)) for task, own in data.items() for s in sources(own)]
         return [
             make_source(
                 file,
@@ -92,7 +97,9 @@ def train(
     named = {key: value for key, value in [("epochs", epochs), ("seed", seed)] if value is not None}
     base = None
     if init_from is not None:
-        base = load_folder(find_folder(None if init_from == BUNDLED else init_from))
+        base = load_folder(
+            find_folder("fast" if init_from == _FAST_MODELS_OTHER_NAME else init_from)
+        )
     overrides = {**(set or {}), **named}
     settings = resolve_settings(preset, config, overrides, base.config.network if base else None)
     if vectors is not None and (base or settings.transformer):

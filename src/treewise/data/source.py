@@ -15,7 +15,7 @@ ColumnsOption = str | Mapping[str, str | int]
 LabelsOption = str | Sequence[str] | Mapping[str, str | Sequence[str]]
 
 COLUMN_ROLES = ("premise", "hypothesis", "text", "label", "id")
-_FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample", "encoding", "sheet")
+_FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample", "encoding", "sheet", "task")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +29,7 @@ class DataSource:
     sample: float = 1.0
     encoding: str | None = None
     sheet: str | None = None
+    task: str | None = None
     skip_bad_rows: bool = False
     groups: tuple[str, ...] = ()  # further columns that will be used, if the file has them
     records: Records | None = None  # examples in memory, in place of a file
@@ -41,8 +42,9 @@ class DataSource:
         return f"{self.name}, {row.unit} {row.line}" if self.records is None else f"item {row.line}"
 
     def refuse_sampling(self) -> None:
-        if self.sample < 1:
-            raise ConfigError(f"{self.name}: sample is only for the files of a training run")
+        if self.sample < 1 or self.task is not None:
+            option = "sample" if self.task is None else "task"
+            raise ConfigError(f"{self.name}: {option} is only for the files of a training run")
 
 
 def make_source(
@@ -77,6 +79,7 @@ def make_source(
         sample=_read_fraction(own.get("sample", "1"), path),
         encoding=_check_encoding(own["encoding"], path) if "encoding" in own else None,
         sheet=own.get("sheet"),
+        task=own.get("task"),
         skip_bad_rows=skip_bad_rows,
     )
 

@@ -1,7 +1,5 @@
 """Gather what can be shown about one example: its proof, trees and attention."""
 
-from dataclasses import replace
-
 import torch
 
 from treewise.judging.judge import Example, Judge
@@ -18,7 +16,7 @@ def explain(judge: Judge, example: Example) -> Explanation:
     parses = bundled_parser().parse(example)
     trees = [TextTrees(dependency=parse) for parse in parses]
     if not judge.fallback:  # or the attention would be that of a network that was not asked
-        trees = [_with_attention(judge.predictor, parse) for parse in parses]
+        trees = _with_attention(judge.predictor, parses)
     premise, *hypothesis = map(mark_polarity, parses)
     return Explanation(
         prediction=prediction,
@@ -30,14 +28,21 @@ def explain(judge: Judge, example: Example) -> Explanation:
 
 
 @torch.no_grad()
-def _with_attention(predictor: Predictor, parse: DependencyTree) -> TextTrees:
-    trees = TextTrees(dependency=parse)
+def _with_attention(predictor: Predictor, parses: list[DependencyTree]) -> list[TextTrees]:
+    n_together = predictor.n_together(parses)
     if predictor.config.network.composer == "gumbel":
-        return replace(trees, latent=predictor.latent_trees([parse])[0])
-    batch = collate([predictor.words(parse)], predictor.vocabulary, predictor.device)
-    nodes, pooled = predictor.network.encode(batch)
-    return replace(
-        trees,
-        child_attention=None if nodes.child_weights is None else nodes.child_weights.tolist(),
-        hops=None if pooled.attention is None else pooled.attention.T.tolist(),
+        latent = predictor.latent_trees(parses, n_together)
+        return [TextTrees(dependency=d, latent=t) for d, t in zip(parses, latent, strict=True)]
+    texts = list(map(predictor.words, parses))
+    nodes, pooled = predictor.network.encode(
+        collate(texts, predictor.vocabulary, predictor.device, n_together)
     )
+    weights, hops = nodes.child_weights, pooled.attention
+    return [
+        TextTrees(
+            dependency=parse,
+            child_attention=None if weights is None else weights[own].tolist(),
+            hops=None if hops is None else hops[own].T.tolist(),
+        )
+        for parse, own in ((p, nodes.tree_index == index) for index, p in enumerate(parses))
+    ]

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from treewise.model.inputs import Words
+from treewise.model.pieces import n_pieces
 from treewise.model.vocabulary import Vocabulary
 from treewise.nn.transformer import Pieces
 from treewise.syntax.dependency import ROOT
@@ -16,12 +17,13 @@ from treewise.syntax.dependency import ROOT
 # Large enough for efficient matrix products, small enough to stay in the processor's cache.
 TOKENS_PER_BATCH = 2048
 TOKENS_PER_GPU_BATCH = 32_768
-# Long texts would otherwise leave a batch too few rows in each layer.
+# Long texts would otherwise leave a batch too few rows in each layer of its trees.
 _FEWEST_TEXTS, _MOST_TOKENS = 48, 16_384
 # How many rows of a stream are in memory at once.
 ROWS_PER_CHUNK = 2048
 
 Item = TypeVar("Item")
+Group = tuple[Words, ...]  # texts that are read together, or one alone
 
 
 class Batch(NamedTuple):
@@ -34,11 +36,15 @@ class Batch(NamedTuple):
 
 
 def collate(
-    texts: Sequence[Words], vocabulary: Vocabulary, device: torch.device | None = None
+    texts: Sequence[Words],
+    vocabulary: Vocabulary,
+    device: torch.device | None = None,
+    n_together: int = 1,
 ) -> Batch:
+    """A transformer reads each `n_together` texts in turn as one."""
     word_ids: list[int] = []
     parents: list[int] = []
-    for norms, heads, _ in texts:
+    for norms, heads, *_ in texts:
         if heads:
             # Later sentences hang from the first one's root, so that each text is one tree.
             start, root = len(word_ids), heads.index(ROOT)
@@ -48,28 +54,34 @@ def collate(
     lengths = [len(words.norms) for words in texts]
     tensor = partial(torch.tensor, dtype=torch.long, device=device)
     signs = [sign for words in texts for sign in words.signs]
-    cutter = vocabulary.pieces.cutter if vocabulary.pieces else None
-    pieces = cutter.cut([words.norms for words in texts], device) if cutter else None
+    pieces = None
+    if cutter := vocabulary.pieces and vocabulary.pieces.cutter:
+        cuts = [words.pieces or cutter.cut_norms(words.norms) for words in texts]
+        pieces = cutter.lay_out(list(in_chunks(cuts, n_together)), device)
     return Batch(tensor(word_ids), tensor(lengths), tensor(parents), tensor(signs), pieces)
 
 
-def inference_batches(texts: Sequence[Words], device: torch.device) -> Iterator[list[Words]]:
-    """The distinct texts, longest first, in batches that do not depend on the order given."""
-    batch: list[Words] = []
+def inference_batches(groups: Sequence[Group], device: torch.device) -> Iterator[list[Group]]:
+    """The distinct groups, longest first, in batches that do not depend on the order given."""
+    batch: list[Group] = []
     n_tokens = 0
     usual = TOKENS_PER_BATCH if device.type == "cpu" else TOKENS_PER_GPU_BATCH
-    for words in sorted(set(texts), key=lambda words: (-len(words.norms), words)):
-        room = usual if len(batch) >= _FEWEST_TEXTS else max(usual, _MOST_TOKENS)
-        if batch and n_tokens + len(words.norms) > room:
+    for size, group in sorted((-size_of(group), group) for group in set(groups)):
+        is_short_of_rows = len(batch) < _FEWEST_TEXTS and not group[0].pieces
+        if batch and n_tokens - size > max(usual, _MOST_TOKENS * is_short_of_rows):
             yield batch
             batch, n_tokens = [], 0
-        batch.append(words)
-        n_tokens += len(words.norms)
+        batch.append(group)
+        n_tokens -= size
     if batch:
         yield batch
 
 
-def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
+def size_of(group: Group) -> int:
+    return sum(n_pieces(words.pieces) or len(words.norms) for words in group)
+
+
+def in_chunks(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
     remaining = iter(items)
-    while chunk := list(islice(remaining, ROWS_PER_CHUNK)):
+    while chunk := list(islice(remaining, size or ROWS_PER_CHUNK)):
         yield chunk

@@ -16,14 +16,17 @@ from pydantic import (
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from treewise.syntax import tokeniser
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 DEFAULT_MAX_TOKENS = 1000
+MAIN_TASK = "main"
 # Recorded as the parser of a model that was trained on the user's own trees.
 SUPPLIED_TREES = "supplied"
 LOGIC_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION)
 # Keys of a Hugging Face config that can name a path, a hub repository or code.
 POINTS_OUTSIDE = re.compile("^_|_path$|_implementation$|auto_map|backbone|custom_|quantization")
 _MOST_LAYERS = 10_000
+
+Matching = Literal["none", "concatenation", "mean-distance", "symmetric"]
 
 
 class StrictConfig(BaseModel):
@@ -36,7 +39,9 @@ class NetworkConfig(StrictConfig):
     leaves: Literal["identity", "affine", "lstm", "bilstm", "gru"] = "lstm"
     composer: Literal["none", "gumbel", "child-sum", "attentive-child-sum"] = "gumbel"
     pooling: Literal["root", "mean", "structural-attention", "multi-hop"] = "structural-attention"
-    matching: Literal["none", "concatenation", "mean-distance", "symmetric"] = "concatenation"
+    matching: Matching = "concatenation"
+    reading: Literal["apart", "together"] = "apart"
+    int8: bool = False
     polarity: bool = False
     vector_width: PositiveInt = 100
     hidden_width: int = Field(default=100, ge=2)
@@ -52,6 +57,11 @@ class NetworkConfig(StrictConfig):
     @property
     def n_texts(self) -> int:
         return 1 if self.matching == "none" else 2
+
+    @property
+    def n_together(self) -> int:
+        """How many texts the leaves read at once."""
+        return self.n_texts if self.reading == "together" else 1
 
     @property
     def uses_dependencies(self) -> bool:
@@ -81,15 +91,33 @@ class LogicConfig(StrictConfig):
     cues: dict[str, tuple[float, float, float]] = {}
 
 
+class TaskConfig(StrictConfig):
+    """What a task does not share with the others."""
+
+    name: str
+    labels: tuple[str, ...] = Field(min_length=2)
+    matching: Matching
+    logic: LogicConfig | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(set(self.labels)) < len(self.labels):
+            raise ValueError("a label is listed twice")
+        if self.logic and (self.labels != LOGIC_LABELS or self.matching == "none"):
+            raise ValueError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
+        return self
+
+
 class ModelConfig(StrictConfig):
-    """A model's whole description.
+    """A model's whole description. `labels`, `logic` and the matching are those of `task`.
 
     Attributes:
-        relabel: How the task renames a corpus's labels, in scoring as in training.
+        relabel: How the model renames a corpus's labels, in scoring as in training.
+        texts_alone: A bundled model that gives the vectors and trees of texts outside a pair.
         transformer: The Hugging Face config of the encoder that gives the word vectors, if any.
     """
 
-    format_version: Literal[1] = FORMAT_VERSION
+    format_version: Literal[1, 2] = FORMAT_VERSION
     labels: tuple[str, ...] = Field(min_length=2)
     relabel: dict[str, str] = {}
     tokeniser: TokeniserConfig = TokeniserConfig()
@@ -97,19 +125,34 @@ class ModelConfig(StrictConfig):
     network: NetworkConfig
     transformer: dict[str, Any] | None = None
     logic: LogicConfig | None = None
+    task: str = MAIN_TASK
+    other_tasks: tuple[TaskConfig, ...] = ()
+    texts_alone: Literal["fast"] | None = None
+
+    @property
+    def tasks(self) -> tuple[TaskConfig, ...]:
+        own = TaskConfig(
+            name=self.task, labels=self.labels, matching=self.network.matching, logic=self.logic
+        )
+        return (own, *self.other_tasks)
+
+    def with_tasks(self, first: TaskConfig, *others: TaskConfig) -> Self:
+        network = self.network.model_copy(update={"matching": first.matching})
+        own = {"task": first.name, "labels": first.labels, "logic": first.logic}
+        return self.model_copy(update=own | {"network": network, "other_tasks": others})
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if len(set(self.labels)) < len(self.labels):
-            raise ValueError("a label is listed twice")
+        if len({task.name for task in self.tasks}) < len(self.tasks):
+            raise ValueError("a task is listed twice")
         if self.network.needs_parser != (self.parser is not None):
             raise ValueError("a parser is named if, and only if, the network uses one")
         if self.parser is not None and not re.fullmatch(r"\w[\w.-]*", self.parser):
             raise ValueError(f"the parser must be a name, not a path such as {self.parser!r:.60}")
         if self.transformer is not None:
             _check_transformer(self.transformer)
-        if self.logic and (self.labels, self.network.n_texts) != (LOGIC_LABELS, 2):
-            raise ValueError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
+        elif self.network.reading == "together" or self.network.int8:
+            raise ValueError("reading together and int8 are for a transformer, and there is none")
         return self
 
 

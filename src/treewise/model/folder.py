@@ -22,8 +22,11 @@ from treewise.model.config import FORMAT_VERSION, ModelConfig, first_problem
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary
+from treewise.model.weights import checksum, from_int8, to_int8
 
-BUNDLED_MODEL_FOLDER = Path(__file__).parents[1] / "bundled" / "network"
+BUNDLED_MODELS = {
+    name: Path(__file__).parents[1] / "bundled" / name for name in ("default", "fast")
+}
 CONFIG, WEIGHTS, VOCABULARY, CARD = (
     "config.json",
     "model.safetensors",
@@ -51,6 +54,11 @@ def load_folder(folder: Path) -> Predictor:
     if metadata.get("vocabulary") != _digest(vocabulary):
         raise ModelError(f"{folder}: {VOCABULARY} and {WEIGHTS} are from different models")
 
+    if config.format_version > 1 and metadata.get("weights") != checksum(weights):
+        raise ModelError(f"{folder / WEIGHTS} is damaged: it does not match its checksum")
+    config = config.model_copy(update={"format_version": FORMAT_VERSION})
+    weights = from_int8(weights) if config.network.int8 else weights
+
     if bool(config.transformer) != bool(vocabulary.pieces):
         raise ModelError(f"{folder}: {VOCABULARY} and {CONFIG} are from different models")
 
@@ -64,7 +72,7 @@ def load_folder(folder: Path) -> Predictor:
     for name in sorted(expected.keys() | found.keys()):
         if expected.get(name) != found.get(name):
             raise ModelError(f"{folder}: {WEIGHTS} does not match {CONFIG} at {name}")
-    if config.transformer:  # it has buffers that are not saved, and must be built for real
+    if any(name not in weights for name, _ in network.named_buffers()):  # so build it for real
         with torch.random.fork_rng(devices=[]):
             network = Network(config, vocabulary)
     network.load_state_dict(weights, assign=True)
@@ -140,9 +148,11 @@ def _digest(vocabulary: Vocabulary) -> str:
 
 def model_files(predictor: Predictor, weights: dict[str, Tensor] | None = None) -> dict[str, bytes]:
     """The content of each file, with `weights` in place of the network's own if given."""
-    metadata = {"vocabulary": _digest(predictor.vocabulary)}
+    weights = weights or predictor.network.state_dict()
+    stored = to_int8(weights) if predictor.config.network.int8 else weights
+    metadata = {"vocabulary": _digest(predictor.vocabulary), "weights": checksum(stored)}
     return {
-        WEIGHTS: safetensors.torch.save(weights or predictor.network.state_dict(), metadata),
+        WEIGHTS: safetensors.torch.save(stored, metadata),
         VOCABULARY: predictor.vocabulary.to_json(),
         CARD: predictor.card.encode(),
         CONFIG: predictor.config.model_dump_json(indent=2).encode() + b"\n",

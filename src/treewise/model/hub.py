@@ -8,7 +8,7 @@ from pathlib import Path
 from treewise.data.files import PathLike
 from treewise.errors import ModelError
 from treewise.model.folder import (
-    BUNDLED_MODEL_FOLDER,
+    BUNDLED_MODELS,
     CARD,
     CONFIG,
     VOCABULARY,
@@ -39,7 +39,9 @@ _ADVICE = {
 def find_folder(model: PathLike | None) -> Path:
     """`owner/name` is a hub id only if there is no folder `owner`, so that a typo stays local."""
     if model is None:
-        return BUNDLED_MODEL_FOLDER
+        return BUNDLED_MODELS["fast"]
+    if model in BUNDLED_MODELS and not Path(model, CONFIG).exists():  # a user's own folder wins
+        return BUNDLED_MODELS[str(model)]
     hub_id = _HUB_ID.fullmatch(model) if isinstance(model, str) else None
     if hub_id is None or os.path.lexists(hub_id["owner"]):
         return Path(model)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from treewise.data.row import Text, check_decoded
 from treewise.errors import InputError, TooLongError
 from treewise.logic.analysis.polarity import polarity_signs
+from treewise.model.pieces import Cut, PieceCutter
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.markup import without_emphasis
 from treewise.syntax.parser import bundled_parser
@@ -24,12 +25,17 @@ class Words(NamedTuple):
     norms: tuple[str, ...]
     heads: tuple[int, ...] = ()
     signs: tuple[int, ...] = ()  # each word's polarity: 1, -1 or 0
+    pieces: Cut = ()  # for a network that reads its texts together
 
     @classmethod
-    def of(cls, sentence: Sentence, *, polarity: bool = False) -> "Words":
+    def of(
+        cls, sentence: Sentence, *, polarity: bool = False, cutter: PieceCutter | None = None
+    ) -> "Words":
+        pieces = cutter.cut_as_written(sentence) if cutter else ()
         if not isinstance(sentence, DependencyTree):
-            return cls(sentence.norms)
-        return cls(sentence.norms, sentence.heads, polarity_signs(sentence) if polarity else ())
+            return cls(sentence.norms, pieces=pieces)
+        signs = polarity_signs(sentence) if polarity else ()
+        return cls(sentence.norms, sentence.heads, signs, pieces)
 
 
 def read_text(text: Text, max_tokens: int) -> Sentence:
@@ -68,5 +74,7 @@ def with_heads(texts: Sequence[Words], *, polarity: bool = False) -> list[Words]
         chunk = unparsed[start : start + _TEXTS_PARSED_AT_ONCE]
         trees = bundled_parser().parse([Sentence.of_words(words.norms) for words in chunk])
         for words, tree in zip(chunk, trees, strict=True):
-            parsed[words] = Words.of(tree, polarity=polarity)._replace(norms=words.norms)
+            parsed[words] = Words.of(tree, polarity=polarity)._replace(
+                norms=words.norms, pieces=words.pieces
+            )
     return [parsed.get(words, words) for words in texts]

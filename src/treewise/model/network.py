@@ -1,13 +1,15 @@
 """The one network: tokens -> leaves -> composer -> pooling -> matching -> classifier."""
 
 from collections.abc import Callable
+from copy import copy
+from typing import Self
 
 import torch
 from torch import Tensor, nn
 
 from treewise.model.batching import Batch
 from treewise.model.composers import Composer, DependencyComposer, LatentComposer, NoComposer
-from treewise.model.config import ModelConfig, NetworkConfig
+from treewise.model.config import ModelConfig, NetworkConfig, TaskConfig
 from treewise.model.vocabulary import Vocabulary
 from treewise.nn import Composition
 from treewise.nn.classifier import build_mlp, match
@@ -63,18 +65,37 @@ class Network(nn.Module):
         self.leaves = _LEAVES[config.leaves](input_width, config.hidden_width)
         self.composer = _COMPOSERS[config.composer](self.leaves, config)
         self.pooling = _POOLINGS[config.pooling](self.composer.output_width, config)
-        no_vectors = torch.empty(0, config.n_texts, self.pooling.output_width, device="cpu")
-        self.classifier = build_mlp(
-            input_width=match(config.matching, no_vectors).shape[1],
-            hidden_width=config.mlp_width,
-            activations=config.mlp_activations,
-            n_labels=len(model_config.labels),
-            dropout=config.dropout,
-            batch_norm=config.batch_norm,
+        self.classifier, *others = map(self._build_classifier, model_config.tasks)
+        self.other_classifiers = nn.ModuleList(others)
+
+    def _build_classifier(self, task: TaskConfig) -> nn.Sequential:
+        n_texts = 1 if task.matching == "none" else 2
+        no_vectors = torch.empty(0, n_texts, self.pooling.output_width, device="cpu")
+        return build_mlp(
+            input_width=match(task.matching, no_vectors).shape[1],
+            hidden_width=self.config.mlp_width,
+            activations=self.config.mlp_activations,
+            n_labels=len(task.labels),
+            dropout=self.config.dropout,
+            batch_norm=self.config.batch_norm,
         )
 
+    def for_task(self, config: NetworkConfig, index: int) -> Self:
+        """A view on the same weights, with the classifier of the task at `index` moved first."""
+        view, classifiers = copy(self), [self.classifier, *self.other_classifiers]
+        view._modules = dict(self._modules)
+        view.add_module("classifier", classifiers.pop(index))
+        view.config, view.other_classifiers = config, nn.ModuleList(classifiers)
+        return view
+
+    def used_parameters(self) -> list[nn.Parameter]:
+        """All but those of the other tasks."""
+        return [
+            p for name, p in self.named_parameters() if not name.startswith("other_classifiers")
+        ]
+
     def encode(self, batch: Batch) -> tuple[Composition, Pooled]:
-        """Each text on its own: its nodes, and its `(n_texts, width)` vector."""
+        """Each text's nodes, and its `(n_texts, width)` vector."""
         nodes = self.composer(self._read_leaves(batch), batch)
         return nodes, self.pooling(nodes)
 

@@ -1,65 +1,140 @@
-"""Cut words into a pretrained transformer's word pieces."""
+"""Cut words into a pretrained transformer's word pieces, and lay them out in rows."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import accumulate, groupby
 
 import torch
+from tokenizers import Tokenizer
+from torch import Tensor
 
-from treewise.errors import ModelError, needing_extra
-from treewise.nn.transformer import NO_WORD, Pieces
+from treewise.errors import ModelError, TooLongError
+from treewise.nn.transformer import Pieces
+from treewise.syntax.normalise import plain_spelling
+from treewise.syntax.sentence import Sentence
 
-_MAX_PIECES_OF_A_WORD = 16
+# Each word's pieces. A word has none if the piece before covers it too, as in "cannot".
+Cut = Sequence[tuple[int, ...]]
+
+_MAX_PIECES_OF_A_NORM = 16
+_MAX_REMEMBERED = 100_000
+
+
+def n_pieces(cut: Cut) -> int:
+    return sum(map(len, cut))
 
 
 class PieceCutter:
     def __init__(self, definition: str, max_pieces: int) -> None:
         """`definition` is the JSON of a Hugging Face tokeniser."""
-        with needing_extra("transformers", "a model with transformer leaves"):
-            from tokenizers import Tokenizer
         try:
             self._tokeniser = Tokenizer.from_str(definition)
         except Exception as error:  # the library raises nothing more specific
             raise ModelError(f"the model's word pieces are damaged: {error}") from error
         self._tokeniser.no_padding()
         self._tokeniser.no_truncation()
-        sample = self._tokeniser.encode("a")
-        own = [index for index, is_mark in enumerate(sample.special_tokens_mask) if not is_mark]
-        self._opening, self._closing = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
-        self._room = max_pieces - len(self._opening + self._closing)
-        self._of_word = lru_cache(100_000)(self._cut_word)
+        self._max_pieces = max_pieces
+        self._marks = {1: self._find_marks("a"), 2: self._find_marks("a", "a")}
+        self._is_mark = {piece for marks in self._marks[2] for piece in marks}.__contains__
+        self._has_types = any(self._tokeniser.encode("a", "a").type_ids)
+        self._of_norm = lru_cache(_MAX_REMEMBERED)(self._cut_norm)
+        self._of_run = lru_cache(_MAX_REMEMBERED)(self._cut_run)
 
-    def cut(self, texts: Sequence[Sequence[str]], device: torch.device | None) -> Pieces:
-        rows: list[list[int]] = []
-        owners: list[list[int]] = []
-        n_words = 0
-        for window in (window for words in texts for window in self._windows(words)):
-            own = [n_words + index for index, pieces in enumerate(window) for _ in pieces]
-            rows.append([*self._opening, *(p for pieces in window for p in pieces), *self._closing])
-            owners.append([NO_WORD] * len(self._opening) + own)
-            n_words += len(window)
-        longest = max(map(len, rows))
+    def _find_marks(self, *texts: str) -> list[list[int]]:
+        """The pieces that the tokeniser puts before, between and after the texts."""
+        sample = self._tokeniser.encode(*texts)
+        marks: list[list[int]] = [[] for _ in range(len(texts) + 1)]
+        gap = 0
+        for piece, text in zip(sample.ids, sample.sequence_ids, strict=True):
+            if text is None:
+                marks[gap].append(piece)
+            else:
+                gap = text + 1
+        return marks
 
-        def padded(lists: list[list[int]], filler: int) -> Any:
-            return torch.tensor([x + [filler] * (longest - len(x)) for x in lists], device=device)
+    def room(self, n_texts: int) -> int:
+        """How many pieces of so many texts fit in one row."""
+        return self._max_pieces - sum(map(len, self._marks[n_texts]))
 
-        return Pieces(
-            padded(rows, 0), padded([[1] * len(r) for r in rows], 0), padded(owners, NO_WORD)
-        )
+    def cut_norms(self, norms: Sequence[str]) -> Cut:
+        return tuple(map(self._of_norm, norms))
 
-    def _windows(self, words: Sequence[str]) -> Iterator[list[list[int]]]:
-        """A text too long for the transformer is read in several parts."""
-        window: list[list[int]] = []
-        n_pieces = 0
-        for pieces in map(self._of_word, words):
-            if n_pieces + len(pieces) > self._room:
-                yield window
-                window, n_pieces = [], 0
-            window.append(pieces)
-            n_pieces += len(pieces)
-        yield window
-
-    def _cut_word(self, word: str) -> list[int]:
+    def _cut_norm(self, word: str) -> tuple[int, ...]:
         # The space matters to tokenisers that mark the start of a word with one.
         pieces = self._tokeniser.encode(f" {word}", add_special_tokens=False).ids
-        return pieces[: min(_MAX_PIECES_OF_A_WORD, self._room)] or [0]
+        return tuple(pieces[: min(_MAX_PIECES_OF_A_NORM, self.room(1))]) or (0,)
+
+    def cut_as_written(self, sentence: Sentence) -> Cut:
+        """With the text's own capitals and spaces, as the transformer met them in pretraining."""
+        cut: list[tuple[int, ...]] = []
+        run: list[str] = []
+        end = 0
+        for token in sentence.tokens:
+            if run and token.start > end:
+                cut += self._of_run(*run)
+                run = []
+            run.append(token.text)
+            end = token.end
+        return (*cut, *self._of_run(*run))
+
+    def _cut_run(self, *words: str) -> Cut:
+        """For words with no space between them."""
+        spellings = list(map(plain_spelling, words))
+        found = self._tokeniser.encode(" " + "".join(spellings), add_special_tokens=False)
+        starts = list(accumulate(map(len, spellings[:-1]), initial=1))
+        cut: list[tuple[int, ...]] = [()] * len(words)
+        # A text that spells out "[SEP]" must not pass for two.
+        own = ((p, at) for p, (at, _) in zip(found.ids, found.offsets, strict=True))
+        for word, pieces in groupby(own, lambda piece: bisect_right(starts, piece[1], lo=1) - 1):
+            cut[word] += tuple(piece for piece, _ in pieces if not self._is_mark(piece))
+            if len(cut[word]) > (most := self.room(2) // 3):
+                raise TooLongError(
+                    f"the word {words[word]!r:.40} has {len(cut[word]):,} pieces, "
+                    f"and this model reads words of up to {most:,}"
+                )
+        return cut
+
+    def lay_out(self, groups: Sequence[Sequence[Cut]], device: torch.device | None) -> Pieces:
+        """A row for each group of texts. A lone text that is too long takes several."""
+        rows: list[list[int]] = []
+        second_starts: list[int] = []
+        links: list[tuple[int, int, int]] = []  # a word's row, first place and number of pieces
+        for texts in (row for group in groups for row in self._rows(group)):
+            opening, *closings = self._marks[len(texts)]
+            row, ends = list(opening), []
+            for text, closing in zip(texts, closings, strict=True):
+                for pieces in text:
+                    links.append((len(rows), max(len(row) - (not pieces), 0), len(pieces) or 1))
+                    row += pieces
+                row += closing
+                ends.append(len(row))
+            rows.append(row)
+            second_starts.append(ends[0])
+        longest = max(map(len, rows))
+        row_of, first, counts = torch.tensor(links, device=device).T
+        words = torch.repeat_interleave(counts)
+        within = torch.arange(len(words), device=device) - (counts.cumsum(0) - counts)[words]
+
+        def is_before(ends: list[int]) -> Tensor:
+            return torch.arange(longest, device=device) < torch.tensor(ends, device=device)[:, None]
+
+        return Pieces(
+            ids=torch.tensor([row + [0] * (longest - len(row)) for row in rows], device=device),
+            mask=is_before(list(map(len, rows))),
+            types=(~is_before(second_starts)).long() if self._has_types else None,
+            places=(row_of * longest + first)[words] + within,
+            words=words,
+        )
+
+    def _rows(self, texts: Sequence[Cut]) -> Iterator[Sequence[Cut]]:
+        if len(texts) > 1:
+            yield texts
+            return
+        (text,), start, size = texts, 0, 0
+        room = self.room(1)
+        for index, pieces in enumerate(text):
+            if (size := size + len(pieces)) > room:
+                yield [text[start:index]]
+                start, size = index, len(pieces)
+        yield [text[start:]]

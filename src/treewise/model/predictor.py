@@ -1,9 +1,9 @@
 """Run a network over texts that are already tokenised: vectors, trees and predictions."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain, pairwise, starmap
 from typing import NamedTuple
@@ -12,15 +12,17 @@ import torch
 from torch import Tensor
 
 from treewise.data.row import Text
-from treewise.errors import InputError
-from treewise.model.batching import collate, inference_batches
+from treewise.errors import ConfigError, InputError
+from treewise.model.batching import Group, collate, in_chunks, inference_batches
 from treewise.model.config import SUPPLIED_TREES, ModelConfig
 from treewise.model.coverage import Coverage
 from treewise.model.devices import mixed_precision
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.network import Network
+from treewise.model.pieces import PieceCutter
 from treewise.model.threads import map_on_cores, on_one_core
 from treewise.model.vocabulary import Vocabulary
+from treewise.model.windows import join_windows, windows
 from treewise.nn.segments import segment_starts
 from treewise.results import Prediction
 from treewise.syntax.dependency import DependencyTree
@@ -53,44 +55,64 @@ class Predictor:
     def coverage(self) -> Coverage:
         return Coverage(self.vocabulary)
 
+    def for_task(self, name: str) -> "Predictor":
+        """The same weights, answering another of their tasks."""
+        tasks = list(self.config.tasks)
+        names = [task.name for task in tasks]
+        if name not in names:
+            raise ConfigError(f"this model has no task {name!r}; it has {', '.join(names)}")
+        config = self.config.with_tasks(tasks.pop(names.index(name)), *tasks)
+        network = self.network.for_task(config.network, names.index(name))
+        return replace(self, config=config, network=network)
+
+    @property
+    def cutter(self) -> PieceCutter | None:
+        """Only for a network that reads together, which takes its texts as they are written."""
+        pieces = self.vocabulary.pieces
+        return pieces.cutter if pieces and self.config.network.reading == "together" else None
+
     def read(self, text: Text) -> Sentence:
         """Tokenise a text, and check that this model can take it."""
         sentence = read_text(text, self.config.tokeniser.max_tokens)
         if self.config.parser and not isinstance(sentence, DependencyTree):
             _check_parser(self.config.parser)
+        if self.cutter:
+            self.cutter.cut_as_written(sentence)
         return sentence
 
     def words(self, sentence: Sentence) -> Words:
-        return Words.of(sentence, polarity=self.config.network.polarity)
+        return Words.of(sentence, polarity=self.config.network.polarity, cutter=self.cutter)
 
     @property
     def device(self) -> torch.device:
         return self.network.embedding.tuned.device
 
-    def encode(self, texts: Sequence[Words]) -> list[Encoding]:
-        """The vectors are on the CPU."""
+    def encode(self, texts: Sequence[Words], n_together: int = 1) -> list[Encoding]:
+        """Each `n_together` texts in turn are read as one. The vectors are on the CPU."""
         if self.config.parser:
             texts = with_heads(texts, polarity=self.config.network.polarity)
-        batches = list(inference_batches(texts, self.device))
+        groups = list(map(tuple, in_chunks(texts, n_together)))
+        batches = list(inference_batches(groups, self.device))
         run = map_on_cores if self.device.type == "cpu" else map
         encodings = dict(chain.from_iterable(run(self._encode_batch, batches)))
-        return [encodings[words] for words in texts]
+        return [encoding for group in groups for encoding in encodings[group]]
 
     @torch.no_grad()
-    def _encode_batch(self, batch: list[Words]) -> list[tuple[Words, Encoding]]:
+    def _encode_batch(self, batch: list[Group]) -> Iterable[tuple[Group, list[Encoding]]]:
+        texts, n_together = list(chain.from_iterable(batch)), len(batch[0])
         with mixed_precision(self.device):
-            nodes, pooled = self.network.encode(collate(batch, self.vocabulary, self.device))
+            inputs = collate(texts, self.vocabulary, self.device, n_together)
+            nodes, pooled = self.network.encode(inputs)
         sizes = nodes.tree_index.bincount()
         parents = (nodes.parents - segment_starts(sizes)[nodes.tree_index]).tolist()
         attention = None if pooled.attention is None else pooled.attention.mean(1).tolist()
         dtype = self.network.embedding.tuned.dtype
         spans = starmap(slice, pairwise([0, *sizes.cumsum(0).tolist()]))
-        return [
-            (words, Encoding(vector, parents[span], attention and attention[span]))
-            for words, vector, span in zip(
-                batch, pooled.vectors.to("cpu", dtype), spans, strict=True
-            )
+        encodings = [
+            Encoding(vector, parents[span], attention and attention[span])
+            for vector, span in zip(pooled.vectors.to("cpu", dtype), spans, strict=True)
         ]
+        return zip(batch, in_chunks(encodings, n_together), strict=True)
 
     @torch.no_grad()
     def probabilities(self, encodings: Sequence[Encoding]) -> Tensor:
@@ -99,33 +121,62 @@ class Predictor:
         return self.network.classify(vectors.to(self.device)).cpu().double().softmax(dim=1)
 
     def predict(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
-        with on_one_core() if len(examples) <= _FEW_EXAMPLES else nullcontext():
-            return self._predict(examples)
+        is_light = len(examples) <= _FEW_EXAMPLES and not self.config.transformer
+        with on_one_core() if is_light else nullcontext():
+            return (
+                self._predict_together(examples) if self._reads_pairs else self._predict(examples)
+            )
+
+    @property
+    def _reads_pairs(self) -> bool:
+        return self.config.network.n_together > 1
 
     def _predict(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
         sentences = list(chain.from_iterable(examples))
         encodings = self.encode(list(map(self.words, sentences)))
-        focuses = map(self._focus, sentences, encodings)
-        labels, predictions = self.config.labels, []
-        for example, row in zip(examples, self.probabilities(encodings).tolist(), strict=True):
-            quoted = " and ".join(filter(None, [next(focuses) for _ in example]))
-            detail = f", which attended most to {quoted}" if quoted else ""
-            predictions.append(
-                Prediction(
-                    label=labels[row.index(max(row))],
-                    probabilities=dict(zip(labels, row, strict=True)),
-                    source="network",
-                    reason=f"Estimated by the network{detail}.",
-                )
-            )
+        rows = self.probabilities(encodings).tolist()
+        if self.config.network.n_texts > 1:
+            return list(map(self._prediction, rows))
+        return list(map(self._prediction, rows, map(self._focus, sentences, encodings)))
+
+    def _predict_together(self, examples: Sequence[tuple[Sentence, ...]]) -> list[Prediction]:
+        cuts = list(map(self._windows, examples))
+        texts = [words for parts in cuts for part in parts for pair in part for words in pair]
+        sizes = [len(part) for parts in cuts for part in parts]
+        by_part = iter(self.probabilities(self.encode(texts, 2)).split(sizes))
+        predictions = []
+        for parts in cuts:
+            if (n_windows := sum(map(len, parts))) == 1:
+                predictions.append(self._prediction(next(by_part)[0].tolist()))
+            else:
+                row = join_windows([next(by_part) for _ in parts], self.config.labels).tolist()
+                predictions.append(self._prediction(row, f"read the texts in {n_windows} windows"))
         return predictions
 
-    def latent_trees(self, sentences: Sequence[Sentence]) -> list[LatentTree]:
-        encodings = self.encode(list(map(self.words, sentences)))
+    def _windows(self, pair: Sequence[Sentence]) -> list[list[Group]]:
+        assert self.cutter
+        return windows(tuple(map(self.words, pair)), self.cutter.room(2))
+
+    def _prediction(self, row: list[float], detail: str | None = None) -> Prediction:
+        labels = self.config.labels
+        return Prediction(
+            label=labels[row.index(max(row))],
+            probabilities=dict(zip(labels, row, strict=True)),
+            source="network",
+            reason=f"Estimated by the network{f', which {detail}' if detail else ''}.",
+        )
+
+    def n_together(self, example: Sequence[Sentence]) -> int:
+        """How many of an example's texts the leaves can read at once, and whole."""
+        fits = self._reads_pairs and sum(map(len, self._windows(example))) == 1
+        return 2 if fits else 1
+
+    def latent_trees(self, sentences: Sequence[Sentence], n_together: int = 1) -> list[LatentTree]:
+        encodings = self.encode(list(map(self.words, sentences)), n_together)
         return list(map(_latent_tree, sentences, encodings))
 
     def _focus(self, sentence: Sentence, encoding: Encoding) -> str | None:
-        """The words under the node with the most attention, in quotes."""
+        """Names the words under the node with the most attention."""
         if encoding.attention is None:
             return None
         # Rounded, so that the batch's own rounding does not choose between equal nodes.
@@ -136,7 +187,7 @@ class Predictor:
         phrase = " ".join(sentence.phrase(*span).split())
         if len(phrase) > _MAX_QUOTED_CHARACTERS:
             phrase = phrase[: _MAX_QUOTED_CHARACTERS - 3].rsplit(" ", 1)[0] + "..."
-        return f'"{phrase}"'
+        return f'attended most to "{phrase}"'
 
 
 def _latent_tree(sentence: Sentence, encoding: Encoding) -> LatentTree:

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from treewise.nn.int8 import quantise
+
 
 class WordEmbedding(nn.Module):
     """Frozen rows are int8 in training too, so a saved model answers as the trained one did."""
@@ -18,9 +20,7 @@ class WordEmbedding(nn.Module):
 
     def set_frozen(self, vectors: Tensor) -> None:
         """Store `(n_frozen, width)` vectors, each with the scale that spans its own range."""
-        scales = vectors.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127
-        self.frozen_codes.copy_((vectors / scales).round())
-        self.frozen_scales.copy_(scales)
+        self.frozen_codes, self.frozen_scales = quantise(vectors)
 
     def forward(self, word_ids: Tensor) -> Tensor:
         """`(n_tokens,)` to `(n_tokens, width)`."""

@@ -5,18 +5,22 @@ from typing import Any, NamedTuple, Self
 
 from torch import Tensor, nn
 
-from treewise.errors import ModelError, needing_extra
+from treewise.errors import ConfigError, ModelError, needing_extra
+from treewise.nn.deberta import Deberta, DebertaSizes
 from treewise.nn.segments import segment_sum
 
-NO_WORD = -1
+# The `model_type` of the one encoder that is built here, and not by the transformers library.
+OWN_DEBERTA = "deberta-v3"
 
 
 class Pieces(NamedTuple):
-    """Each is `(n_windows, max_pieces)`."""
+    """Rows of word pieces, and links that each join a piece to a word that it is part of."""
 
-    ids: Tensor
-    mask: Tensor
-    words: Tensor  # the token of the batch that each piece is part of, or NO_WORD
+    ids: Tensor  # (n_rows, max_pieces)
+    mask: Tensor  # (n_rows, max_pieces), false for padding
+    types: Tensor | None  # (n_rows, max_pieces), where a tokeniser tells a pair's texts apart
+    places: Tensor  # (n_links,) in the flattened rows
+    words: Tensor  # (n_links,) among the tokens of the batch
 
 
 class TransformerWords(nn.Module):
@@ -25,15 +29,14 @@ class TransformerWords(nn.Module):
     def __init__(self, config: Mapping[str, Any]) -> None:
         """`config` is the transformer's own. The weights start untrained."""
         super().__init__()
-        with needing_extra("transformers", "a model with transformer leaves"):
-            from transformers import AutoConfig, AutoModel
         try:
-            self.encoder = AutoModel.from_config(
-                AutoConfig.for_model(**config), trust_remote_code=False
-            )
+            self.encoder = _build_encoder(**config)
+        except ConfigError:
+            raise
         except Exception as error:  # a wrong setting can fail anywhere in the library
             cause = " ".join(str(error).split())
             raise ModelError(f"cannot build the transformer: {cause:.200}") from error
+        self._has_types = config.get("type_vocab_size", 0) > 1
 
     def train(self, mode: bool = True) -> Self:
         """A frozen transformer has no dropout."""
@@ -41,7 +44,24 @@ class TransformerWords(nn.Module):
 
     def forward(self, pieces: Pieces, n_tokens: int) -> Tensor:
         """`(n_tokens, width)`."""
-        states = self.encoder(input_ids=pieces.ids, attention_mask=pieces.mask).last_hidden_state
-        rows = pieces.words.flatten() + 1  # so that what is no word gathers in row 0
-        totals = segment_sum(states.flatten(0, 1), rows, n_tokens + 1)
-        return totals[1:] / rows.bincount(minlength=n_tokens + 1)[1:, None]
+        states = self._piece_states(pieces).flatten(0, 1).index_select(0, pieces.places)
+        counts = pieces.words.bincount(minlength=n_tokens)
+        return segment_sum(states, pieces.words, n_tokens) / counts[:, None]
+
+    def _piece_states(self, pieces: Pieces) -> Tensor:
+        """`(n_rows, max_pieces, width)`."""
+        if isinstance(self.encoder, Deberta):
+            return self.encoder(pieces.ids, pieces.mask)
+        inputs = {"input_ids": pieces.ids, "attention_mask": pieces.mask.long()}
+        if self._has_types and pieces.types is not None:
+            inputs["token_type_ids"] = pieces.types
+        return self.encoder(**inputs).last_hidden_state
+
+
+def _build_encoder(model_type: str, **settings: Any) -> Any:
+    if model_type == OWN_DEBERTA:
+        return Deberta(DebertaSizes(**settings))
+    with needing_extra("transformers", "a model with transformer leaves"):
+        from transformers import AutoConfig, AutoModel
+    config = AutoConfig.for_model(model_type, **settings)
+    return AutoModel.from_config(config, trust_remote_code=False)

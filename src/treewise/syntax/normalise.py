@@ -45,12 +45,21 @@ _SPELLINGS = BRACKET_ESCAPES | {
 _STEMS_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 
 _INVISIBLE = regex.compile(r"[\s\p{Cf}\p{Variation_Selector}]|\\(?=[/*])")
+_RAISED = regex.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+")
 _INITIALISM = regex.compile(r"(?:\p{L}\.)+\p{L}")
 
 
 def plain_characters(text: str) -> str:
     """Replace typographic quotes, hyphens and full-width forms, keeping the length."""
     return text.translate(_PLAIN_CHARACTERS)
+
+
+def plain_spelling(word: str) -> str:
+    """One token with its capitals and symbols kept, so that "10²" is "10^2" and not "102"."""
+    plain = _RAISED.sub(r"^\g<0>", _INVISIBLE.sub("", plain_characters(word)))
+    return BRACKET_ESCAPES.get(plain.lower()) or unicodedata.normalize("NFKC", plain).replace(
+        "''", '"'
+    )
 
 
 @lru_cache(maxsize=1 << 16)

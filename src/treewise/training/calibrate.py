@@ -6,13 +6,13 @@ from typing import Any
 
 import torch
 
+from treewise.data.row import Text
 from treewise.judging.calibration import verdict_kind
 from treewise.judging.judge import Judge
 from treewise.logic.prover import Evidence
 from treewise.model.batching import in_chunks
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
-from treewise.syntax.sentence import Sentence
 from treewise.training.corpus import Example
 from treewise.training.trainer import loss_and_hits
 
@@ -22,14 +22,15 @@ _PULL_TOWARDS_THE_RAW_NETWORK = 2.0
 _DIGITS = 4
 
 
-def calibrate(predictor: Predictor, dev: Sequence[Example]) -> LogicConfig:
+def calibrate(
+    predictor: Predictor, texts: Sequence[tuple[Text, ...]], classes: Sequence[tuple[int, ...]]
+) -> LogicConfig:
     raw = LogicConfig()
     judge = Judge(predictor=predictor, logic=raw)
     decided, undecided = [], []
-    for chunk in in_chunks(dev):
-        pairs = [
-            tuple(Sentence.of_words(words.norms) for words in example.texts) for example in chunk
-        ]
+    for rows in in_chunks(zip(texts, classes, strict=True)):
+        pairs = [tuple(map(predictor.read, pair)) for pair, _ in rows]
+        chunk = [Example((), allowed) for _, allowed in rows]
         for example, (finding, estimate) in zip(
             chunk, judge.gather_evidence(pairs, raw), strict=True
         ):

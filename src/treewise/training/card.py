@@ -14,7 +14,7 @@ from treewise.training.settings import Settings
 
 def write_card(
     settings: Settings,
-    corpus: Corpus,
+    corpora: Sequence[Corpus],
     history: History,
     files: Mapping[str, Sequence[str]],
     base: Predictor | None,
@@ -22,19 +22,21 @@ def write_card(
     """Users' names and labels stand only in indented blocks, where Markdown leaves them be."""
     best = history.best
     outcome = f"The weights are from epoch {best.epoch} of {len(history.epochs)}."
-    if best.dev_accuracy is not None:
+    for corpus in (corpus for corpus in corpora if corpus.dev):
         commonest = max(Counter(c for example in corpus.dev for c in example.classes).values())
+        accuracy = best.tasks[corpus.task] if best.tasks else best.dev_accuracy
+        whose = f"On task {corpora.index(corpus) + 1}, their" if best.tasks else "Their"
         outcome += (
-            f" Their accuracy is {best.dev_accuracy:.1%} on the {len(corpus.dev):,} dev examples "
+            f" {whose} accuracy is {accuracy:.1%} on the {len(corpus.dev):,} dev examples "
             f"that chose them, where the commonest label scores {commonest / len(corpus.dev):.1%}."
         )
     if settings.guide_weight:
         outcome += " Its trees are supervised: parses in the training data guided them."
-    data = {role: [Path(path).name for path in paths] for role, paths in files.items() if paths}
-    facts = {"labels": corpus.classes, **data} | (
-        {"parser": corpus.parser} if corpus.parser else {}
-    )
-    texts = '"PREMISE" "HYPOTHESIS"' if settings.n_texts == 2 else '"TEXT"'
+    first, tasks = corpora[0], {corpus.task: corpus.classes for corpus in corpora}
+    facts: dict[str, object] = {"tasks": tasks} if len(tasks) > 1 else {"labels": first.classes}
+    facts |= {role: [Path(path).name for path in paths] for role, paths in files.items() if paths}
+    facts |= {"parser": first.parser} if first.parser else {}
+    texts = '"PREMISE" "HYPOTHESIS"' if first.n_texts == 2 else '"TEXT"'
     origin = ""
     if base:  # whose data has terms of its own
         origin = f"\n## The model that it started from\n\n{textwrap.indent(base.card, '    ')}"
@@ -50,7 +52,7 @@ pipeline_tag: text-classification
 
 ## Training
 
-It was trained on {len(corpus.train):,} examples. {outcome}
+It was trained on {sum(len(corpus.train) for corpus in corpora):,} examples. {outcome}
 
 {_block(facts)}
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import safetensors.torch
 from torch import Tensor
 
 from treewise.errors import ModelError, TrainingError
+from treewise.model.config import MAIN_TASK
 from treewise.model.folder import read_tensors
 from treewise.model.predictor import Predictor
 from treewise.training.corpus import Corpus
@@ -71,14 +73,17 @@ class Checkpoint:
 
 
 def identify_run(
-    settings: Settings, corpus: Corpus, untrained: Predictor, base: Predictor | None
+    settings: Settings, corpora: Sequence[Corpus], untrained: Predictor, base: Predictor | None
 ) -> dict[str, Any]:
     """What must stay the same for a resumed run to end where an unbroken one would."""
-    data = hashlib.sha256(json.dumps([corpus.classes, len(corpus.dev)]).encode())
-    for example in corpus.train + corpus.dev:
+    data = hashlib.sha256()
+    for corpus in corpora:
         # Earlier releases' checkpoints hold this digest, so only what a run uses may join it.
-        texts = [(words.norms, words.heads) for words in example.texts]
-        data.update(json.dumps([texts, example.classes, *example.depths]).encode())
+        task = [corpus.task] * (corpus.task != MAIN_TASK)
+        data.update(json.dumps([corpus.classes, len(corpus.dev), *task]).encode())
+        for example in corpus.train + corpus.dev:
+            texts = [(words.pieces or words.norms, words.heads) for words in example.texts]
+            data.update(json.dumps([texts, example.classes, *example.depths]).encode())
     every, given = (hashlib.sha256(untrained.vocabulary.to_json()) for _ in range(2))
     network = untrained.network
     parts = [network.embedding, network.transformer, base.network if base else None]

@@ -17,9 +17,11 @@ from treewise.data.labels import (
 from treewise.data.reader import check_row, read_rows, task_label
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
-from treewise.errors import InputError, TooLongError
-from treewise.model.config import SUPPLIED_TREES
+from treewise.errors import ConfigError, InputError, TooLongError
+from treewise.model.batching import size_of
+from treewise.model.config import MAIN_TASK, SUPPLIED_TREES
 from treewise.model.inputs import Words, read_text, with_heads
+from treewise.model.pieces import PieceCutter
 from treewise.syntax.constituency import Bracketing
 from treewise.syntax.parser import BUNDLED_PARSER
 from treewise.training.label_checks import check_labels
@@ -42,8 +44,12 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Corpus:
+    """The data of one task. `dev_texts` has each dev example as the user wrote it."""
+
+    task: str
     train: list[Example]
     dev: list[Example]
+    dev_texts: list[tuple[Text, ...]]
     classes: tuple[str, ...]
     parser: str | None
 
@@ -58,12 +64,48 @@ class _Labelled(NamedTuple):
     label: Label  # empty if the row is left out, though its phrases still count
     phrases: tuple["_Labelled", ...] = ()
     depths: tuple[Depths, ...] = ()
+    as_written: tuple[Text, ...] = ()
 
 
-def read_corpus(
-    train: Sequence[DataSource], dev: Sequence[DataSource], settings: Settings
+def read_corpora(
+    train: Sequence[DataSource],
+    dev: Sequence[DataSource],
+    settings: Settings,
+    cutter: PieceCutter | None,
+) -> list[Corpus]:
+    """One for each task, in the order of their first files."""
+
+    def files(sources: Sequence[DataSource], task: str) -> list[DataSource]:
+        return [source for source in sources if (source.task or MAIN_TASK) == task]
+
+    tasks = list(dict.fromkeys(source.task or MAIN_TASK for source in train))
+    named = [(source.task or MAIN_TASK, source.name) for source in dev]
+    for task, place in (*named, *((task, "task_weights") for task in settings.task_weights)):
+        if task not in tasks:
+            raise ConfigError(
+                f"{place}: no training file is for the task {task!r}; the tasks are "
+                f"{', '.join(tasks)}, and a file names its own as FILE::task=NAME"
+            )
+    corpora = [
+        _read_corpus(task, files(train, task), files(dev, task), settings, cutter) for task in tasks
+    ]
+    if len({corpus.parser for corpus in corpora}) > 1:
+        raise InputError("some tasks come with trees and some do not; give trees for all or none")
+    if settings.guide_weight:
+        if not (n_guided := sum(any(e.depths) for corpus in corpora for e in corpus.train)):
+            raise InputError("guide_weight needs rows with parses, as in sentence1_binary_parse")
+        logger.info(f"{n_guided:,} training rows have a parse to guide their trees")
+    return corpora
+
+
+def _read_corpus(
+    task: str,
+    train: Sequence[DataSource],
+    dev: Sequence[DataSource],
+    settings: Settings,
+    cutter: PieceCutter | None,
 ) -> Corpus:
-    reader = _FileReader(settings)
+    reader = _FileReader(settings, cutter)
     by_file = [reader.read(source) for source in train]
     check_labels(
         {
@@ -80,10 +122,6 @@ def read_corpus(
         train_rows, dev_rows = _split(train_rows, settings)
 
     train_rows, dev_rows = _with_phrases(train_rows), [row for row in dev_rows if row.label]
-    if settings.guide_weight:
-        if not (n_guided := sum(any(row.depths) for row in train_rows)):
-            raise InputError("guide_weight needs rows with parses, as in sentence1_binary_parse")
-        logger.info(f"{n_guided:,} training rows have a parse to guide their trees")
     texts = list(dict.fromkeys(words for row in train_rows + dev_rows for words in row.texts))
     parser = _parser_name(texts) if settings.needs_parser else None
     if parser == BUNDLED_PARSER:
@@ -98,8 +136,10 @@ def read_corpus(
             return Example(texts, class_indices(row.label, classes), row.depths)
 
     return Corpus(
+        task=task,
         train=[example(row) for row in train_rows],
         dev=[example(row) for row in dev_rows],
+        dev_texts=[row.as_written for row in dev_rows],
         classes=classes,
         parser=parser,
     )
@@ -108,8 +148,8 @@ def read_corpus(
 class _FileReader:
     """Reads a run's files, tokenising and storing each distinct text once."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, cutter: PieceCutter | None) -> None:
+        self.settings, self._cutter = settings, cutter
         self._known: dict[Text, Words] = {}
         self._relabelling = make_renaming(settings.relabel)
         self._n_texts: int | None = None
@@ -174,8 +214,15 @@ class _FileReader:
         for text in texts:
             if text not in self._known:
                 sentence = read_text(text, self.settings.max_tokens)
-                self._known[text] = Words.of(sentence, polarity=self.settings.polarity)
-        return _Labelled(place, tuple(self._known[text] for text in texts), label)
+                self._known[text] = Words.of(
+                    sentence, polarity=self.settings.polarity, cutter=self._cutter
+                )
+        group = tuple(self._known[text] for text in texts)
+        if self._cutter and len(group) > 1 and size_of(group) > (room := self._cutter.room(2)):
+            raise TooLongError(
+                f"the pair has {size_of(group):,} word pieces, and the transformer reads {room:,}"
+            )
+        return _Labelled(place, group, label, as_written=tuple(texts))
 
 
 def _depths(words: Words, parse: str | None) -> Depths:

@@ -5,8 +5,11 @@ Nothing else is remembered between epochs, so a resumed run decides as an unbrok
 
 import json
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from treewise.training.settings import Settings
+
+_WARM_UP = 0.1  # the share of a run in which the linear schedule rises
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,11 +21,16 @@ class EpochMetrics:
     dev_loss: float | None
     dev_accuracy: float | None
     seconds: float
+    tasks: dict[str, float] | None = None  # the dev accuracy of each, if there are several
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "tasks" or value}
 
     def __str__(self) -> str:
         line = f"Epoch {self.epoch}: loss {self.train_loss:.4f}, accuracy {self.train_accuracy:.1%}"
         if self.dev_accuracy is not None:
             line += f"; dev loss {self.dev_loss:.4f}, dev accuracy {self.dev_accuracy:.1%}"
+        line += "".join(f"; {task} {share:.1%}" for task, share in (self.tasks or {}).items())
         return f"{line} ({self.seconds:.0f} s)"
 
 
@@ -39,7 +47,11 @@ class History:
         is_stale = n_done > 0 and n_done - self.best.epoch >= settings.patience
         return is_stale or n_done >= settings.epochs
 
-    def next_learning_rate(self, settings: Settings) -> float:
+    def next_learning_rate(self, settings: Settings, done: float = 0.5) -> float:
+        """When this share of the next epoch is done."""
+        if settings.schedule == "linear":
+            share = (len(self.epochs) + done) / settings.epochs
+            return settings.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
         if settings.schedule == "step":
             n_decays = max(len(self.epochs) + 1 - settings.decay_after_epoch, 0)
         else:
@@ -53,7 +65,7 @@ class History:
         return max(annealed, min(settings.min_temperature, settings.temperature))
 
     def to_json_lines(self) -> str:
-        return "".join(json.dumps(asdict(metrics)) + "\n" for metrics in self.epochs)
+        return "".join(json.dumps(metrics.to_dict()) + "\n" for metrics in self.epochs)
 
     @classmethod
     def from_json_lines(cls, text: str) -> "History":

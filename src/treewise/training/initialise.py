@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -9,42 +10,49 @@ import torch
 from treewise.data.files import PathLike
 from treewise.data.vectors import WordVectors, read_vectors
 from treewise.errors import ConfigError
-from treewise.model.config import ModelConfig, TokeniserConfig
+from treewise.model.config import ModelConfig, TaskConfig, TokeniserConfig
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary
 from treewise.training import pretrained
 from treewise.training.corpus import Corpus
 from treewise.training.settings import Settings
+from treewise.training.transformers import Encoder
 
 logger = logging.getLogger(__name__)
 
 
 def initialise(
-    corpus: Corpus, settings: Settings, vectors: PathLike | None, base: Predictor | None
+    corpora: Sequence[Corpus],
+    settings: Settings,
+    vectors: PathLike | None,
+    base: Predictor | None,
+    encoder: Encoder | None,
 ) -> Predictor:
-    """`base` is a trained model to start from."""
+    """`base` is a trained model to start from, and `encoder` a pretrained transformer."""
     if base and base.config.transformer:
-        predictor = _build(corpus, settings, base.vocabulary, base.config.transformer)
-    elif settings.transformer:
-        encoder, config, vocabulary = pretrained.fetch_transformer(settings.transformer)
-        predictor = _build(corpus, settings, vocabulary, config)
-        predictor.network.get_submodule("transformer.encoder").load_state_dict(encoder.state_dict())
+        predictor = _build(corpora, settings, base.vocabulary, base.config.transformer)
+    elif encoder:
+        predictor = _build(corpora, settings, encoder.vocabulary, encoder.config)
+        predictor.network.get_submodule("transformer.encoder").load_state_dict(encoder.weights)
     else:
-        counts = Counter(n for e in corpus.train for words in e.texts for n in words.norms)
+        texts = (words for corpus in corpora for example in corpus.train for words in example.texts)
+        counts = Counter(norm for words in texts for norm in words.norms)
         table = pretrained.word_vectors_of(base) if base else None
         if vectors is not None:
             table = read_vectors(vectors, wanted=counts, n_common=settings.n_common_words)
-        predictor = _over_word_vectors(corpus, settings, counts, table)
+        predictor = _over_word_vectors(corpora, settings, counts, table)
     if base:
         pretrained.copy_weights(base, predictor)
     if transformer := predictor.network.transformer:
         transformer.requires_grad_(settings.tune_vectors)
+        if settings.reading == "together":  # or pieces that the data lacks would be left behind
+            transformer.encoder.get_input_embeddings().requires_grad_(False)
     return predictor
 
 
 def _over_word_vectors(
-    corpus: Corpus, settings: Settings, counts: Counter[str], vectors: WordVectors | None
+    corpora: Sequence[Corpus], settings: Settings, counts: Counter[str], vectors: WordVectors | None
 ) -> Predictor:
     rows: dict[str, int] = {}
     table = torch.empty(0, settings.vector_width)
@@ -62,7 +70,7 @@ def _over_word_vectors(
     frozen = [word for word in rows if not (settings.tune_vectors and word in counts)]
     vocabulary = Vocabulary(tuned=tuple(tuned), frozen=tuple(frozen))
     predictor = _build(
-        corpus, settings.model_copy(update={"vector_width": table.shape[1]}), vocabulary
+        corpora, settings.model_copy(update={"vector_width": table.shape[1]}), vocabulary
     )
     embedding = predictor.network.embedding
     embedding.set_frozen(table[[rows[word] for word in frozen]])
@@ -73,20 +81,28 @@ def _over_word_vectors(
 
 
 def _build(
-    corpus: Corpus,
+    corpora: Sequence[Corpus],
     settings: Settings,
     vocabulary: Vocabulary,
     transformer: dict[str, Any] | None = None,
 ) -> Predictor:
     width = {"vector_width": transformer["hidden_size"]} if transformer else {}
+    tasks = [
+        TaskConfig(
+            name=corpus.task,
+            labels=corpus.classes,
+            matching=settings.matching if corpus.n_texts == 2 else "none",
+        )
+        for corpus in corpora
+    ]
     config = ModelConfig(
-        labels=corpus.classes,
+        labels=tasks[0].labels,
         relabel=settings.relabel,
         tokeniser=TokeniserConfig(max_tokens=settings.max_tokens),
-        parser=corpus.parser,
+        parser=corpora[0].parser,
         network=settings.network_config().model_copy(update=width),
         transformer=transformer,
-    )
+    ).with_tasks(*tasks)
     torch.manual_seed(settings.seed)
     try:
         return Predictor(config, vocabulary, Network(config, vocabulary))

@@ -12,18 +12,20 @@ from treewise.data.files import PathLike
 from treewise.data.source import DataSource
 from treewise.errors import ConfigError, TrainingError
 from treewise.model import folder
-from treewise.model.config import LOGIC_LABELS, LogicConfig
+from treewise.model.config import LOGIC_LABELS, ModelConfig
 from treewise.model.predictor import Predictor
+from treewise.model.weights import from_int8, to_int8
 from treewise.training.calibrate import calibrate
 from treewise.training.card import write_card
 from treewise.training.checkpoint import Checkpoint, identify_run
-from treewise.training.corpus import read_corpus
+from treewise.training.corpus import Corpus, read_corpora
 from treewise.training.curves import curves_svg, tensorboard_log
 from treewise.training.history import History
 from treewise.training.initialise import initialise
 from treewise.training.settings import Settings
 from treewise.training.team import Team
 from treewise.training.trainer import Trainer
+from treewise.training.transformers import fetch_transformer
 
 logger = logging.getLogger(__name__)
 
@@ -46,25 +48,31 @@ def run_training(
 ) -> Predictor:
     """After every epoch, `output` holds the best model so far and a checkpoint to resume from."""
     can_resume = team.from_leader(lambda: _check_output(output, resume, overwrite))
-    corpus = read_corpus(train, dev, settings)
-    if corpus.n_texts < settings.n_texts:
+    together = settings.reading == "together"
+    encoder = (
+        fetch_transformer(settings.transformer, together=together) if settings.transformer else None
+    )
+    pieces = start.vocabulary.pieces if (start := encoder or base) else None
+    if not pieces and (together or settings.int8):
+        raise ConfigError("reading together and int8 are for a transformer, so set transformer")
+    corpora = read_corpora(train, dev, settings, pieces.cutter if pieces and together else None)
+    if max(corpus.n_texts for corpus in corpora) < settings.n_texts:
         logger.info("The data has single texts, not pairs, so matching is none")
         settings = settings.model_copy(update={"matching": "none"})
-    if settings.logic and (corpus.classes, settings.n_texts) != (LOGIC_LABELS, 2):
+    if settings.logic and not any(map(_suits_logic, corpora)):
         raise ConfigError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
-    predictor = initialise(corpus, settings, vectors, base)
+    predictor = initialise(corpora, settings, vectors, base, encoder)
     settings = settings.model_copy(update={"vector_width": predictor.config.network.vector_width})
-    network, identity = predictor.network, identify_run(settings, corpus, predictor, base)
-    trainer = Trainer(predictor, corpus, settings, team)
+    network, identity = predictor.network, identify_run(settings, corpora, predictor, base)
+    trainer = Trainer(predictor, corpora, settings, team)
     files = {
         "train": [source.name for source in train],
         "dev": [source.name for source in dev],
         "vectors": [] if vectors is None else [str(vectors)],
     }
 
-    def save(checkpoint: Checkpoint, logic: LogicConfig | None = None) -> Predictor:
-        config = predictor.config.model_copy(update={"logic": logic})
-        card = write_card(settings, corpus, checkpoint.history, files, base)
+    def save(checkpoint: Checkpoint, config: ModelConfig = predictor.config) -> Predictor:
+        card = write_card(settings, corpora, checkpoint.history, files, base)
         saved = replace(predictor, config=config, card=card)
         if not team.is_leader:
             return saved
@@ -90,10 +98,12 @@ def run_training(
         trained = save(checkpoint)
         logger.info(f"Resuming after epoch {len(history.epochs)}")
 
-    logger.info(
-        f"Training on {len(corpus.train):,} examples, with {len(corpus.dev):,} for dev; "
-        f"labels: {', '.join(corpus.classes)}"
-    )
+    for corpus in corpora:
+        task = f" {corpus.task}" * (len(corpora) > 1)
+        logger.info(
+            f"Training{task} on {len(corpus.train):,} examples, with {len(corpus.dev):,} for dev; "
+            f"labels: {', '.join(corpus.classes)}"
+        )
     with tensorboard_log(tensorboard if team.is_leader else None) as log:
         while not history.is_finished(settings):
             history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
@@ -109,15 +119,32 @@ def run_training(
             trained = save(checkpoint)
             logger.info(metrics)
             log(metrics)
-    network.load_state_dict(network.state_dict() | best_weights)
+    best = network.state_dict() | best_weights
+    # Rounded as in the folder, so that this model answers as that one will.
+    network.load_state_dict(from_int8(to_int8(best)) if settings.int8 else best)
     network.eval().zero_grad()
     if settings.logic:
-        if not corpus.dev:
-            logger.warning("with no dev rows, the logic's probabilities will not be calibrated")
-        logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
-        trained = save(checkpoint, team.from_leader(lambda: calibrate(predictor, corpus.dev)))
+        trained = save(checkpoint, team.from_leader(lambda: _with_logic(predictor, corpora)))
     team.from_leader(lambda: logger.info(f"Kept epoch {history.best.epoch} in {output}"))
     return trained
+
+
+def _suits_logic(corpus: Corpus) -> bool:
+    return (corpus.classes, corpus.n_texts) == (LOGIC_LABELS, 2)
+
+
+def _with_logic(predictor: Predictor, corpora: Sequence[Corpus]) -> ModelConfig:
+    tasks = []
+    for task, corpus in zip(predictor.config.tasks, corpora, strict=True):
+        if _suits_logic(corpus):
+            if not corpus.dev:
+                logger.warning("with no dev rows, the logic's probabilities will not be calibrated")
+            logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
+            classes = [example.classes for example in corpus.dev]
+            logic = calibrate(predictor.for_task(task.name), corpus.dev_texts, classes)
+            task = task.model_copy(update={"logic": logic})
+        tasks.append(task)
+    return predictor.config.with_tasks(*tasks)
 
 
 def _check_output(output: Path, resume: bool, overwrite: bool) -> bool:

@@ -29,6 +29,7 @@ class Settings(NetworkConfig):
 
     logic: bool = False
     guide_weight: NonNegativeFloat = 0.0
+    task_weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     relabel: dict[str, str] = Field(default_factory=dict)
     train_on_phrases: bool = True
     max_tokens: PositiveInt = DEFAULT_MAX_TOKENS
@@ -50,7 +51,7 @@ class Settings(NetworkConfig):
     learning_rate: PositiveFloat = 0.001
     weight_decay: NonNegativeFloat = 0.0
     clip_norm: PositiveFloat = 5.0
-    schedule: Literal["plateau", "step"] = "plateau"
+    schedule: Literal["plateau", "step", "linear"] = "plateau"
     decay_factor: float = Field(default=0.5, gt=0, le=1)
     decay_after_epoch: PositiveInt = 3
     temperature: PositiveFloat = 1.0
@@ -87,7 +88,7 @@ def resolve_settings(
     parent = values.pop("extends", DEFAULT_PRESET)
     values = (
         _preset_values(preset or str(parent))
-        | (base.model_dump() if base else {})
+        | (base.model_dump() | {"transformer": ""} if base else {})
         | values
         | dict(overrides)
     )

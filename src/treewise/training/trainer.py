@@ -4,6 +4,8 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -26,12 +28,20 @@ _BATCH_NORM_SAMPLE = 4096
 _SMALLEST_SHRUNK_BATCH = 8
 
 
+class _Task(NamedTuple):
+    corpus: Corpus
+    predictor: Predictor  # shares every weight with those of the other tasks
+
+
 class Trainer:
+    """A batch is of one task. An epoch shuffles the batches of all the tasks together."""
+
     def __init__(
-        self, predictor: Predictor, corpus: Corpus, settings: Settings, team: Team
+        self, predictor: Predictor, corpora: Sequence[Corpus], settings: Settings, team: Team
     ) -> None:
-        self.predictor, self.corpus, self.settings, self.team = predictor, corpus, settings, team
-        if team.size > 1 and len(corpus.train) < 2 * team.size:
+        self.settings, self.team = settings, team
+        self.tasks = [_Task(corpus, predictor.for_task(corpus.task)) for corpus in corpora]
+        if team.size > 1 and any(len(corpus.train) < 2 * team.size for corpus in corpora):
             raise TrainingError(f"{team.size} processes need at least {2 * team.size} examples")
         self.network = predictor.network
         if team.size > 1:  # two machines may round the same seed's weights differently
@@ -53,9 +63,7 @@ class Trainer:
 
     def run_epoch(self, history: History, *, progress: bool) -> EpochMetrics:
         started = time.monotonic()
-        epoch, learning_rate = len(history.epochs) + 1, history.next_learning_rate(self.settings)
-        for group in self.optimizer.param_groups:
-            group["lr"] = learning_rate * group["factor"]
+        epoch = len(history.epochs) + 1
         for module in self.network.modules():
             if isinstance(module, GumbelTreeLSTM):
                 module.temperature = history.next_temperature(self.settings)
@@ -63,73 +71,102 @@ class Trainer:
         rng = random.Random(f"{self.settings.seed}/{epoch}")
         torch.manual_seed(rng.getrandbits(63) + self.team.rank)
 
-        self.network.train()
-        # A small file would otherwise get too few steps to learn anything.
-        shrunk = max(len(self.corpus.train) // self.settings.min_batches, _SMALLEST_SHRUNK_BATCH)
-        batch_size = min(self.settings.batch_size, shrunk)
-        batches = bucketed_batches(self.corpus.train, batch_size, rng, self.team.size)
+        self._set_training(True)
+        batches = [(task, batch) for task in self.tasks for batch in self._batches(task, rng)]
+        if len(self.tasks) > 1:
+            rng.shuffle(batches)
         totals = torch.zeros(2, dtype=torch.float64)
-        for batch in (
-            track(batches, f"Epoch {epoch}") if progress and self.team.is_leader else batches
-        ):
-            totals += self._step(batch, epoch)
-        self.network.eval()
-        self._settle_batch_norm(rng)
-        train_loss, train_accuracy = (self.team.total(totals) / len(self.corpus.train)).tolist()
-        dev_loss, dev_accuracy = self._dev_scores(epoch) if self.corpus.dev else (None, None)
+        shown = track(batches, f"Epoch {epoch}") if progress and self.team.is_leader else batches
+        for step, (task, batch) in enumerate(shown):
+            rate = history.next_learning_rate(self.settings, (step + 0.5) / len(batches))
+            for group in self.optimizer.param_groups:
+                group["lr"] = rate * group["factor"]
+            totals += self._step(task.predictor, batch, epoch)
+        self._set_training(False)
+        for task in self.tasks:
+            _settle_batch_norm(task, rng)
+        n_seen = sum(len(batch) for _, batch in batches)
+        train_loss, train_accuracy = (self.team.total(totals) / n_seen).tolist()
+        dev = {t.corpus.task: self._dev_scores(t, epoch) for t in self.tasks if t.corpus.dev}
+        dev_loss, dev_accuracy = (
+            map(fmean, zip(*dev.values(), strict=True)) if dev else (None, None)
+        )
+        by_task = {name: accuracy for name, (_, accuracy) in dev.items()}
         return EpochMetrics(
             epoch=epoch,
-            learning_rate=learning_rate,
+            learning_rate=history.next_learning_rate(self.settings),
             train_loss=train_loss,
             train_accuracy=train_accuracy,
             dev_loss=dev_loss,
             dev_accuracy=dev_accuracy,
             seconds=round(time.monotonic() - started, 1),
+            tasks=by_task if len(self.tasks) > 1 else None,
         )
 
-    def _step(self, batch: Sequence[Example], epoch: int) -> Tensor:
-        own, device = self.team.share(batch), self.team.device
+    def _set_training(self, is_training: bool) -> None:
+        for network in (self.network, *(task.predictor.network for task in self.tasks)):
+            network.train(is_training)
+
+    def _batches(self, task: _Task, rng: random.Random) -> list[list[Example]]:
+        """A task's weight is how often an epoch meets each of its examples, on average."""
+        examples = task.corpus.train
+        if weight := self.settings.task_weights.get(task.corpus.task):
+            n_wanted = max(round(weight * len(examples)), 2 * self.team.size)
+            n_passes, n_more = divmod(n_wanted, len(examples))
+            examples = n_passes * examples + rng.sample(examples, n_more)
+        # A small file would otherwise get too few steps to learn anything.
+        shrunk = max(len(examples) // self.settings.min_batches, _SMALLEST_SHRUNK_BATCH)
+        return bucketed_batches(
+            examples, min(self.settings.batch_size, shrunk), rng, self.team.size
+        )
+
+    def _step(self, predictor: Predictor, batch: Sequence[Example], epoch: int) -> Tensor:
+        own, device, network = self.team.share(batch), self.team.device, predictor.network
         texts = [words for example in own for words in example.texts]
         depths = [d for example in own for d in example.depths or [()] * len(example.texts)]
-        inputs = collate(texts, self.predictor.vocabulary, device)
+        inputs = collate(texts, predictor.vocabulary, device, network.config.n_together)
         with mixed_precision(device):
-            nodes, pooled = self.network.encode(inputs._replace(wants_offer_scores=any(depths)))
-            logits = self.network.classify(pooled.vectors)
+            nodes, pooled = network.encode(inputs._replace(wants_offer_scores=any(depths)))
+            logits = network.classify(pooled.vectors)
         totals = loss_and_hits(logits.float().log_softmax(dim=1), own)
         guidance = self.settings.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
         self.optimizer.zero_grad()
         ((totals[0] + guidance) / len(batch)).backward()
-        self.team.sum_gradients(self.network.parameters())
-        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
+        self.team.sum_gradients(network.used_parameters())
+        norm = torch.nn.utils.clip_grad_norm_(network.used_parameters(), self.settings.clip_norm)
         _check_finite(totals[0] + norm, epoch)
         self.optimizer.step()
         return totals.detach().cpu()
 
-    def _settle_batch_norm(self, rng: random.Random) -> None:
-        """Measure batch norm's statistics afresh, on features as they are in prediction.
-
-        The running averages come from noisy, length-sorted batches, and on a small file they are
-        still close to where they started.
-        """
-        layers = [m for m in self.network.modules() if isinstance(m, torch.nn.BatchNorm1d)]
-        sample = rng.sample(self.corpus.train, min(len(self.corpus.train), _BATCH_NORM_SAMPLE))
-        for layer in layers:
-            layer.train().momentum = 1.0
-        if layers:
-            self._probabilities(sample)
-        self.network.eval()
-
-    def _probabilities(self, examples: Sequence[Example]) -> Tensor:
-        texts = [words for example in examples for words in example.texts]
-        return self.predictor.probabilities(self.predictor.encode(texts))
-
-    def _dev_scores(self, epoch: int) -> list[float]:
+    def _dev_scores(self, task: _Task, epoch: int) -> list[float]:
         totals = torch.zeros(2, dtype=torch.float64)
-        for chunk in in_chunks(self.team.share(self.corpus.dev)):
-            totals += loss_and_hits(self._probabilities(chunk).clamp_min(1e-300).log(), chunk)
+        for chunk in in_chunks(self.team.share(task.corpus.dev)):
+            totals += loss_and_hits(_probabilities(task, chunk).clamp_min(1e-300).log(), chunk)
         totals = self.team.total(totals)
         _check_finite(totals[0], epoch)
-        return (totals / len(self.corpus.dev)).tolist()
+        return (totals / len(task.corpus.dev)).tolist()
+
+
+def _settle_batch_norm(task: _Task, rng: random.Random) -> None:
+    """Measure batch norm's statistics afresh, on features as they are in prediction.
+
+    The running averages come from noisy, length-sorted batches, and on a small file they are
+    still close to where they started.
+    """
+    classifier, examples = task.predictor.network.classifier, task.corpus.train
+    layers = [layer for layer in classifier if isinstance(layer, torch.nn.BatchNorm1d)]
+    sample = rng.sample(examples, min(len(examples), _BATCH_NORM_SAMPLE))
+    for layer in layers:
+        layer.train().momentum = 1.0
+    if layers:
+        _probabilities(task, sample)
+    classifier.eval()
+
+
+def _probabilities(task: _Task, examples: Sequence[Example]) -> Tensor:
+    texts = [words for example in examples for words in example.texts]
+    n_together = task.predictor.config.network.n_together
+    return task.predictor.probabilities(task.predictor.encode(texts, n_together))
 
 
 def loss_and_hits(log_probabilities: Tensor, examples: Sequence[Example]) -> Tensor:

@@ -1,0 +1,60 @@
+"""Read a pair that is too long for a transformer in several parts, and join the answers."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from treewise.data.labels import ENTAILMENT, NEUTRAL, NOT_ENTAILMENT
+from treewise.model.inputs import Words
+from treewise.model.pieces import n_pieces
+
+Pair = tuple[Words, ...]
+
+_SENTENCE_ENDS = frozenset(".!?")
+
+
+def windows(pair: Pair, room: int) -> list[list[Pair]]:
+    """For each part of the second text, that part beside each window on the first."""
+    first, second = pair
+    if n_pieces(first.pieces) + n_pieces(second.pieces) <= room:
+        return [[pair]]
+    # Half a window then holds as much as a part, so that one window has all that a part restates.
+    size = max(room // 3, room - n_pieces(first.pieces))
+    return [
+        [(window, part) for window in _parts(first, room - n_pieces(part.pieces), overlap=True)]
+        for part in _parts(second, size, overlap=False)
+    ]
+
+
+def _parts(text: Words, size: int, *, overlap: bool) -> Iterator[Words]:
+    """Each has at most `size` pieces, and is whole sentences where those are short enough."""
+    offsets = list(accumulate(map(len, text.pieces), initial=0))
+
+    def boundary(start: int, reach: int) -> int:
+        last = max(bisect_right(offsets, offsets[start] + reach) - 1, start + 1)
+        ends = (i for i in range(last, start, -1) if text.norms[i - 1] in _SENTENCE_ENDS)
+        end = next(ends, last)
+        return end if last < len(text.norms) and 2 * (end - start) >= last - start else last
+
+    start = stop = 0
+    while stop < len(text.norms):
+        stop = boundary(start, size)
+        yield Words(text.norms[start:stop], pieces=text.pieces[start:stop])
+        start = min(boundary(start, size // 2), stop) if overlap else stop
+
+
+def join_windows(parts: Sequence[Tensor], labels: Sequence[str]) -> Tensor:
+    """From `(n_windows, n_labels)` probabilities for each part to `(n_labels,)`.
+
+    In entailment, each part takes the answer of the window that has most to say about it, and the
+    whole that of the part which follows least. For other labels it is the mean.
+    """
+    if ENTAILMENT not in labels or {NEUTRAL, NOT_ENTAILMENT}.isdisjoint(labels):
+        return torch.cat(list(parts)).mean(dim=0)
+    follows = labels.index(ENTAILMENT)
+    is_silent = labels.index(NEUTRAL if NEUTRAL in labels else NOT_ENTAILMENT)
+    answers = torch.stack([part[part[:, is_silent].argmin()] for part in parts])
+    return answers[answers[:, follows].argmin()]
