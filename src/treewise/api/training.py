@@ -54,7 +54,7 @@ def train(
         preset: The settings to start from; `latent-100d` unless `config` extends another.
         config: A TOML file of settings, applied over the preset.
         vectors: GloVe or word2vec text, or a spaCy pipeline's folder or package name.
-        init_from: A model to start from: a folder, a hub id, "default" or "fast". Labels may be new.
+        init_from: A model to start from: a folder, a hub id, "default" or "fast".
         epochs: The most epochs to run.
         seed: With the same seed, machine and thread count, a run repeats exactly.
         set: Single settings, applied over `config`.

@@ -17,6 +17,9 @@ class NetworkOptions:
     """Each field is named after the argument of `treewise.load` that it gives."""
 
     model: options.Model = None
+    task: Annotated[
+        str | None, Option(metavar="NAME", help="Which task to answer, if the model has several.")
+    ] = None
     device: options.Device = "cpu"
     max_tokens: options.MaxTokens = None
 

@@ -35,16 +35,16 @@ class PieceCutter:
         self._tokeniser.no_padding()
         self._tokeniser.no_truncation()
         self._max_pieces = max_pieces
-        self._marks = {1: self._find_marks("a"), 2: self._find_marks("a", "a")}
+        self._marks = {n_texts: self._find_marks(n_texts) for n_texts in (1, 2)}
         self._is_mark = {piece for marks in self._marks[2] for piece in marks}.__contains__
         self._has_types = any(self._tokeniser.encode("a", "a").type_ids)
         self._of_norm = lru_cache(_MAX_REMEMBERED)(self._cut_norm)
         self._of_run = lru_cache(_MAX_REMEMBERED)(self._cut_run)
 
-    def _find_marks(self, *texts: str) -> list[list[int]]:
+    def _find_marks(self, n_texts: int) -> list[list[int]]:
         """The pieces that the tokeniser puts before, between and after the texts."""
-        sample = self._tokeniser.encode(*texts)
-        marks: list[list[int]] = [[] for _ in range(len(texts) + 1)]
+        sample = self._tokeniser.encode("a", "a" if n_texts == 2 else None)
+        marks: list[list[int]] = [[] for _ in range(n_texts + 1)]
         gap = 0
         for piece, text in zip(sample.ids, sample.sequence_ids, strict=True):
             if text is None:

@@ -34,5 +34,5 @@ def from_int8(stored: Mapping[str, Tensor]) -> State:
 def checksum(stored: Mapping[str, Tensor]) -> str:
     digest = hashlib.sha256()
     for _, tensor in sorted(stored.items()):
-        digest.update(tensor.cpu().reshape(-1).view(torch.uint8).numpy())
+        digest.update(tensor.cpu().reshape(-1).view(torch.uint8).numpy().data)
     return digest.hexdigest()

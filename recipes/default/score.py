@@ -1,41 +1,36 @@
-"""Score the bundled model with and without its logic, or with a transformer behind the logic.
+"""Score the bundled models beside their networks alone and the transformer that was the start.
 
-python -m recipes.score_default DATA [--fallback cross-encoder/nli-deberta-v3-xsmall]
+python -m recipes.default.score DATA [SYSTEM...]
 """
 
 from pathlib import Path
 from statistics import fmean
+from typing import Annotated
 
 import typer
 
 import treewise
+from recipes.default.sets import MED, SETS, read_set
+from recipes.default.start import TRANSFORMER
 from recipes.records import percent, record, summarise
 from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 from treewise.syntax.tokeniser import tokenise
 
-MED = "med/MED_half.tsv"
-WORKING_TEXT = ["working_text.jsonl", "tests/logic/working_pairs_held_out.jsonl"]
-FILES = [
-    MED,
-    "fragments/simple_test.jsonl.gz",
-    "fragments/hard_test.jsonl.gz",
-    "sick/SICK_trial.txt.gz",
-    "sick/SICK_test_annotated.txt.gz",
-    "snli/snli_1.0_dev.jsonl.gz",
-    "snli/snli_1.0_test.jsonl.gz",
-    "mnli/dev_matched.csv.gz",
-    "tests/logic/working_pairs.jsonl",
-    *WORKING_TEXT,
-]
-# A transformer is too slow for the large files on a CPU.
-FALLBACK_FILES = [MED, "sick/SICK_trial.txt.gz", "mnli/dev_matched_parsed.jsonl.gz", *WORKING_TEXT]
+# What `treewise.load` is given for each.
+SYSTEMS = {
+    "default": {},
+    "network": {"logic": False},
+    "deberta": {"model": "fast", "fallback": TRANSFORMER, "logic": False},
+    "fast": {"model": "fast"},
+}
 NEGATION_WORDS = {"no", "not", "never", "nobody", "nothing", "none", "neither", "without"}
 
 
 def describe(report: treewise.Report) -> dict[str, object]:
     others = (row for label, row in report.confusion.items() if label != "entailment")
     return summarise(report) | {
+        **{part: percent(score.accuracy) for part, score in report.breakdown["part"].items()},
         "false_entailments": sum(row.get("entailment", 0) for row in others),
         "calibration_error": round(report.calibration_error, 3),
         "logic": {
@@ -72,16 +67,17 @@ def polarity(path: Path) -> dict[str, float]:
     }
 
 
-def main(data: Path, fallback: str | None = None) -> None:
-    model, alone = (treewise.load(fallback=fallback, logic=logic) for logic in (True, False))
-    scores = {}
-    for name in FALLBACK_FILES if fallback else FILES:
-        path = Path(name) if name.startswith("tests/") else data / name
-        scores[name] = describe(model.evaluate(path)) | {"alone": summarise(alone.evaluate(path))}
-    if not fallback:
-        scores["negation_and_length"] = negation_and_length(data / MED)
-        scores["polarity/gold.txt"] = polarity(data / "polarity/gold.txt")
-    record("fallback" if fallback else "default-model", scores)
+def score(data: Path, model: treewise.Model) -> dict[str, object]:
+    return {name: describe(model.evaluate(read_set(data, name), by=["part"])) for name in SETS}
+
+
+def main(data: Path, systems: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    for system in systems or SYSTEMS:
+        scores = score(data, treewise.load(**SYSTEMS[system]))
+        if system == "default":
+            scores["negation_and_length"] = negation_and_length(data / MED)
+            scores["polarity/gold.txt"] = polarity(data / "polarity/gold.txt")
+        record(f"scores-{system}", scores)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,75 @@
+"""Fine-tune the default network, in `runs/default`. It takes minutes on a GPU.
+
+python -m recipes.default.train DATA [--no-trees] [--device cuda]
+
+Run `recipes.default.start` and `recipes.teaching` first.
+"""
+
+import logging
+import random
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import treewise
+from recipes.default.sets import Record, read_pairs
+
+START = "runs/start"
+TEACHING = Path("runs/data/teaching")
+SETTINGS: dict[str, Any] = {
+    "transformer": START,
+    "batch_size": 256,
+    "epochs": 2,
+    "transformer_rate_factor": 0.05,
+    "guide_weight": 0.05,
+    "task_weights": {"captions": 0.4},
+    "dev_fraction": 0,  # the rate falls to nothing, and the last epoch is kept
+}
+NO_TREES = {"composer": "none", "guide_weight": 0}
+_MOST_WORDS = 150  # a few longer pairs would set the memory that the run needs
+
+
+def tasks(data: Path) -> dict[str, list[Record]]:
+    """Captions get a head of their own, since there two different scenes are a contradiction."""
+    rng = random.Random(0)
+
+    def corpus(name: str, share: float = 1, doubting: str = "") -> list[Record]:
+        """Rows with the label `doubting` only say that the hypothesis does not follow."""
+        rows = read_pairs(data, name)
+        return [
+            row | {"label": "not_entailment"} if row["label"] == doubting else row
+            for row in rng.sample(rows, round(share * len(rows)))
+            if len(f"{row['premise']} {row['hypothesis']}".split()) <= _MOST_WORDS
+        ]
+
+    captions = [
+        *corpus("snli/train_part.jsonl.gz"),
+        *corpus("extra_train/counterfactual_nli.jsonl.gz"),
+    ]
+    main = [
+        *corpus("mnli/train_part.jsonl.gz"),
+        *captions,
+        *corpus("help/train.jsonl.gz", 0.6, doubting="neutral"),
+        *corpus("extra_train/fever_part.jsonl.gz", 0.6),
+        *corpus("extra_train/conjnli_adversarial.jsonl.gz", 0.6, doubting="contradiction"),
+    ]
+    for file in sorted(TEACHING.glob("*.jsonl")):
+        main += corpus(str(file.absolute()))
+    return {"main": main, "captions": captions}
+
+
+def main(data: Path, trees: bool = True, device: str = "auto") -> None:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    treewise.train(
+        tasks(data),
+        output="runs/default" if trees else "runs/default-no-trees",
+        preset="pair-tree",
+        set=SETTINGS if trees else SETTINGS | NO_TREES,
+        resume=True,
+        device=device,
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)
