@@ -11,7 +11,7 @@ from torch.utils._pytree import tree_map
 
 from benchmarks.harness import Row, compare, in_batches
 from treewise.model.batching import collate
-from treewise.model.folder import BUNDLED_MODEL_FOLDER, load_folder
+from treewise.model.folder import BUNDLED_MODELS, load_folder
 from treewise.model.inputs import Words, with_heads
 from treewise.model.predictor import Predictor
 from treewise.nn import ChildSumTreeLSTM
@@ -41,7 +41,7 @@ def _make_forest(sentences: Sequence[Words], bundled: Predictor) -> Forest:
 
 
 def make_forests(sentences: list[Words]) -> list[Forest]:
-    bundled = load_folder(BUNDLED_MODEL_FOLDER)
+    bundled = load_folder(BUNDLED_MODELS["fast"])
     return [_make_forest(batch, bundled) for batch in in_batches(with_heads(sentences), BATCH_SIZE)]
 
 

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from benchmarks.harness import Row, compare, in_batches, matrix_rate
 from treewise.model.batching import collate
 from treewise.model.config import ModelConfig, NetworkConfig
-from treewise.model.folder import BUNDLED_MODEL_FOLDER, load_folder
+from treewise.model.folder import BUNDLED_MODELS, load_folder
 from treewise.model.inputs import Words
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
@@ -26,7 +26,7 @@ class Encoders:
     """One set of weights over the bundled word vectors, run in two ways."""
 
     def __init__(self, width: int, device: torch.device) -> None:
-        bundled = load_folder(BUNDLED_MODEL_FOLDER)
+        bundled = load_folder(BUNDLED_MODELS["fast"])
         shape = NetworkConfig(vector_width=bundled.config.network.vector_width, hidden_width=width)
         config = ModelConfig(labels=bundled.config.labels, network=shape)
         self.network = network = Network(config, bundled.vocabulary)

@@ -1,6 +1,6 @@
 """Write the files of the bundled network's run that are not public corpora as they stand.
 
-python -m recipes.default_data DATA
+python -m recipes.fast_data DATA
 """
 
 import json

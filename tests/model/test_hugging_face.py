@@ -13,14 +13,18 @@ from tests.tiny_transformers import tiny_transformer
 from treewise.errors import ModelError
 from treewise.judging.fallback import TransformerFallback
 from treewise.model.hub import explain_failure
-from treewise.training.pretrained import fetch_transformer
+from treewise.training.transformers import fetch_transformer
 
 
 def as_fallback(name):
     return TransformerFallback(name, torch.device("cpu"))
 
 
-both_loaders = pytest.mark.parametrize("load", [as_fallback, fetch_transformer])
+def as_leaves(name):
+    return fetch_transformer(name, together=False)
+
+
+both_loaders = pytest.mark.parametrize("load", [as_fallback, as_leaves])
 
 
 def change(path, **keys):
@@ -78,13 +82,13 @@ def test_a_damaged_folder_is_refused_by_name(tmp_path, load, damage, message):
 
 def test_an_encoder_without_a_head_gives_leaves_but_is_no_fallback(tmp_path):
     name = str(tiny_transformer(tmp_path, kind="roberta", head=False))
-    assert fetch_transformer(name)[2].pieces.max_pieces == 38
+    assert as_leaves(name)[2].pieces.max_pieces == 38
     with pytest.raises(ModelError, match="no classifier"):
         as_fallback(name)
 
 
 def test_leaves_without_a_window_take_the_usual_one(tmp_path):
-    _, _, vocabulary = fetch_transformer(str(tiny_transformer(tmp_path, kind="xlnet")))
+    _, _, vocabulary = as_leaves(str(tiny_transformer(tmp_path, kind="xlnet")))
     assert vocabulary.pieces.max_pieces == 512
 
 

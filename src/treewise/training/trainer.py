@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from treewise.errors import TrainingError
-from treewise.model.batching import collate, in_chunks
+from treewise.model.batching import collate, in_chunks, size_of
 from treewise.model.devices import mixed_precision
 from treewise.model.predictor import Predictor
 from treewise.nn import GumbelTreeLSTM
@@ -193,12 +193,18 @@ def bucketed_batches(
     ordered: list[Example] = []
     for start in range(0, len(shuffled), bucket_size):
         bucket = shuffled[start : start + bucket_size]
-        ordered += sorted(bucket, key=lambda e: max(len(words.norms) for words in e.texts))
+        ordered += sorted(bucket, key=_length)
     batches = [ordered[start : start + batch_size] for start in range(0, len(ordered), batch_size)]
     if len(batches) > 1 and len(batches[-1]) < fewest:
         batches[-2:] = [batches[-2] + batches[-1]]
     rng.shuffle(batches)
     return batches
+
+
+def _length(example: Example) -> int:
+    if example.texts[0].pieces:  # they are read as one row
+        return size_of(example.texts)
+    return max(len(words.norms) for words in example.texts)
 
 
 def _check_finite(value: Tensor, epoch: int) -> None:

@@ -1,0 +1,1 @@
+"""Generated pairs that teach the default network what the public corpora do not."""
