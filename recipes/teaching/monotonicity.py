@@ -84,7 +84,9 @@ class Monotonicity:
         is_short = end - verb.span[0] < 70 and "," not in sentence.text[verb.span[0] :]
         is_action = verb.lemma not in word_set("light_words")
         if is_simple and is_active and is_short and is_action and not has_pronoun:
-            yield from self._steps(sentence, verb, (verb.span[0], end)) if is_plain(sentence) else ()
+            yield from (
+                self._steps(sentence, verb, (verb.span[0], end)) if is_plain(sentence) else ()
+            )
 
     def _subject_steps(self, sentence: Parsed) -> Iterator[Step]:
         noun = sentence.subject
@@ -103,7 +105,11 @@ class Monotonicity:
         is_in_subject = bool(subject and span[1] <= subject.extent()[1])
         if determiner and determiner.lower in {"a", "an"} and rng.random() < 0.7:
             word = rng.choice(["no", "every", "each", "at most one", "at least one", "not every"])
-            downward = {"no", "at most one", *(["every", "each"] if is_in_subject else ["not every"])}
+            downward = {
+                "no",
+                "at most one",
+                *(["every", "each"] if is_in_subject else ["not every"]),
+            }
             polarity, change = DOWN if word in downward else UP, (determiner.span, word)
         elif auxiliary and auxiliary.text.isalpha() and auxiliary.span < span:
             word = rng.choice(["not", "not", "never", "also", "really"])
@@ -175,7 +181,9 @@ class Monotonicity:
         else:
             pairs = one_way(specific, general) if edited[2] == "+" else one_way(general, specific)
         name = {"+": "up", "-": "down", "=": "flat"}[edited[2]]
-        return [pair._replace(kind=f"{kind}_{name}") for pair in rng.sample(pairs, rng.randint(1, 2))]
+        return [
+            pair._replace(kind=f"{kind}_{name}") for pair in rng.sample(pairs, rng.randint(1, 2))
+        ]
 
 
 def _is_one_clause(sentence: Parsed) -> bool:

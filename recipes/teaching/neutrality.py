@@ -35,7 +35,11 @@ class Caption(NamedTuple):
         start, end = subject.extent("det")
         determiner = sentence.text[:start].strip().lower()
         is_whole = sentence.text[end : verb.span[0]].strip() == be.text and subject.upos == "NOUN"
-        if not is_whole or determiner not in {"a", "an", "the", "some", ""} or not is_plain(sentence):
+        if (
+            not is_whole
+            or determiner not in {"a", "an", "the", "some", ""}
+            or not is_plain(sentence)
+        ):
             return None
         action = sentence.text[verb.span[0] : -1]
         return Caption(sentence, determiner, sentence[start, end], be.lower, action)
@@ -46,7 +50,9 @@ class Caption(NamedTuple):
     def negated(self, rng: Random) -> str:
         _, determiner, actor, be, action = self
         forms = [f"there {be} no {actor} {action}."] * 2 + [f"no {actor} {be} {action}."]
-        forms.append(f"{determiner or 'the'} {actor} {be}{rng.choice([' not', ' not', 'n’t'])} {action}.")
+        forms.append(
+            f"{determiner or 'the'} {actor} {be}{rng.choice([' not', ' not', 'n’t'])} {action}."
+        )
         if not determiner:
             forms[-1] = f"{actor} {be} not {action}."
         if self.parsed.subject and self.parsed.subject.lemma in word_set("people"):
@@ -132,7 +138,9 @@ class Neutrality:
         first, second = (next(iter(self.rng.choice(self.notes)())).hypothesis for _ in range(2))
         if self.rng.random() < 0.2:
             second = self.rng.choice(self.statements).text
-        words = [{word for word in text.lower().split() if len(word) > 3} for text in (first, second)]
+        words = [
+            {word for word in text.lower().split() if len(word) > 3} for text in (first, second)
+        ]
         if len(words[0] & words[1]) <= 1:
             yield either_way(first, second, NEUTRAL, self.rng)
 

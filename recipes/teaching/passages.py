@@ -19,7 +19,11 @@ def _stems(text: str) -> set[str]:
 
 def _topic(claim: str) -> str:
     """The name that a claim starts with."""
-    return match[0].strip() if (match := re.match(r"(?!On |In )(?:[A-Z]\w+ )+(?=[a-z]+(?:s|ed) )", claim)) else ""
+    return (
+        match[0].strip()
+        if (match := re.match(r"(?!On |In )(?:[A-Z]\w+ )+(?=[a-z]+(?:s|ed) )", claim))
+        else ""
+    )
 
 
 class Passages:
@@ -73,8 +77,14 @@ class Passages:
         rest = other.hypothesis.removeprefix(topic)
         unseen = _stems(rest) - _stems(known.premise)
         details = re.findall(r"\b[A-Z\d]\w+", rest)
-        is_specific = details and all(d in other.premise and d not in known.premise for d in details)
-        if other.label != ENTAILMENT or not is_specific or len(unseen) < max(2, len(_stems(rest)) - 1):
+        is_specific = details and all(
+            d in other.premise and d not in known.premise for d in details
+        )
+        if (
+            other.label != ENTAILMENT
+            or not is_specific
+            or len(unseen) < max(2, len(_stems(rest)) - 1)
+        ):
             return
         if topic.split()[-1] not in known.premise or not rest.startswith(" "):
             return

@@ -57,7 +57,9 @@ def written(value: int, unit: str, rng: Random) -> str:
             return rng.choice([f"{{month}} {value}", f"{value} {{month}}"])
         case "hour":
             clock, half = (value - 1) % 12 + 1, "am" if value < 12 else "pm"
-            return rng.choice([f"{clock} {half}", f"{clock}{half}", f"{clock}:00 {half}", f"{value:02}:00"])
+            return rng.choice(
+                [f"{clock} {half}", f"{clock}{half}", f"{clock}:00 {half}", f"{value:02}:00"]
+            )
     forms = [f"{value:,}"] * 3 + [str(value)]
     if value <= 20 or len(str(value).rstrip("0")) == 1:
         forms += [num2words(value)] * 2
@@ -80,7 +82,9 @@ def draw_value(unit: str, rng: Random) -> int:
         return rng.choice([rng.randint(3, 90), rng.randrange(10, 90, 5)])
     if unit == "small":
         return rng.choice([rng.randint(3, 20), rng.randint(3, 60), rng.randrange(10, 95, 5)])
-    return rng.choice([rng.randint(3, 99), rng.randint(3, 9)]) * 10 ** rng.choice([0, 0, 1, 1, 2, 3, 5])
+    return rng.choice([rng.randint(3, 99), rng.randint(3, 9)]) * 10 ** rng.choice(
+        [0, 0, 1, 1, 2, 3, 5]
+    )
 
 
 def nearby(value: int, unit: str, rng: Random) -> int:
@@ -88,7 +92,9 @@ def nearby(value: int, unit: str, rng: Random) -> int:
         low, high = _TIMES[unit]
         reach = 12 if unit == "year" else 5
         near = range(value - reach, value + reach + 1)
-        return rng.choice([n for n in near if n != value and (unit == "year" or low - 1 <= n <= high + 1)])
+        return rng.choice(
+            [n for n in near if n != value and (unit == "year" or low - 1 <= n <= high + 1)]
+        )
     step = 10 ** max(len(str(value)) - rng.choice([1, 1, 2]), 0)
     options = [(value // step + shift) * step for shift in (-4, -3, -2, -1, 0, 1, 2, 3, 4)]
     options += [value * 10, value * 2, value // 2]
@@ -97,10 +103,14 @@ def nearby(value: int, unit: str, rng: Random) -> int:
 
 def phrase(bound: Bound, unit: str, rng: Random) -> str:
     wordings = table("quantities")["bounds"][unit if unit in _TIMES else "amount"]
-    return rng.choice(entries(wordings[bound.relation])).replace("#", written(bound.value, unit, rng))
+    return rng.choice(entries(wordings[bound.relation])).replace(
+        "#", written(bound.value, unit, rng)
+    )
 
 
-def bounded(templates: list[str], rng: Random, value: int = 0, is_rule: bool = False) -> Iterator[Pair]:
+def bounded(
+    templates: list[str], rng: Random, value: int = 0, is_rule: bool = False
+) -> Iterator[Pair]:
     """One premise against two bounds. In a rule's condition, the narrower bound follows."""
     unit, filling = _AMOUNT.findall(templates[0])[0], Filling(rng)
     value, relations = value or draw_value(unit, rng), [">", ">=", "<", "<="]
@@ -133,7 +143,10 @@ def rounded(templates: list[str], rng: Random) -> Iterator[Pair]:
     hedges = ["about", "around", "roughly", "approximately", "close to"]
     hedges += ["nearly", "almost", "just under"] if exact < round_value else ["just over"] * 2
     far = rng.choice([round_value * 2, round_value * 3, round_value * 10, round_value // 2])
-    premise, hedge = _AMOUNT.sub(written(exact, unit, rng), rng.choice(templates)), rng.choice(hedges)
+    premise, hedge = (
+        _AMOUNT.sub(written(exact, unit, rng), rng.choice(templates)),
+        rng.choice(hedges),
+    )
     for value, label in [(round_value, ENTAILMENT), (far, CONTRADICTION)]:
         hypothesis = _AMOUNT.sub(f"{hedge} {written(value, unit, rng)}", rng.choice(templates))
         yield filling.pair(premise, hypothesis, label)
@@ -146,14 +159,17 @@ def amount_templates(sentence: Parsed) -> Iterator[tuple[str, int]]:
     for before, word in zip(sentence.words, sentence.words[1:], strict=False):
         digits = word.text.replace(",", "")
         value = int(digits) if digits.isdecimal() else _SPELLED.get(word.text, 0)
-        is_alone = sentence.text[word.span[1] :][:1] in " ,." and not word.dependent("compound", "conj", "nmod")
+        is_alone = sentence.text[word.span[1] :][:1] in " ,." and not word.dependent(
+            "compound", "conj", "nmod"
+        )
         if value < 2 or not is_alone:
             continue
         if before.lower == "in" and len(word.text) == 4 and 1000 < value < 2030:
             if word.relation == "obl":
                 yield sentence.edit(((before.span[0], word.span[1]), "{year#}")), value
         elif word.relation == "nummod" and word.head and word.head.xpos == "NNS":
-            if before.upos in {"VERB", "ADP", "AUX"} and not word.head.dependent("det", "nmod:poss"):
+            is_bare = not word.head.dependent("det", "nmod:poss")
+            if is_bare and before.upos in {"VERB", "ADP", "AUX"}:
                 yield sentence.edit((word.span, "{count#}")), value
 
 
@@ -168,7 +184,11 @@ def changed_detail(sentence: Parsed, strangers: list[str], rng: Random) -> Itera
             if word.text in slot(name):
                 changes += [(word.span, rng.choice(slot(name)))] * 2
     changes += [(core(word), rng.choice(strangers)) for word in names(sentence)]
-    if changes and is_plain(sentence) and not word_set("hedges") & {w.lower for w in sentence.words}:
+    if (
+        changes
+        and is_plain(sentence)
+        and not word_set("hedges") & {w.lower for w in sentence.words}
+    ):
         span, new = rng.choice(changes)
         twin = tidy(reword(rng.choice([sentence.text, *moved_phrases(sentence)]), rng))
         if new not in sentence.text and twin != sentence.text:
@@ -182,7 +202,8 @@ def kinds(corpus: Corpus, rng: Random) -> list[Kind]:
     real = [found for sentence in statements for found in amount_templates(sentence)]
     strangers = [sentence[core(word)] for sentence in corpus.claims for word in names(sentence)]
     reports, rules = (
-        [line.split(" == ") for line in entries(table("quantities")[key])] for key in ("reports", "rules")
+        [line.split(" == ") for line in entries(table("quantities")[key])]
+        for key in ("reports", "rules")
     )
 
     def real_bounds() -> Iterator[Pair]:

@@ -100,7 +100,10 @@ def changed_voice(sentence: Parsed, swap_roles: bool = False) -> Iterator[str]:
     )
     if not subject or not other or verb.lemma in word_set("no_passive") or not is_plain(sentence):
         return
-    if verb.dependent("conj", "xcomp", "compound:prt", "iobj") or "PRON" in (subject.upos, other.upos):
+    if verb.dependent("conj", "xcomp", "compound:prt", "iobj") or "PRON" in (
+        subject.upos,
+        other.upos,
+    ):
         return
     first, second = subject.extent(), other.extent("case")
     between = sentence.text[first[1] : second[0]].split()
@@ -124,7 +127,7 @@ def changed_voice(sentence: Parsed, swap_roles: bool = False) -> Iterator[str]:
 
 
 def swapped_adjuncts(sentence: Parsed) -> Iterator[str]:
-    """"Released in Japan on 3 May" and "released on 3 May in Japan"."""
+    """ "Released in Japan on 3 May" and "released on 3 May in Japan"."""
     for verb in sentence.words:
         for first, second in pairwise(verb.dependents("obl", "obl:agent")):
             left, right = first.extent(), second.extent()
@@ -132,12 +135,18 @@ def swapped_adjuncts(sentence: Parsed) -> Iterator[str]:
             is_free = markers <= {"in", "on", "at", "by", "from", "to", "during"}
             is_dated = any(word.upos == "NUM" for word in [*first.subtree(), *second.subtree()])
             is_range = markers == {"from", "to"}
-            if is_free and is_dated and not is_range and verb.span < left and left[1] + 1 == right[0]:
+            if (
+                is_free
+                and is_dated
+                and not is_range
+                and verb.span < left
+                and left[1] + 1 == right[0]
+            ):
                 yield sentence.swap(left, right)
 
 
 def swapped_predicates(sentence: Parsed) -> Iterator[str]:
-    """"Written by Ann and directed by Raj", turned round."""
+    """ "Written by Ann and directed by Raj", turned round."""
     for second in sentence.having("conj"):
         first = second.head
         if not first or first.xpos != second.xpos or first.xpos not in {"VBN", "VBZ", "VBG"}:
@@ -162,11 +171,12 @@ def swapped_attributes(sentence: Parsed) -> Iterator[str]:
 def turned_possessives(sentence: Parsed) -> Iterator[str]:
     for owner in names(sentence):
         noun = owner.head
-        if noun and noun.upos == "NOUN" and owner.relation == "nmod:poss":
-            if not noun.dependent("nmod", "acl", "acl:relcl", "conj", "appos"):
-                owned = sentence.text[owner.extent()[1] : noun.span[1]]
-                whole = owner.extent()[0], noun.span[1]
-                yield sentence.edit((whole, f"the{owned} of {sentence[owner.extent('case')]}"))
+        if not noun or noun.upos != "NOUN" or owner.relation != "nmod:poss":
+            continue
+        if not noun.dependent("nmod", "acl", "acl:relcl", "conj", "appos"):
+            owned = sentence.text[owner.extent()[1] : noun.span[1]]
+            whole = owner.extent()[0], noun.span[1]
+            yield sentence.edit((whole, f"the{owned} of {sentence[owner.extent('case')]}"))
 
 
 def expanded_participles(sentence: Parsed) -> Iterator[str]:
@@ -194,7 +204,9 @@ def _are_peers(first: Word, second: Word) -> bool:
         return word
 
     first, second = leader(first), leader(second)
-    is_equated = any(b.head is a and a.dependent("cop") for a, b in [(first, second), (second, first)])
+    is_equated = any(
+        b.head is a and a.dependent("cop") for a, b in [(first, second), (second, first)]
+    )
     return first is second or is_equated or first.lemma == second.lemma
 
 
@@ -212,12 +224,16 @@ def swapped_names(sentence: Parsed) -> Iterator[str]:
 def swapped_numbers(sentence: Parsed) -> Iterator[str]:
     numbers = [word for word in sentence.words if word.upos == "NUM" and word.lower != "one"]
     for is_year in (True, False):
-        alike = [word for word in numbers if (word.text.isdigit() and len(word.text) == 4) == is_year]
+        alike = [
+            word for word in numbers if (word.text.isdigit() and len(word.text) == 4) == is_year
+        ]
         yield from _swaps(sentence, {w: w.span for w in alike if not w.dependent("compound")})
 
 
 def swapped_adjectives(sentence: Parsed) -> Iterator[str]:
-    adjectives = [word for word in sentence.having("amod") if word.xpos == "JJ" and not word.children]
+    adjectives = [
+        word for word in sentence.having("amod") if word.xpos == "JJ" and not word.children
+    ]
     adjectives = [word for word in adjectives if word.head and word.head.upos == "NOUN"]
     for first, second in combinations(adjectives, 2):
         if first.head and second.head and first.head.lemma != second.head.lemma:

@@ -74,8 +74,12 @@ class Parsed:
     def __getitem__(self, span: Span) -> str:
         """A phrase as it would be written in the middle of a sentence."""
         phrase, first = self.text[slice(*span)], self.words[0]
-        is_title = first.upos != "DET" and self.words[1].text.istitle() and first.head is self.words[1]
-        is_name = first.upos == "PROPN" or first.text == "I" or first.text[1:2].isupper() or is_title
+        is_title = (
+            first.upos != "DET" and self.words[1].text.istitle() and first.head is self.words[1]
+        )
+        is_name = (
+            first.upos == "PROPN" or first.text == "I" or first.text[1:2].isupper() or is_title
+        )
         return phrase if span[0] or is_name else phrase[:1].lower() + phrase[1:]
 
     @property
@@ -110,7 +114,11 @@ _MENDS = [
         (r"\s+", " "),
         (r" (?=[,.;:?!](?: |$)|'s\b|n't\b)", ""),
         (r",+(?=[,.;:?!])|^[ ,]+", ""),
-        (r"(^A|\ba) (?=[aeioAEIO]|u(?!ni|s[eu]|til)|hour|honest)(?!one\b|[Ee]u|and |or |is |in )", r"\1n "),
+        (
+            r"(^A|\ba) (?=[aeioAEIO]|u(?!ni|s[eu]|til)|hour|honest)"
+            r"(?!one\b|[Ee]u|and |or |is |in )",
+            r"\1n ",
+        ),
         (r"(^A|\ba)n (?=[bcdfgj-np-tv-z]|h(?!our|onest|onor|eir)|uni[fqtv]|use)", r"\1 "),
     ]
 ]

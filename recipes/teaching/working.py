@@ -14,7 +14,9 @@ from recipes.teaching.words import reword, substitutions
 
 def mistyped(text: str, rng: Random) -> str:
     words = text.split(" ")
-    long = [i for i, word in enumerate(words) if len(word) > 6 and word.isalpha() and word.islower()]
+    long = [
+        i for i, word in enumerate(words) if len(word) > 6 and word.isalpha() and word.islower()
+    ]
     if long:
         word = words[index := rng.choice(long)]
         at = rng.randrange(2, len(word) - 2)
@@ -35,14 +37,17 @@ def restated(sentence: Parsed, rng: Random) -> str:
 
 
 def changed_word(sentence: Parsed, rng: Random) -> Iterator[Pair]:
-    changed, twin = tidy(substitutions("changes").apply(sentence.text, rng)), restated(sentence, rng)
+    changed, twin = (
+        tidy(substitutions("changes").apply(sentence.text, rng)),
+        restated(sentence, rng),
+    )
     if sentence.text not in (changed, twin):
         yield either_way(rng.choice([sentence.text, twin]), changed, NOT_ENTAILMENT, rng)
         yield either_way(sentence.text, twin, ENTAILMENT, rng)
 
 
 def qualified(sentence: Parsed, rng: Random) -> Iterator[Pair]:
-    """A statement with a condition or a hedge does not give the bare one. With an aside, it does."""
+    """A statement with a condition or a hedge does not give the bare one; with an aside it does."""
     root, text = sentence.root, sentence.text
     for clause in root.dependents("advcl"):
         if clause.marker("mark") in {"if", "unless"} and not root.dependent("conj"):
