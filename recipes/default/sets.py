@@ -4,6 +4,7 @@ import random
 import re
 from pathlib import Path
 
+from treewise.data.labels import LEFT_OUT, label_key
 from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 
@@ -45,8 +46,9 @@ def read_pairs(data: Path, name: str) -> list[Record]:
     keys = ("premise", "hypothesis", "label", "genre", "premise_parse", "hypothesis_parse")
     records = []
     for row in read_rows(make_source(name if name.startswith("tests/") else data / name), 2):
-        values = (*row.texts, *row.label, row.fields.get("genre"), *row.parses)
-        if row.label != ("-",):
+        label = "|".join(map(label_key, row.label))
+        values = (*row.texts, label, row.fields.get("genre"), *row.parses)
+        if label != LEFT_OUT:
             records.append({key: value for key, value in zip(keys, values, strict=False) if value})
     return records
 
