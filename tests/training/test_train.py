@@ -86,8 +86,8 @@ def test_an_interrupted_run_resumes_to_the_same_end(pairs_file, tmp_path, monkey
     train_tiny(pairs_file, tmp_path / "whole", **options)
     step = Trainer._step
 
-    def interrupt(self, batch, epoch):
-        result = step(self, batch, epoch)
+    def interrupt(self, predictor, batch, epoch):
+        result = step(self, predictor, batch, epoch)
         if epoch == 3:
             raise KeyboardInterrupt
         return result

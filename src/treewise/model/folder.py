@@ -51,10 +51,12 @@ def load_folder(folder: Path) -> Predictor:
         card = (folder / CARD).read_text("utf-8", "replace") if (folder / CARD).exists() else ""
     except OSError as error:
         raise ModelError(f"cannot read {error.filename}: {error.strerror}") from error
-    if metadata.get("vocabulary") != _digest(vocabulary):
+    # Format 1 kept the vocabulary's digest alone, under that name.
+    digests = metadata.get("digests") or metadata.get("vocabulary", "")
+    of_vocabulary, _, of_weights = digests.partition(" ")
+    if of_vocabulary != _digest(vocabulary):
         raise ModelError(f"{folder}: {VOCABULARY} and {WEIGHTS} are from different models")
-
-    if config.format_version > 1 and metadata.get("weights") != checksum(weights):
+    if config.format_version > 1 and of_weights != checksum(weights):
         raise ModelError(f"{folder / WEIGHTS} is damaged: it does not match its checksum")
     config = config.model_copy(update={"format_version": FORMAT_VERSION})
     weights = from_int8(weights) if config.network.int8 else weights
@@ -150,7 +152,8 @@ def model_files(predictor: Predictor, weights: dict[str, Tensor] | None = None) 
     """The content of each file, with `weights` in place of the network's own if given."""
     weights = weights or predictor.network.state_dict()
     stored = to_int8(weights) if predictor.config.network.int8 else weights
-    metadata = {"vocabulary": _digest(predictor.vocabulary), "weights": checksum(stored)}
+    # One key, since safetensors writes several in random order and equal runs give equal files.
+    metadata = {"digests": f"{_digest(predictor.vocabulary)} {checksum(stored)}"}
     return {
         WEIGHTS: safetensors.torch.save(stored, metadata),
         VOCABULARY: predictor.vocabulary.to_json(),
