@@ -42,9 +42,9 @@ def test_one_text_of_a_toy_pair_is_not_enough(side):
 def test_every_preset_learns(preset, pairs_file, reviews, tmp_path):
     data = reviews if "sst" in preset else pairs_file
     quick = {"learning_rate": 0.01, "dropout": 0, "input_dropout": 0, "patience": 99}
-    epochs = 30 if preset == "child-sum" else 20 if "sst" in preset else 12
-    if preset in ("attentive-tree", "attentive-tree-mean-distance"):
-        # At toy widths their hops take long to find the one word that tells two labels apart.
+    epochs = 20 if "sst" in preset else 12
+    if preset in ("attentive-tree", "attentive-tree-mean-distance", "child-sum"):
+        # At toy widths they take long to find the one word that tells two labels apart.
         epochs, quick = 35, quick | {"learning_rate": 0.004, "decay_factor": 1}
     model = train_tiny(data, tmp_path, dev=data, preset=preset, epochs=epochs, set=quick)
     report = model.evaluate(data)
