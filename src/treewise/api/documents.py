@@ -24,7 +24,9 @@ Documents = DocumentLike | Iterable[DocumentLike]
 _ROWS_AT_ONCE = 64
 
 
-def read(document: DocumentLike) -> Document:
+def read(document: DocumentLike | Document) -> Document:
+    if isinstance(document, Document):
+        return document
     if isinstance(document, str) and os.path.isfile(document):  # noqa: PTH113 (it never raises)
         logger.warning(f"{document!r} is taken as the text itself; to read that file, give a Path")
     return read_document(document)

@@ -1,5 +1,6 @@
 """The command that serves a model over HTTP."""
 
+import os
 from typing import Annotated, Any
 
 from typer import Option
@@ -17,10 +18,14 @@ def serve(
     max_request_tokens: Annotated[
         int, Option(min=1, help="The most tokens in a request.")
     ] = 50_000,
+    max_document_bytes: Annotated[
+        int, Option(min=1, help="The largest body for diff, check and conflicts.")
+    ] = 10_000_000,
+    max_queue: Annotated[int, Option(min=1, help="The most requests that may wait.")] = 256,
     *,
     model: ModelOptions,
 ) -> None:
-    """Serve a web page and an HTTP API."""
+    """Serve a web page and an HTTP API. If TREEWISE_API_KEY is set, clients need that key."""
     with needing_extra("serve", "treewise serve"):
         from treewise import server
 
@@ -32,7 +37,9 @@ def serve(
             max_batch=max_batch,
             max_request_tokens=max_request_tokens,
             max_tokens=loaded.max_tokens,
+            max_document_bytes=max_document_bytes,
+            max_queue=max_queue,
         )
-        return server.create_app(loaded, limits)
+        return server.create_app(loaded, limits, os.environ.get("TREEWISE_API_KEY", "").strip())
 
     server.serve(make_app, host, port)

@@ -38,10 +38,10 @@ class Words(NamedTuple):
         return cls(sentence.norms, sentence.heads, signs, pieces)
 
 
-def read_text(text: Text, max_tokens: int) -> Sentence:
-    """Tokenise a text unless it comes with a tree, and refuse it if it is empty or too long."""
-    if isinstance(text, DependencyTree):
-        sentence: Sentence = text
+def read_text(text: Text | Sentence, max_tokens: int) -> Sentence:
+    """Tokenise a text unless that has been done, and refuse it if it is empty or too long."""
+    if isinstance(text, Sentence):
+        sentence = text
     elif not isinstance(text, str):
         raise InputError(f"expected text, not {text!r:.40}")
     elif len(text) > (limit := _MAX_CHARACTERS_PER_TOKEN * max_tokens):

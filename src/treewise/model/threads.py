@@ -28,6 +28,14 @@ def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> l
         torch.set_num_threads(n_cores)  # or threads that start later would inherit the workers'
 
 
+def threads_sharing_cores() -> tuple[ThreadPoolExecutor, int]:
+    """A lasting pool of at least two threads, and their number."""
+    n_cores = torch.get_num_threads()
+    n_threads = min(max(2, n_cores), _MAX_THREADS // 2)
+    share = max(1, n_cores // n_threads)
+    return ThreadPoolExecutor(n_threads, initializer=_use_cores, initargs=(share,)), n_threads
+
+
 @contextmanager
 def on_one_core() -> Iterator[None]:
     """For a few sentences, waking another thread costs more than the step that it would share."""

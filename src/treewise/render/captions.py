@@ -20,6 +20,23 @@ _SIGNS = {
     "independence": "#",
     None: "?",
 }
+_MEANINGS = {
+    "equivalence": "means the same as",
+    "forward": "is more specific than, so implies",
+    "reverse": "is more general than, so is implied by",
+    "negation": "is the exact opposite of",
+    "alternation": "rules out",
+    "cover": "may overlap with, and one of the two must hold",
+    "independence": "is unrelated to",
+    None: "has no known relation to",
+}
+_MARK_MEANINGS = {
+    "↑": "this word can be made more general, and the text stays true",
+    "↓": "this word can be made more specific, and the text stays true",
+    "=": "neither change is safe here",
+}
+NO_EDIT = "The two say the same, so no edit is needed."
+_SIDES = {"premise": "first", "hypothesis": "second"}
 _TRUTHS = {True: "true", False: "false", None: "open"}
 _MARKS = "A word marked ↑ can be made more general, ↓ more specific, and = neither."
 _NO_REASON = "Attention shows where the network looked. It is not a reason for the answer."
@@ -70,18 +87,23 @@ def bracketed(phrase: Phrase | None) -> str:
 
 
 def readings(proof: Proof) -> list[str]:
-    return [f'It reads the {each.side} as saying "{each.text}"' for each in proof.restated]
+    return [f'It reads the {_SIDES[r.side]} text as saying "{r.text}"' for r in proof.restated]
 
 
-def remarks(proof: Proof) -> Iterator[str]:
-    if proof.is_close and not proof.steps:
-        yield "The two say the same, so no edit is needed."
-    for assumption in proof.assumptions:
-        yield f"Assumes that {assumption}."
+def assumptions(proof: Proof | None) -> list[str]:
+    return [f"Assumes that {assumption}." for assumption in proof.assumptions] if proof else []
+
+
+def legend(proof: Proof) -> list[tuple[str, str]]:
+    """The marks, and the signs that these steps use."""
+    used = {relation for step in proof.steps for relation in (step.relation, step.projected)}
+    signs = [(_SIGNS[name], meaning) for name, meaning in _MEANINGS.items() if name in used]
+    how = "how the old words stand to the new, then how the whole text before stands to that after"
+    return [*_MARK_MEANINGS.items(), *signs, *[("[ ] … gives", how)] * bool(signs)]
 
 
 def tree_sections(explanation: Explanation) -> Iterator[Section]:
-    names = ("Premise", "Hypothesis") if explanation.hypothesis else ("Text",)
+    names = ("First", "Second") if explanation.hypothesis else ("Text",)
     polarities = filter(None, (explanation.premise, explanation.hypothesis))
     texts = list(zip(names, explanation.trees, polarities, strict=False))
     if not texts:

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from treewise.render import captions, findings
+from treewise.render import captions, findings, plain
 from treewise.render.charts import draw_reliability
 from treewise.render.columns import aligned_columns
 from treewise.render.scores import score_tables
@@ -32,6 +32,7 @@ def _environment() -> Environment:
     environment.globals |= {
         "captions": captions,
         "findings": findings,
+        "plain": plain,
         "aligned_columns": aligned_columns,
         "score_tables": score_tables,
     }

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from treewise.render import captions
+from treewise.render import captions, plain
 from treewise.render.columns import Cell, aligned_columns
-from treewise.render.terminal import bar, format_prediction, printable, shorten, wrap
+from treewise.render.terminal import bar, printable, shorten, wrap
 from treewise.render.text_trees import dependency_lines, latent_lines
 from treewise.results import Comparison, Explanation, Proof
 
@@ -15,8 +15,12 @@ _BAR, _LONGEST_LABEL, _LONGEST_WORD = 30, 24, 30
 
 
 def format_explanation(explanation: Explanation, width: int = 80) -> str:
-    lines = [*wrap(format_prediction(explanation.prediction), width), ""]
-    lines += _probabilities(explanation.prediction.probabilities, width)
+    """Plain words come first, and the working after them."""
+    prediction = explanation.prediction
+    lines = wrap(f"{plain.headline(explanation)} ({plain.standing(prediction)})", width)
+    for sentence in (plain.why(prediction), *captions.assumptions(explanation.proof)):
+        lines += wrap(sentence, width)
+    lines += ["", *_probabilities(prediction.probabilities, width)]
     if proof := explanation.proof:
         lines += _heading(*captions.of_proof(explanation), width)
         lines += [*_alignment(explanation, width), *_steps(proof, width)]
@@ -77,5 +81,7 @@ def _steps(proof: Proof, width: int) -> Iterator[str]:
         label = f"{number}. "
         yield from wrap(label + captions.in_words(step), width, indent=len(label))
         yield from wrap(" " * len(label) + captions.in_signs(step), width, indent=len(label))
-    for remark in captions.remarks(proof):
-        yield from wrap(remark, width)
+    if proof.is_close:
+        yield from [""] if proof.steps else [*wrap(captions.NO_EDIT, width), ""]
+        for sign, meaning in captions.legend(proof):
+            yield from wrap(f"{sign}  {meaning}", width, indent=3)

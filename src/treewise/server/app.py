@@ -3,18 +3,20 @@
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
 
 import treewise
 from treewise.api import Model
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
-from treewise.server.limits import BodyLimit, Limits
+from treewise.server.gate import Gate
+from treewise.server.limits import Limits
 from treewise.server.page import page_routes
 from treewise.server.routes import json_routes
 from treewise.server.worker import Worker
 
 
-def create_app(model: Model, limits: Limits) -> FastAPI:
+def create_app(model: Model, limits: Limits, api_key: str | None = None) -> FastAPI:
     app = FastAPI(
         title="treewise",
         version=treewise.__version__,
@@ -23,10 +25,11 @@ def create_app(model: Model, limits: Limits) -> FastAPI:
         redoc_url=None,
         exception_handlers={TreewiseError: _refuse, RequestValidationError: _refuse},
     )
-    app.add_middleware(BodyLimit, max_bytes=limits.max_bytes)
+    app.add_middleware(Gate, limits=limits, api_key=api_key)
     worker = Worker(model, limits)
     app.include_router(json_routes(worker))
-    app.include_router(page_routes(worker))
+    app.include_router(page_routes(worker, needs_key=bool(api_key)))
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     return app
 
 

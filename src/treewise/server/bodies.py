@@ -1,11 +1,15 @@
-"""What requests and replies hold. No field names a file or a model."""
+"""What requests and replies hold. No field makes the server open a file or a model."""
 
+from base64 import b64decode
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from treewise.data.row import check_decoded
+from treewise.documents.reading.formats import Upload
+from treewise.errors import InputError
 from treewise.results import Polarity, Prediction, Proof
-from treewise.server.limits import MAX_FACTS
+from treewise.server.limits import MAX_DOCUMENTS, MAX_FACTS
 
 _PREMISE, _HYPOTHESIS = "No dogs bark.", "No small dogs bark."
 
@@ -68,6 +72,77 @@ class EmbedRequest(BaseModel):
     model_config = _like(texts=[_PREMISE])
 
     texts: Texts
+
+
+class DocumentBody(BaseModel):
+    """A string stands for `{"text": ...}`. The name says the format, and is quoted in findings."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str | None = Field(None, max_length=255)
+    text: str | None = None
+    base64: str | None = Field(None, description="A file's bytes, in place of `text`.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.text is None) == (self.base64 is None):
+            raise ValueError("give either text or base64")
+        return self
+
+    @property
+    def size(self) -> int:
+        return len(self.text or self.base64 or "")
+
+    def content(self) -> str | Upload:
+        if self.text is not None:
+            text = check_decoded(self.text)
+            return Upload(self.name, text.encode()) if self.name else text
+        try:
+            content = b64decode("".join((self.base64 or "").split()), validate=True)
+        except ValueError:
+            raise InputError("base64 cannot be decoded") from None
+        return Upload(self.name or "the file", content)
+
+
+_A_DOCUMENT = 'Its text, or a file as {"name": "a.md", "text": ...} or {"name": ..., "base64": ...}'
+Document = Annotated[
+    DocumentBody,
+    BeforeValidator(
+        lambda given: {"text": given} if isinstance(given, str) else given,
+        json_schema_input_type=str | DocumentBody,
+    ),
+]
+Documents = Annotated[
+    list[Document],
+    BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
+    Field(min_length=1, max_length=MAX_DOCUMENTS, description=f"One or a list. {_A_DOCUMENT}."),
+]
+
+
+class DiffRequest(BaseModel):
+    model_config = _like(old="Reply within 14 days.", new="Reply within 30 days.")
+
+    old: Document = Field(description=f"The old version. {_A_DOCUMENT}.")
+    new: Document = Field(description="The new version, likewise.")
+    facts: Facts = []
+
+
+class CheckRequest(BaseModel):
+    model_config = _like(sources=["The shop opens at 9. Tea is free."], text="Tea is not free.")
+
+    sources: Documents
+    text: Document = Field(description="The text whose claims are checked, likewise.")
+    facts: Facts = []
+
+
+class ConflictsRequest(BaseModel):
+    model_config = _like(sources=["Guests may bring dogs. Guests must not bring dogs."])
+
+    sources: Documents
+    facts: Facts = []
+
+
+DocumentsRequest = DiffRequest | CheckRequest | ConflictsRequest
 
 
 class Predictions(BaseModel):

@@ -2,16 +2,60 @@
 
 import logging
 import socket
+import sys
+from asyncio import Transport
 from collections.abc import Callable
 
+import h11
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from treewise.errors import ConfigError
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_TO_FINISH = 10
+_SECONDS_TO_STALL = 20.0
+# A network takes the interpreter's lock back after each of hundreds of operations. Beside a thread
+# that is busy with logic, it would wait Python's usual 5 ms every time.
+_SECONDS_TO_SWITCH = 0.0002
+
+
+class _WatchedConnection(H11Protocol):
+    """Closes if two looks in a row find it waiting on its client for the same thing.
+
+    Uvicorn itself only closes a connection that is silent after a reply.
+    """
+
+    def connection_made(self, transport: Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._look(None)
+
+    def _look(self, awaited_before: object) -> None:
+        state, n_unsent = self.conn.their_state, self.transport.get_write_buffer_size()
+        is_clients_turn = state in (h11.IDLE, h11.SEND_BODY) or n_unsent
+        awaited = (self.cycle, state, n_unsent) if is_clients_turn else None
+        if awaited and awaited == awaited_before:
+            self.transport.abort()
+        else:
+            self._next_look = self.loop.call_later(_SECONDS_TO_STALL, self._look, awaited)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._next_look.cancel()
+        super().connection_lost(exc)
+
+
+def make_server(app: FastAPI) -> uvicorn.Server:
+    # The page's address holds users' text, so requests are not logged.
+    config = uvicorn.Config(
+        app,
+        http=_WatchedConnection,
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    return uvicorn.Server(config)
 
 
 def serve(make_app: Callable[[], FastAPI], host: str, port: int) -> None:
@@ -28,13 +72,8 @@ def serve(make_app: Callable[[], FastAPI], host: str, port: int) -> None:
         cause = getattr(error, "strerror", None) or error
         raise ConfigError(f"cannot listen on {host}, port {port}: {cause}") from error
     with listener:
-        # The page's address holds users' text, so requests are not logged.
-        config = uvicorn.Config(
-            make_app(),
-            log_level="warning",
-            access_log=False,
-            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
-        )
+        server = make_server(make_app())
+        sys.setswitchinterval(_SECONDS_TO_SWITCH)
         name = f"[{host}]" if ":" in host else host
         logger.info(f"Serving on http://{name}:{listener.getsockname()[1]}/")
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
