@@ -1,14 +1,15 @@
 import socket
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
-import uvicorn
 
 import treewise
-from treewise.server import Limits, create_app
-
-LIMITS = Limits(max_bytes=20_000, max_batch=40, max_request_tokens=1500, max_tokens=1000)
+from tests.server.clients import LIMITS, Brake
+from treewise.judging.judge import Judge
+from treewise.server import create_app
+from treewise.server.listening import make_server
 
 
 @pytest.fixture(scope="session")
@@ -17,13 +18,13 @@ def model():
 
 
 @pytest.fixture(scope="session")
-def start():
+def start(model):
     """Serve a model on a free loopback port, and return its address."""
     with ExitStack() as stack:
 
-        def start(model):
+        def start(model=model, api_key=None, **limits):
             listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-            server = uvicorn.Server(uvicorn.Config(create_app(model, LIMITS), log_level="warning"))
+            server = make_server(create_app(model, replace(LIMITS, **limits), api_key))
             thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
             thread.start()
             stack.callback(thread.join)
@@ -34,5 +35,18 @@ def start():
 
 
 @pytest.fixture(scope="session")
-def address(start, model):
-    return start(model)
+def address(start):
+    return start()
+
+
+@pytest.fixture
+def brake(monkeypatch):
+    brake, judge = Brake(), Judge.judge
+
+    def braked(self, examples):
+        brake.hold([premise.text for premise, _ in examples])
+        return judge(self, examples)
+
+    monkeypatch.setattr(Judge, "judge", braked)
+    yield brake
+    brake.release()

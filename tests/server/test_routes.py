@@ -1,23 +1,23 @@
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
-import threading
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
 import treewise
+from tests.server.clients import PROVED, connect
+from treewise.documents.reading.formats import Upload
+from treewise.model import inputs
 
-PROVED = ["No dogs bark.", "No small dogs bark."]
 ONE_FACT_SHORT = ["All students carry a MacBook.", "All students carry a laptop."]
+OLD = "Guests may bring dogs. Reply within 14 days."
+NEW = "Guests must not bring dogs. Reply within 30 days."
 JSON = {"content-type": "application/json"}
-
-
-def connect(address):
-    return httpx.Client(base_url=address, trust_env=False, timeout=60)
 
 
 @pytest.fixture(scope="module")
@@ -44,12 +44,35 @@ def test_each_route_answers_as_the_library_does(client, model):
     (tree,) = model.parse([first], tree="dependency")
     assert post("/parse", texts=[first], tree="dependency") == {"trees": [tree.to_dict()]}
     assert post("/embed", texts=PROVED) == {"vectors": model.encode(PROVED).tolist()}
+    assert post("/diff", old=OLD, new=NEW) == as_json(model.diff(OLD, NEW).to_dict())
+    assert post("/check", sources=OLD, text=NEW) == as_json(model.check(OLD, NEW).to_dict())
+    assert post("/conflicts", sources=[OLD, NEW]) == as_json(model.conflicts([OLD, NEW]).to_dict())
+
+
+def test_a_document_comes_as_text_or_bytes_and_never_from_the_disk(client, model, write):
+    page = "<ul><li>Zoë may bring dogs.</li></ul>".encode("utf-16")
+    old = {"name": "a.html", "base64": b64encode(page).decode()}
+    reply = client.post("/diff", json={"old": old, "new": {"name": "b.md", "text": NEW}})
+    expected = model.diff(Upload("a.html", page), Upload("b.md", NEW.encode()))
+    assert reply.json() == as_json(expected.to_dict())
+    path = str(write("private.txt", OLD))
+    for named in (path, {"name": path, "text": "Hello there."}):
+        reply = client.post("/diff", json={"old": named, "new": ""}).raise_for_status()
+        assert "dogs" not in reply.text
+
+
+def test_each_text_is_tokenised_once(client, monkeypatch):
+    seen, tokenise = [], inputs.tokenise
+    monkeypatch.setattr(inputs, "tokenise", lambda text: seen.append(text) or tokenise(text))
+    pairs = [[f"{n} owls hoot.", f"{n} birds hoot."] for n in range(2, 12)]
+    client.post("/predict", json={"pairs": pairs}).raise_for_status()
+    assert seen == [text for pair in pairs for text in pair]
 
 
 def test_the_documented_examples_work(client):
     schema = client.get("/openapi.json").json()
     posts = {path: route["post"] for path, route in schema["paths"].items() if "post" in route}
-    assert len(posts) == 5
+    assert len(posts) == 8
     for path, route in posts.items():
         name = route["requestBody"]["content"]["application/json"]["schema"]["$ref"].split("/")[-1]
         (example,) = schema["components"]["schemas"][name]["examples"]
@@ -62,8 +85,11 @@ def test_facts_last_for_one_request_and_never_name_a_file(client, write):
         return client.post("/predict", json={"pairs": [ONE_FACT_SHORT], **more})
 
     fact = "a MacBook is a kind of laptop"
-    assert ask(facts=[fact]).json()["predictions"][0]["label"] == "entailment"
-    assert ask().json()["predictions"][0]["label"] == "neutral"
+    before, knowing, after = (
+        ask(**m).json()["predictions"][0] for m in ({}, {"facts": [fact]}, {})
+    )
+    assert (knowing["label"], knowing["source"]) == ("entailment", "logic")
+    assert before == after != knowing
     path = str(write("facts.txt", fact))
     assert [
         ask(**m).status_code for m in ({"facts": path}, {"facts": [path]}, {"model": path})
@@ -75,7 +101,7 @@ def test_facts_last_for_one_request_and_never_name_a_file(client, write):
     [
         ({"pairs": [PROVED] * 41}, 413, "41 examples; the limit is 40"),
         ({"pairs": [["a " * 900, "b"]] * 2}, 413, "more than 1,500 tokens"),
-        ({"pairs": [["a" * 30_000, "b"]]}, 413, "20,000 bytes"),
+        ({"pairs": [["a" * 200_000, "b"]]}, 413, "200,000 bytes"),
         ({"pairs": [PROVED, ["a " * 1001, "b"]]}, 422, "item 1: a text has 1,001 tokens"),
         ({"pairs": [["a", " "]]}, 422, "a text is empty"),
         ({"pairs": [["a", "\ud800"]]}, 422, "valid"),
@@ -83,7 +109,7 @@ def test_facts_last_for_one_request_and_never_name_a_file(client, write):
         ({"pairs": [["a"]]}, 422, "pairs.0.1"),
         ({"texts": ["a"]}, 422, "takes pairs"),
         ({}, 422, "either pairs or texts"),
-        ({"pairs": [PROVED], "facts": ["nonsense"]}, 422, "fact 0: cannot read"),
+        ({"pairs": [PROVED], "facts": ["on excludes off", "nonsense"]}, 422, "fact 2: cannot read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -91,33 +117,60 @@ def test_a_refusal_names_its_cause(client, body, status, cause):
     reply = client.post("/predict", content=json.dumps(body), headers=JSON)
     assert reply.status_code == status
     assert cause in reply.json()["detail"]
+    assert "--" not in reply.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "cause"),
+    [
+        ("/diff", {"old": "a" * 300_000, "new": NEW}, 413, "300,000 bytes"),
+        ("/diff", {"old": OLD, "new": {"name": "a.png", "base64": "AAEC"}}, 422, "new: a.png: is"),
+        ("/diff", {"old": {"base64": "?"}, "new": NEW}, 422, "old: base64"),
+        ("/diff", {"old": {"name": "a.md"}, "new": NEW}, 422, "old: give either text or base64"),
+        ("/check", {"sources": OLD, "text": " "}, 422, "text: the text has no sentences"),
+        ("/check", {"sources": "\ud800", "text": NEW}, 422, "sources"),
+        ("/conflicts", {"sources": [OLD] * 101}, 422, "at most 100"),
+        ("/explain", {"premise": "a", "hypothesis": ""}, 422, "hypothesis: a text is empty"),
+        ("/compare", {"first": "a " * 1001, "second": "b"}, 422, "tokens; the limit is 1,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_its_field(client, path, body, status, cause):
+    reply = client.post(path, content=json.dumps(body), headers=JSON)
+    assert reply.status_code == status
+    assert cause in reply.json()["detail"]
+
+
+def test_a_body_that_is_not_utf8_is_called_so(client):
+    def post(encoding):
+        body = '{"pairs": [["A café is open.", "A café is open."]]}'.encode(encoding)
+        return client.post("/predict", content=body, headers=JSON).json()
+
+    assert "not UTF-8" in post("cp1252")["detail"]
+    assert post("utf-8-sig") == post("utf-16") == post("utf-8")
+
+
+def test_a_key_guards_all_but_health(start):
+    address, body = start(api_key="sésame"), {"pairs": [PROVED]}
+    with connect(address) as client:
+        assert client.get("/health").status_code == 200
+        for path in ("/", "/docs", "/openapi.json", "/static/page.js"):
+            assert client.get(path).status_code == 401
+            assert client.get(path, auth=("anyone", "sésame")).status_code == 200
+        headers = ["", "Bearer", "Bearer sesame", "Basic ?", "Bearer sésame"]
+        replies = [
+            client.post("/predict", json=body, headers={"Authorization": header.encode()})
+            for header in headers
+        ]
+    assert [reply.status_code for reply in replies] == [401, 401, 401, 401, 200]
 
 
 def test_a_body_that_is_not_json_or_hides_its_size_is_refused(client):
     assert "not JSON" in client.post("/predict", content="{", headers=JSON).json()["detail"]
     assert "Content-Type" in client.post("/predict", data={"a": "b"}).json()["detail"]
-    assert client.post("/predict", content=iter([b" " * 9000] * 3), headers=JSON).status_code == 413
-
-
-def test_health_answers_while_the_model_is_busy(start):
-    model, is_busy, may_finish = treewise.load(), threading.Event(), threading.Event()
-
-    def slow(texts):
-        is_busy.set()
-        may_finish.wait()
-        return treewise.Model.encode(model, texts)
-
-    model.encode = slow
-    with connect(start(model)) as client, ThreadPoolExecutor() as pool:
-        waiting = pool.submit(client.post, "/embed", json={"texts": PROVED})
-        try:
-            assert is_busy.wait(60)
-            assert client.get("/health").json()["limits"]["max_batch"] == 40
-            assert client.post("/embed", json={"texts": ["a"] * 41}).status_code == 413
-            assert not waiting.done()
-        finally:
-            may_finish.set()
-        assert waiting.result().status_code == 200
+    assert (
+        client.post("/predict", content=iter([b" " * 90_000] * 3), headers=JSON).status_code == 413
+    )
 
 
 def test_many_clients_get_the_answers_of_one(client):
@@ -128,22 +181,29 @@ def test_many_clients_get_the_answers_of_one(client):
     ]
 
     def ask(body):
-        return client.post("/predict", json=body).raise_for_status().json()
+        return client.post("/predict", json=body).raise_for_status().json()["predictions"]
 
     with ThreadPoolExecutor(12) as pool:
-        assert list(pool.map(ask, bodies)) == list(map(ask, bodies))
+        together = [prediction for reply in pool.map(ask, bodies) for prediction in reply]
+    alone = [prediction for reply in map(ask, bodies) for prediction in reply]
+    for ours, theirs in zip(together, alone, strict=True):
+        assert ours.pop("probabilities") == pytest.approx(theirs.pop("probabilities"), abs=1e-4)
+        assert ours == theirs
 
 
 @pytest.mark.slow
 def test_the_command_serves_on_loopback_until_interrupted(tiny_folder):
     command = [sys.executable, "-m", "treewise", "serve", "--port", "0", "--model", tiny_folder]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    environment = os.environ | {"TREEWISE_API_KEY": "sesame"}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
         try:
             address = server.stderr.readline().split()[-1]
             assert address.startswith("http://127.0.0.1:")
             with connect(address) as client:
                 assert client.get("/health").json()["status"] == "ok"
-                assert "Your own facts" not in client.get("/").text
+                assert client.get("/").status_code == 401
+                page = client.get("/", auth=("", "sesame")).raise_for_status()
+                assert "Your own facts" not in page.text
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()

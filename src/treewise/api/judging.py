@@ -75,8 +75,8 @@ def read_facts(facts: Facts) -> Iterator[Fact]:
                 if not is_blank and not (number == 1 and is_heading(line)):
                     yield read_fact(check_decoded(line))
         return
-    for index, fact in enumerate(facts):
-        with located(f"fact {index}"):
+    for number, fact in enumerate(facts, start=1):
+        with located(f"fact {number}"):
             if isinstance(fact, str):
                 yield read_fact(fact)
             elif isinstance(fact, Sequence) and list(map(type, fact)) == [str] * 3:
