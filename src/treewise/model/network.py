@@ -59,7 +59,9 @@ class Network(nn.Module):
         )
         self.input_dropout = nn.Dropout(config.input_dropout)
         self.transformer = (
-            TransformerWords(model_config.transformer) if model_config.transformer else None
+            TransformerWords(model_config.transformer, int8=config.int8)
+            if model_config.transformer
+            else None
         )
         input_width = 2 * config.vector_width + 1 if config.polarity else config.vector_width
         self.leaves = _LEAVES[config.leaves](input_width, config.hidden_width)

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
+import torch
 from torch import Tensor, nn
 
 from treewise.errors import ConfigError, ModelError, needing_extra
+from treewise.nn import compiled
 from treewise.nn.deberta import Deberta, DebertaSizes
 from treewise.nn.segments import segment_sum
 
@@ -26,9 +28,10 @@ class Pieces(NamedTuple):
 class TransformerWords(nn.Module):
     """Each word is the mean of its pieces in the last layer."""
 
-    def __init__(self, config: Mapping[str, Any]) -> None:
-        """`config` is the transformer's own. The weights start untrained."""
+    def __init__(self, config: Mapping[str, Any], *, int8: bool = False) -> None:
+        """`config` is the transformer's own, and `int8` lets evaluation use int8 products."""
         super().__init__()
+        self.int8 = int8
         try:
             self.encoder = _build_encoder(**config)
         except ConfigError:
@@ -44,9 +47,29 @@ class TransformerWords(nn.Module):
 
     def forward(self, pieces: Pieces, n_tokens: int) -> Tensor:
         """`(n_tokens, width)`."""
-        states = self._piece_states(pieces).flatten(0, 1).index_select(0, pieces.places)
+        if self.runs_in_int8():
+            from treewise.nn.compiled.deberta import token_states
+
+            lengths = pieces.mask.sum(1).tolist()
+            states = token_states(self.encoder, pieces.ids[pieces.mask], lengths)
+            places = pieces.mask.flatten().cumsum(0)[pieces.places] - 1
+        else:
+            states, places = self._piece_states(pieces).flatten(0, 1), pieces.places
         counts = pieces.words.bincount(minlength=n_tokens)
-        return segment_sum(states, pieces.words, n_tokens) / counts[:, None]
+        return segment_sum(states.index_select(0, places), pieces.words, n_tokens) / counts[:, None]
+
+    def runs_in_int8(self) -> bool:
+        """Never by a batch's size, since that would let an answer depend on its batch."""
+        if not self.int8 or not isinstance(self.encoder, Deberta):
+            return False
+        table = self.encoder.pieces.weight
+        if self.training or torch.is_grad_enabled() or table.dtype != torch.float32:
+            return False
+        if not compiled.suits(table, min_rows=0):
+            return False
+        from treewise.nn.compiled.deberta import instructions_for
+
+        return instructions_for(self.encoder.sizes) is not None
 
     def _piece_states(self, pieces: Pieces) -> Tensor:
         """`(n_rows, max_pieces, width)`."""

@@ -11,10 +11,10 @@ from torch import Tensor
 MIN_ROWS = 256
 
 
-def suits(rows: Tensor) -> bool:
+def suits(rows: Tensor, min_rows: int | None = None) -> bool:
     """Whether to use the compiled path for a batch of `(n_rows, ...)`."""
     return (
-        len(rows) >= MIN_ROWS
+        len(rows) >= (MIN_ROWS if min_rows is None else min_rows)
         and rows.device.type == "cpu"
         and rows.dtype in (torch.float32, torch.float64)
         and not torch.is_autocast_enabled("cpu")

@@ -1,0 +1,129 @@
+"""The twin of `treewise.nn.deberta.Deberta` in evaluation, with int8 products and no padding."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+import torch
+from torch import Tensor, nn
+
+from treewise.nn.compiled import instructions
+from treewise.nn.compiled.deberta_kernels import (
+    FLOAT_ROWS,
+    Linear,
+    Scratch,
+    Sequences,
+    Weights,
+    encode,
+)
+from treewise.nn.compiled.instructions import BYTES_PER_LANE, Instructions
+from treewise.nn.compiled.tracing import Program
+from treewise.nn.deberta import Deberta, DebertaSizes
+from treewise.nn.int8 import quantise
+
+# Enough tokens to pay for fetching the weights, and few enough to stay in the core's own cache.
+_TOKENS_AT_ONCE = 128
+_MOST_LANES = 16
+
+_programs: dict[tuple[DebertaSizes, Instructions], Program] = {}
+_packed: WeakKeyDictionary[Deberta, tuple[object, Weights[Tensor]]] = WeakKeyDictionary()
+_preparing = Lock()
+
+
+def instructions_for(sizes: DebertaSizes) -> Instructions | None:
+    """The fastest on this processor whose tiles fit the encoder."""
+    head_width = sizes.hidden_size / sizes.num_attention_heads
+    buckets_rise = 0 < sizes.position_buckets // 2 < sizes.max_position_embeddings - 1
+    for each in instructions.available() if buckets_rise and sizes.num_hidden_layers > 0 else ():
+        widths = sizes.hidden_size, sizes.intermediate_size
+        if all(n > 0 == n % each.tile_columns for n in widths) and head_width % each.lanes == 0:
+            return each
+    return None
+
+
+@torch.no_grad()
+def token_states(encoder: Deberta, ids: Tensor, lengths: list[int]) -> Tensor:
+    """`(n_tokens,)` pieces of one sequence after another, to `(n_tokens, width)`."""
+    sizes, chosen = encoder.sizes, instructions_for(encoder.sizes)
+    assert chosen
+    states = encoder.piece_norm(encoder.pieces(ids))
+    scratch = _scratch(sizes, min(len(ids), _TOKENS_AT_ONCE + max(lengths)), max(lengths))
+    with _preparing:
+        arguments = states, _sequences(encoder, lengths), _weights_of(encoder, chosen), scratch
+        if (sizes, chosen) not in _programs:
+            function = partial(encode, sizes, chosen)
+            _programs[sizes, chosen] = Program(function, arguments, chosen.features.split())
+    _programs[sizes, chosen](*arguments)
+    return states
+
+
+def _sequences(encoder: Deberta, lengths: list[int]) -> Sequences[Tensor]:
+    starts, groups, longest = list(accumulate(lengths, initial=0)), [0], max(lengths)
+    for index, start in enumerate(starts):
+        if start - starts[groups[-1]] >= _TOKENS_AT_ONCE or index == len(lengths):
+            groups.append(index)
+    return Sequences(
+        sizes=torch.tensor([len(groups) - 1, longest]),
+        groups=torch.tensor(groups),
+        starts=torch.tensor(starts),
+        buckets=encoder.bucket_of(torch.arange(longest - 1, -longest, -1)),
+    )
+
+
+def _scratch(sizes: DebertaSizes, n_tokens: int, longest: int) -> Scratch[Tensor]:
+    def table(n_rows: int, n_columns: int, dtype: torch.dtype = torch.float32) -> Tensor:
+        # An odd number of cache lines to a row spreads a column over the whole cache.
+        return torch.zeros(n_rows, (-(-n_columns // _MOST_LANES) | 1) * _MOST_LANES, dtype=dtype)
+
+    width, n_rows = sizes.hidden_size, n_tokens + FLOAT_ROWS
+    widest, n_buckets = max(3 * width, sizes.intermediate_size), 2 * sizes.position_buckets
+    return Scratch(
+        codes=table(n_rows, widest // BYTES_PER_LANE, torch.int32),
+        levels=table(n_rows, 2),
+        wide=table(n_rows, widest),
+        narrow=table(n_rows, width),
+        keys=table(width // sizes.num_attention_heads, longest),
+        scores=table(FLOAT_ROWS, longest),
+        by_query=table(FLOAT_ROWS, n_buckets + _MOST_LANES),
+        by_key=table(longest + FLOAT_ROWS, n_buckets + _MOST_LANES),
+    )
+
+
+def _weights_of(encoder: Deberta, chosen: Instructions) -> Weights[Tensor]:
+    """Packed once, and again whenever the encoder's own have changed."""
+    state = [(w.data_ptr(), 0 if w.is_inference() else w._version) for w in encoder.parameters()]
+    if encoder not in _packed or _packed[encoder][0] != (chosen, state):
+        _packed[encoder] = (chosen, state), _pack(encoder, chosen.tile_columns)
+    return _packed[encoder][1]
+
+
+def _pack(encoder: Deberta, panel_width: int) -> Weights[Tensor]:
+    layers, width = list(encoder.layers.children()), encoder.sizes.hidden_size
+    rows = encoder.distance_norm(encoder.distances.weight)
+    rows = nn.functional.pad(rows, (0, 0, 0, _MOST_LANES))
+    distances = rows.new_empty(len(layers), 2 * width, len(rows))
+    norms = rows.new_empty(len(layers), 2, 2, width)
+    for index, layer in enumerate(layers):
+        weight, bias = (tensor[: 2 * width] for tensor in layer.project.parameters())
+        torch.addmm(bias[:, None], weight, rows.T, out=distances[index])
+        for place, norm in enumerate((layer.attention_norm, layer.output_norm)):
+            norms[index, place] = torch.stack([norm.weight, norm.bias])
+    project, merge, widen, narrow = (
+        _pack_linears([getattr(layer, name) for layer in layers], panel_width)
+        for name in ("project", "merge", "widen", "narrow")
+    )
+    return Weights(project, merge, widen, narrow, norms, distances.unflatten(1, (2, width)))
+
+
+def _pack_linears(linears: Sequence[nn.Linear], panel_width: int) -> Linear[Tensor]:
+    n_outputs, n_inputs = linears[0].weight.shape
+    n_panels, depth = n_outputs // panel_width, n_inputs // BYTES_PER_LANE
+    panels = torch.empty(len(linears), n_panels, depth, panel_width, dtype=torch.int32)
+    terms = torch.empty(len(linears), 3, n_outputs, dtype=torch.float32)
+    for index, layer in enumerate(linears):
+        codes, scales = quantise(layer.weight.contiguous())
+        panels[index] = codes.view(torch.int32).view(n_panels, panel_width, depth).mT
+        terms[index] = torch.stack([scales[:, 0], scales[:, 0] * codes.float().sum(1), layer.bias])
+    return Linear(panels, terms)

@@ -1,0 +1,304 @@
+"""DeBERTa's layers over unpadded rows, to be traced into one call.
+
+Before each large product, every token is rounded to 256 levels between its own least and greatest
+numbers. Attention, GELU and layer norm stay in float32. Every sum adds its terms in one order, so
+a sequence's result is the same to the bit in any batch.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from operator import add
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
+
+from treewise.nn.compiled.instructions import BYTES_PER_LANE, Instructions
+from treewise.nn.compiled.tracing import (
+    BYTE,
+    FLOAT,
+    INDEX,
+    INT,
+    Array,
+    Number,
+    Operand,
+    Variable,
+    call,
+    constant,
+    greater,
+    lesser,
+    loop,
+    multiply_add,
+    where,
+)
+from treewise.nn.deberta import DebertaSizes
+
+Table = TypeVar("Table")  # a tensor, or an `Array` while tracing
+
+FLOAT_ROWS = 8  # of a tile in attention
+QUERY, KEY, VALUE = range(3)
+_PER_CACHE_LINE = 16
+_GELU_REACH, _LEAST_EXPONENT, _N_SQUARINGS = 4.0, -20.0, 5
+
+
+class Linear(NamedTuple, Generic[Table]):
+    """One matrix of every layer, in panels as wide as a tile."""
+
+    codes: Table  # (n_layers, n_panels, n_inputs / 4, tile_columns), four bytes to a number
+    terms: Table  # (n_layers, 3, n_outputs): each output's scale, sum of weights, and bias
+
+
+class Weights(NamedTuple, Generic[Table]):
+    project: Linear[Table]
+    merge: Linear[Table]
+    widen: Linear[Table]
+    narrow: Linear[Table]
+    norms: Table  # (n_layers, 2, 2, width): after attention and at the end; gain and bias
+    distances: Table  # (n_layers, 2, width, n_buckets + lanes): their queries and keys
+
+
+class Sequences(NamedTuple, Generic[Table]):
+    """A group of sequences goes through all the layers before the next starts."""
+
+    sizes: Table  # (2,): the number of groups, and the longest length
+    groups: Table  # (n_groups + 1,) each one's first sequence
+    starts: Table  # (n_sequences + 1,) each one's first token
+    buckets: Table  # (2 * longest - 1,) for a query's place less a key's, in falling order
+
+
+class Scratch(NamedTuple, Generic[Table]):
+    """For one group. Each has a spare tile of rows, and those for attention one of columns too."""
+
+    codes: Table  # (n_tokens, widest / 4), four bytes to a number
+    levels: Table  # (n_tokens, 2): a token's step, and the number that its code 0 stands for
+    wide: Table  # (n_tokens, widest)
+    narrow: Table  # (n_tokens, width)
+    keys: Table  # (head_width, longest)
+    scores: Table  # (8, longest)
+    by_query: Table  # (8, n_buckets)
+    by_key: Table  # (longest, n_buckets)
+
+
+def _fit(function: Any, degree: int, low: float, high: float) -> list[float]:
+    fitted = Chebyshev.interpolate(np.vectorize(function), degree, [low, high])
+    return fitted.convert(kind=Polynomial).coef[::-1].tolist()
+
+
+# (Φ(x) - 1/2) / x from x², and the 32nd root of exp(x).
+_NORMAL = _fit(lambda s: math.erf(math.sqrt(s / 2)) / (2 * math.sqrt(s)), 9, 0, _GELU_REACH**2)
+_ROOT_OF_EXP = _fit(lambda x: math.exp(x / 2**_N_SQUARINGS), 5, _LEAST_EXPONENT, 0)
+
+
+def _polynomial(coefficients: list[float], x: Number) -> Number:
+    total = multiply_add(x, *coefficients[:2])
+    for coefficient in coefficients[2:]:
+        total = multiply_add(total, x, coefficient)
+    return total
+
+
+def gelu(x: Number) -> Number:
+    x = greater(x, -_GELU_REACH)
+    bounded = lesser(x, _GELU_REACH)
+    return x * multiply_add(bounded, _polynomial(_NORMAL, bounded * bounded), 0.5)
+
+
+def exp(x: Number) -> Number:
+    """Of numbers up to 0."""
+    power = _polynomial(_ROOT_OF_EXP, greater(x, _LEAST_EXPONENT))
+    for _ in range(_N_SQUARINGS):
+        power *= power
+    return power
+
+
+def encode(
+    sizes: DebertaSizes,
+    instructions: Instructions,
+    states: Array,
+    sequences: Sequences[Array],
+    weights: Weights[Array],
+    scratch: Scratch[Array],
+) -> None:
+    """In place, on `(n_tokens, width)` states of one sequence after another."""
+    steps, width = _Steps(sizes, instructions, scratch), sizes.hidden_size
+    wide, narrow, inner_width = scratch.wide, scratch.narrow, sizes.intermediate_size
+    level = sequences.buckets.at(sequences.sizes.load(1) - 1)
+    for group in loop(0, sequences.sizes.load(0)):
+        first, last = sequences.groups.load(group), sequences.groups.load(group + 1)
+        origin = sequences.starts.load(first)
+        own, n_tokens = states.at(origin), sequences.starts.load(last) - origin
+        for layer in loop(0, sizes.num_hidden_layers):
+            steps.linear(wide, own, n_tokens, weights.project, layer, (width, 3 * width))
+            for sequence in loop(first, last):
+                start, stop = (sequences.starts.load(sequence + i) - origin for i in (0, 1))
+                distances = weights.distances.part(layer)
+                steps.attend(narrow.at(start), wide.at(start), stop - start, level, distances)
+            steps.linear(narrow, narrow, n_tokens, weights.merge, layer, (width, width))
+            steps.add_and_normalise(own, narrow, n_tokens, weights.norms.part(layer, 0))
+            steps.linear(wide, own, n_tokens, weights.widen, layer, (width, inner_width))
+            for token in loop(0, n_tokens):
+                for k, x in steps.vectors(wide.part(token), inner_width):
+                    wide.store(gelu(x), token, k)
+            steps.linear(narrow, wide, n_tokens, weights.narrow, layer, (inner_width, width))
+            steps.add_and_normalise(own, narrow, n_tokens, weights.norms.part(layer, 1))
+
+
+@dataclass(frozen=True)
+class _Steps:
+    sizes: DebertaSizes
+    instructions: Instructions
+    scratch: Scratch[Array]
+
+    @property
+    def lanes(self) -> int:
+        return self.instructions.lanes
+
+    def vectors(self, row: Array, length: Operand) -> Iterator[tuple[Number, Number]]:
+        for k in loop(0, length, self.lanes):
+            yield k, row.load(k, lanes=self.lanes)
+
+    def _variable(self, start: float = 0, kind: Any = FLOAT) -> Variable:
+        return Variable(constant(kind, *[start] * self.lanes))
+
+    def linear(
+        self,
+        out: Array,
+        inputs: Array,
+        n_tokens: Number,
+        linear: Linear[Array],
+        layer: Number,
+        shape: tuple[int, int],
+    ) -> None:
+        (n_inputs, n_outputs), columns = shape, self.instructions.tile_columns
+        for token in loop(0, n_tokens):
+            self._round(inputs.part(token), n_inputs, token)
+        for panel in loop(0, n_outputs // columns):
+            codes = linear.codes.part(layer).at(panel)
+            terms = linear.terms.part(layer).at(0, panel * columns)
+            for token in loop(0, n_tokens, self.instructions.tile_rows):
+                self._byte_tile(out.at(token, panel * columns), token, codes, terms, n_inputs)
+
+    def _round(self, row: Array, length: int, token: Number) -> None:
+        lows, highs = self._variable(math.inf), self._variable(-math.inf)
+        for _, x in self.vectors(row, length):
+            lows.set(lesser(x, lows.get()))
+            highs.set(greater(x, highs.get()))
+        least, least_code = lows.get().fold(lesser), self.instructions.least_code
+        step = (highs.get().fold(greater) - least) / 255 + 1e-20
+        self.scratch.levels.store(step, token, 0)
+        self.scratch.levels.store(least - step * least_code, token, 1)
+        per_step = Number(FLOAT(1)) / step
+        for k, x in self.vectors(row, length):
+            codes = multiply_add(x - least, per_step, 0.5).cast("fptosi", INT) + least_code
+            self.scratch.codes.store(codes.cast("trunc", BYTE), token, k // BYTES_PER_LANE)
+
+    def _byte_tile(
+        self, out: Array, token: Number, panels: Array, terms: Array, depth: int
+    ) -> None:
+        """The tokens from `token` on, by the first of `panels`."""
+        lanes, n_rows, n_columns = (
+            self.lanes,
+            self.instructions.tile_rows,
+            self.instructions.tile_columns,
+        )
+        rows, columns = range(n_rows), range(0, n_columns, lanes)
+        sums = {place: self._variable(kind=INT) for place in product(rows, columns)}
+        codes = [self.scratch.codes.part(token + row) for row in rows]
+        # Each tile fetches a share of the next panel from memory.
+        following = panels.part(1).at(0, token // n_rows * _PER_CACHE_LINE % n_columns)
+        for k in loop(0, depth // BYTES_PER_LANE):
+            following.prefetch(k)
+            weights = [panels.part(0, k).load(column, lanes=lanes) for column in columns]
+            for row in rows:
+                four = codes[row].load(k).spread(lanes)
+                for column, weight in zip(columns, weights, strict=True):
+                    total = sums[row, column]
+                    total.set(self.instructions.add_products(total.get(), four, weight))
+        for (row, column), total in sums.items():
+            out.store(total.get().cast("sitofp", FLOAT), row, column)
+        # From products of codes to those of the numbers that they stand for.
+        for place in loop(0, n_rows):
+            step, zero = (self.scratch.levels.load(token + place, i) for i in (0, 1))
+            for column in columns:
+                scale, weight_sum, bias = (terms.load(i, column, lanes=lanes) for i in range(3))
+                x, offset = (
+                    out.load(place, column, lanes=lanes),
+                    multiply_add(weight_sum, zero, bias),
+                )
+                out.store(multiply_add(x * step, scale, offset), place, column)
+
+    def add_and_normalise(self, states: Array, changes: Array, n: Number, norm: Array) -> None:
+        width = self.sizes.hidden_size
+        for token in loop(0, n):
+            state, totals, squares = states.part(token), self._variable(), self._variable()
+            for k, x in self.vectors(state, width):
+                x += changes.load(token, k, lanes=self.lanes)
+                state.store(x, k)
+                totals.set(totals.get() + x)
+            mean = totals.get().fold(add) / width
+            for _, x in self.vectors(state, width):
+                squares.set(multiply_add(x - mean, x - mean, squares.get()))
+            variance = squares.get().fold(add) / width + self.sizes.layer_norm_eps
+            factor = Number(FLOAT(1)) / call("llvm.sqrt.f32", variance)
+            for k, x in self.vectors(state, width):
+                gain, bias = (norm.load(i, k, lanes=self.lanes) for i in (0, 1))
+                state.store(multiply_add((x - mean) * factor, gain, bias), k)
+
+    def attend(self, out: Array, inputs: Array, n: Number, level: Array, distances: Array) -> None:
+        """For the sequence in the first `n` rows. It spoils up to seven rows of `out` after those.
+
+        `level` is the buckets, from that of distance 0: a key's place less a query's indexes it.
+        """
+        s, width = self.scratch, self.sizes.hidden_size
+        depth = width // self.sizes.num_attention_heads
+        for head in loop(0, width, depth):
+            queries, keys, values = (inputs.at(0, head + i * width) for i in (QUERY, KEY, VALUE))
+            of_queries, of_keys = (distances.part(i).at(head) for i in (QUERY, KEY))
+            for key in loop(0, n):
+                for k in loop(0, depth):
+                    s.keys.store(keys.load(key, k), k, key)
+            for first in loop(0, n, FLOAT_ROWS):
+                last = lesser(first + FLOAT_ROWS, n) - 1
+                used = level.load(last), level.load(first - n + 1) + 1
+                self._product(s.by_key.at(first), keys.at(first), of_queries, depth, used)
+            for first in loop(0, n, FLOAT_ROWS):
+                n_rows = lesser(n - first, FLOAT_ROWS)
+                used = level.load(n - first - 1), level.load((first + n_rows - 1) * -1) + 1
+                self._product(s.by_query, queries.at(first), of_keys, depth, used)
+                self._product(s.scores, queries.at(first), s.keys, depth, (0, n))
+                for row in loop(0, n_rows):
+                    scores, buckets = s.scores.part(row), level.at((first + row) * -1)
+                    for key in loop(0, n):
+                        bucket = buckets.load(key)
+                        by_distance = s.by_query.load(row, bucket) + s.by_key.load(key, bucket)
+                        scores.store(scores.load(key) + by_distance, key)
+                    self._softmax(scores, n, scale=(3 * depth) ** -0.5)
+                self._product(out.at(first, head), s.scores, values, n, (0, depth))
+
+    def _product(
+        self, out: Array, left: Array, right: Array, depth: Operand, used: tuple[Operand, Operand]
+    ) -> None:
+        """Eight rows of `left @ right`, in at least the range of columns that is `used`."""
+        for column in loop(*used, self.lanes):
+            sums = [self._variable() for _ in range(FLOAT_ROWS)]
+            for k in loop(0, depth):
+                factors = right.load(k, column, lanes=self.lanes)
+                for row, total in enumerate(sums):
+                    total.set(multiply_add(left.load(row, k), factors, total.get()))
+            for row, total in enumerate(sums):
+                out.store(total.get(), row, column)
+
+    def _softmax(self, row: Array, n: Number, scale: float) -> None:
+        places = constant(INDEX, *range(self.lanes))
+        peaks, totals = self._variable(-math.inf), self._variable()
+        for k, x in self.vectors(row, n):
+            peaks.set(greater(where(places < n - k, x, -math.inf), peaks.get()))
+        peak = peaks.get().fold(greater)
+        for k, x in self.vectors(row, n):
+            weight = where(places < n - k, exp((x - peak) * scale), 0)
+            row.store(weight, k)
+            totals.set(totals.get() + weight)
+        factor = Number(FLOAT(1)) / totals.get().fold(add)
+        for k, x in self.vectors(row, n):
+            row.store(x * factor, k)
