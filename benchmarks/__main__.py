@@ -36,7 +36,7 @@ def main(data: Path, only: str | None = None, device: str = "cpu") -> None:
     place = choose_device(device)
     parts = {
         "gumbel": lambda: gumbel_rows(data, place),
-        "child-sum": lambda: child_sum.rows(read_sentences(data / MNLI, 256), place),
+        "child-sum": lambda: child_sum.rows("MultiNLI", read_sentences(data / MNLI, 256), place),
         "default": lambda: pipeline.rows(
             read_pairs(data / SNLI_TEST, 10_000), read_pairs(data / SNLI_DEV, 1000), device
         ),

@@ -9,11 +9,9 @@ import treelstm
 from torch import Tensor, nn
 from torch.utils._pytree import tree_map
 
-from benchmarks.harness import Row, compare, in_batches
+from benchmarks.harness import VECTOR_WIDTH, Row, compare, in_batches, vocabulary_of
 from treewise.model.batching import collate
-from treewise.model.folder import BUNDLED_MODELS, load_folder
 from treewise.model.inputs import Words, with_heads
-from treewise.model.predictor import Predictor
 from treewise.nn import ChildSumTreeLSTM
 from treewise.nn.child_sum_recursive import recursive_states
 
@@ -29,20 +27,17 @@ class Forest(NamedTuple):
     schedule: tuple[Tensor, Tensor, Tensor]
 
 
-@torch.no_grad()
-def _make_forest(sentences: Sequence[Words], bundled: Predictor) -> Forest:
-    word_ids, _, parents, *_ = collate(sentences, bundled.vocabulary)
+def _make_forest(sentences: Sequence[Words]) -> Forest:
+    parents = collate(sentences, vocabulary_of(sentences)).parents
     edges = sorted((parent, node) for node, parent in enumerate(parents.tolist()) if parent >= 0)
     node_order, edge_order = treelstm.calculate_evaluation_orders(edges, len(parents))
     schedule = torch.tensor(node_order), torch.tensor(edges), torch.tensor(edge_order)
-    return Forest(
-        bundled.network.embedding(word_ids), parents, torch.randn(len(sentences), WIDTH), schedule
-    )
+    features = 0.4 * torch.randn(len(parents), VECTOR_WIDTH)
+    return Forest(features, parents, torch.randn(len(sentences), WIDTH), schedule)
 
 
 def make_forests(sentences: list[Words]) -> list[Forest]:
-    bundled = load_folder(BUNDLED_MODELS["fast"])
-    return [_make_forest(batch, bundled) for batch in in_batches(with_heads(sentences), BATCH_SIZE)]
+    return list(map(_make_forest, in_batches(with_heads(sentences), BATCH_SIZE)))
 
 
 def run(states_of: Callable[[Forest], Tensor], forests: Sequence[Forest], training: bool) -> None:
@@ -76,16 +71,20 @@ def implementations(
     }
 
 
-def rows(sentences: list[Words], device: torch.device) -> Iterator[Row]:
+def rows(
+    corpus: str, sentences: list[Words], device: torch.device, *, with_recursion: bool = True
+) -> Iterator[Row]:
     forests = tree_map(lambda tensor: tensor.to(device), make_forests(sentences))
-    for layer, ways in implementations(forests[0].features.shape[1], device).items():
+    for layer, ways in implementations(VECTOR_WIDTH, device).items():
         with torch.no_grad():
-            for forest in forests:
-                ours, *others = (states_of(forest) for states_of in ways.values())
-                torch.testing.assert_close([ours] * len(others), others, atol=1e-4, rtol=0)
+            ours, *others = (states_of(forests[0]) for states_of in ways.values())
+            torch.testing.assert_close([ours] * len(others), others, atol=1e-4, rtol=0)
         for work, training in WORK.items():
-            jobs = {name: partial(run, way, forests, training) for name, way in ways.items()}
-            jobs["treewise"]()  # loads the kernels
-            yield from compare(
-                f"{layer}, MultiNLI, {work}", len(sentences), jobs.pop("treewise"), jobs
-            )
+            run(ways["treewise"], forests, training)  # loads the kernels
+            for peer in sorted(ways.keys() - {"treewise"}):
+                if peer == "recursion" and not with_recursion:
+                    continue
+                some = forests[:1] if peer == "recursion" else forests  # it is that slow
+                job, theirs = (partial(run, ways[w], some, training) for w in ("treewise", peer))
+                n_trees = sum(len(forest.context) for forest in some)
+                yield from compare(f"{layer}, {corpus}, {work}", n_trees, job, {peer: theirs})

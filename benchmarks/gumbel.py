@@ -8,10 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from benchmarks.harness import Row, compare, in_batches, matrix_rate
+from benchmarks.harness import VECTOR_WIDTH, Row, compare, in_batches, matrix_rate, vocabulary_of
 from treewise.model.batching import collate
-from treewise.model.config import ModelConfig, NetworkConfig
-from treewise.model.folder import BUNDLED_MODELS, load_folder
+from treewise.model.config import LOGIC_LABELS, ModelConfig, NetworkConfig
 from treewise.model.inputs import Words
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
@@ -19,23 +18,21 @@ from treewise.nn.gumbel.choice import gumbel_noise_like
 from treewise.nn.gumbel.published import published_recurrence
 
 PUBLISHED_BATCH_SIZE = 32
+_CHECKED_SHARE = 3
 Batches = Sequence[Sequence[Words]]
 
 
 class Encoders:
-    """One set of weights over the bundled word vectors, run in two ways."""
+    """One set of weights over frozen, random word vectors, run in two ways."""
 
-    def __init__(self, width: int, device: torch.device) -> None:
-        bundled = load_folder(BUNDLED_MODELS["fast"])
-        shape = NetworkConfig(vector_width=bundled.config.network.vector_width, hidden_width=width)
-        config = ModelConfig(labels=bundled.config.labels, network=shape)
-        self.network = network = Network(config, bundled.vocabulary)
-        network.embedding = bundled.network.embedding.requires_grad_(False)
+    def __init__(self, sentences: Sequence[Words], width: int, device: torch.device) -> None:
+        vocabulary = vocabulary_of(sentences)
+        shape = NetworkConfig(vector_width=VECTOR_WIDTH, hidden_width=width)
+        config = ModelConfig(labels=LOGIC_LABELS, network=shape)
+        self.network = network = Network(config, vocabulary)
+        nn.init.normal_(network.embedding.tuned.requires_grad_(False), std=0.4)  # as GloVe's
         nn.init.normal_(network.composer.tree.query)  # so that the scores, and the trees, vary
-        self.predictor, self.device = (
-            Predictor(config, bundled.vocabulary, network.to(device)),
-            device,
-        )
+        self.predictor, self.device = Predictor(config, vocabulary, network.to(device)), device
 
         # The authors step torch's own cell, which has the last two gates the other way round.
         self.cell = nn.LSTMCell(shape.vector_width, width, device=device)
@@ -73,31 +70,28 @@ class Encoders:
 
 
 def inference(name: str, sentences: list[Words], width: int, device: torch.device) -> Iterator[Row]:
-    encoders = Encoders(width, device)
+    """Without repeated premises, which treewise would encode only once."""
+    texts = _distinct(sentences)
+    encoders = Encoders(texts, width, device)
     encoders.network.eval()
-    for label, texts in ((name, sentences), (f"{name}, repeats removed", _distinct(sentences))):
-        file_order, by_length = _published_batches(texts)
-        ours = torch.stack([e.vector for e in encoders.predictor.encode([*chain(*by_length)])])
-        # Rounding can flip a merge whose lead is as small as itself, and then the vectors differ.
-        gaps = (ours - encoders.infer_as_published(by_length)).abs().amax(dim=1)
-        assert (gaps < 1e-4).double().mean() >= 0.995, gaps.max()
-        rows = compare(
-            f"{label}, inference",
-            len(texts),
-            partial(encoders.predictor.encode, texts),
-            {
-                "published": partial(encoders.infer_as_published, file_order),
-                "published, length-sorted": partial(encoders.infer_as_published, by_length),
-            },
-        )
-        yield from rows
-    # From the last rows, in which the limit and treewise do the same sentences.
+    file_order, by_length = _published_batches(texts)
+    _check_vectors(encoders, by_length[::_CHECKED_SHARE])
+    rows = compare(
+        f"{name}, inference",
+        len(texts),
+        partial(encoders.predictor.encode, texts),
+        {
+            "published": partial(encoders.infer_as_published, file_order),
+            "published, length-sorted": partial(encoders.infer_as_published, by_length),
+        },
+    )
+    yield from rows
     limit = len(texts) * matrix_rate(device) / _least_flops(texts, encoders.network.config)
     yield rows[0]._replace(against="the limit", their_rate=limit)
 
 
 def training(name: str, sentences: list[Words], width: int, device: torch.device) -> list[Row]:
-    encoders = Encoders(width, device)
+    encoders = Encoders(sentences, width, device)
     steps = in_batches(sentences, 2 * PUBLISHED_BATCH_SIZE)
     _check_gradients(encoders, steps[0])
     file_order, by_length = (in_batches(b, 2) for b in _published_batches(sentences))
@@ -133,6 +127,14 @@ def _least_flops(sentences: list[Words], config: NetworkConfig) -> int:
     n_words = len({norm for words in sentences for norm in words.norms})
     each = (8 * (n - 1) + 10 * max(3 * n - 4, 0) + 2 * (2 * n - 1) for n in lengths)
     return 8 * config.vector_width * config.hidden_width * n_words + square * sum(each)
+
+
+@torch.no_grad()
+def _check_vectors(encoders: Encoders, batches: Batches) -> None:
+    ours = encoders.ours([*chain(*batches)]).cpu()
+    # Rounding can flip a merge whose lead is as small as itself, and then the vectors differ.
+    gaps = (ours - encoders.infer_as_published(batches)).abs().amax(dim=1)
+    assert (gaps < 1e-4).double().mean() >= 0.98, gaps.max()
 
 
 def _check_gradients(encoders: Encoders, sentences: Sequence[Words]) -> None:

@@ -15,12 +15,16 @@ from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 from treewise.model.config import DEFAULT_MAX_TOKENS
 from treewise.model.inputs import Words, read_text
+from treewise.model.vocabulary import Vocabulary
 
 SNLI_DEV, SNLI_TEST = "snli/snli_1.0_dev.jsonl.gz", "snli/snli_1.0_test.jsonl.gz"
-MNLI = "mnli/dev_matched.csv.gz"
+MNLI, EWT_DEV = "mnli/dev_matched.csv.gz", "ud_ewt/en_ewt-ud-dev.conllu.gz"
+VECTOR_WIDTH = 300
+RATIO_HEADER = ["Work", "Against", "treewise", "The other", "Ratio"]
 
 Item = TypeVar("Item")
 Job = Callable[[], object]
+Pair = tuple[str, str]
 
 
 class Row(NamedTuple):
@@ -37,7 +41,7 @@ class Row(NamedTuple):
         return [self.work, self.against, f"{self.our_rate:,.0f}", f"{self.their_rate:,.0f}", shown]
 
 
-def read_pairs(path: Path, n_pairs: int) -> list[tuple[str, str]]:
+def read_pairs(path: Path, n_pairs: int) -> list[Pair]:
     return [row.texts for row in islice(read_rows(make_source(path), n_texts=2), n_pairs)]
 
 
@@ -45,6 +49,10 @@ def read_sentences(path: Path, n_pairs: int) -> list[Words]:
     """Premise, hypothesis, premise and so on, in file order. Repeats stay."""
     texts = (text for pair in read_pairs(path, n_pairs) for text in pair)
     return [Words.of(read_text(text, DEFAULT_MAX_TOKENS)) for text in texts]
+
+
+def vocabulary_of(sentences: Iterable[Words]) -> Vocabulary:
+    return Vocabulary(tuned=tuple(sorted({w for s in sentences for w in s.norms})), frozen=())
 
 
 def in_batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:

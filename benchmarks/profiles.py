@@ -40,7 +40,7 @@ _PRODUCTS = ("aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm")
 def layer_jobs(data: Path) -> Iterator[tuple[str, Job]]:
     snli = read_sentences(data / SNLI_DEV, 1536)
     steps = [[step] for step in in_batches(snli[:1536], 64)]
-    wide, narrow = gumbel.Encoders(300, CPU), gumbel.Encoders(100, CPU)
+    wide, narrow = (gumbel.Encoders(snli, width, CPU) for width in (300, 100))
     for name, encoders in (("300D", wide), ("100D", narrow)):
         yield f"Gumbel {name}, SNLI, training step", partial(encoders.train, encoders.ours, steps)
     wide.network.eval()

@@ -13,6 +13,7 @@ import treewise.nn
 from tests.toy import TINY, toy_pairs, train_tiny
 from treewise.errors import ConfigError
 from treewise.model import batching, predictor
+from treewise.model.devices import choose_device
 from treewise.model.folder import read_tensors
 from treewise.training import trainer
 
@@ -70,10 +71,15 @@ def test_every_slot_runs_in_bfloat16(preset, pairs_file, tmp_path, monkeypatch):
     assert_close(rough, treewise.load(tmp_path).encode([PAIRS[0][0]]), atol=0.05, rtol=0)
 
 
-@pytest.mark.parametrize("name", ["gpu", "cuda:99", 0])
+@pytest.mark.parametrize("name", ["gpu", "cuda:99", "mps:1", 0])
 def test_an_unknown_or_absent_device_is_named(name):
     with pytest.raises(ConfigError, match="--device"):
         treewise.load(device=name)
+
+
+def test_apples_gpu_is_taken_only_by_name(monkeypatch):
+    monkeypatch.setattr(torch.mps, "device_count", lambda: 1)
+    assert choose_device("mps").type == "mps" != choose_device("auto").type
 
 
 @needs_cuda

@@ -62,7 +62,7 @@ def load(
         logic_only: Answer "unknown" where logic cannot tell.
         fallback: A Hugging Face NLI model, by name or folder, to use in place of the network.
         min_confidence: Answer "unknown" where the likeliest label is less likely than this.
-        device: Where the network runs: "cpu", "cuda", or "auto" for a GPU if there is one.
+        device: Where the network runs: "cpu", "cuda", "mps", or "auto" for CUDA if there is any.
         max_tokens: The longest text to take, in place of the model's own limit.
         task: Which of the model's `tasks` to answer, in place of its first.
     """

@@ -67,7 +67,7 @@ def train(
         resume: Go on from the checkpoint in `output`, if there is one yet.
         overwrite: Replace a model in `output`, once the first epoch has ended.
         progress: Show a progress bar. Messages go to the `treewise` logger.
-        device: "cpu", "cuda", or "auto" for a GPU if there is one.
+        device: "cpu", "cuda", "mps", or "auto" for CUDA if there is any.
     """
     # Imported here so that a program that only predicts does not load the training code.
     from treewise.training.pretrained import check_fits

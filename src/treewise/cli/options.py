@@ -8,7 +8,9 @@ Model = Annotated[
     str | None,
     Option("--model", metavar="FOLDER", help="A model folder or a hub id; else the bundled model."),
 ]
-Device = Annotated[str, Option("--device", metavar="auto|cpu|cuda", help="Where the network runs.")]
+Device = Annotated[
+    str, Option("--device", metavar="auto|cpu|cuda|mps", help="Where the network runs.")
+]
 MaxTokens = Annotated[
     int | None,
     Option("--max-tokens", metavar="N", help="The longest text to take. [default: 1000]"),

@@ -10,12 +10,12 @@ from treewise.errors import ConfigError
 
 
 def choose_device(name: str) -> torch.device:
-    """From `auto`, `cpu`, `cuda` or `cuda:N`."""
-    if not (match := re.fullmatch(r"auto|cpu|cuda(?::(\d{1,2}))?", str(name))):
-        raise ConfigError(f"--device must be auto, cpu or cuda, not {name!r}")
+    """From `auto`, `cpu`, `cuda`, `cuda:N` or `mps`. `auto` never takes `mps`: it is untested."""
+    if not (match := re.fullmatch(r"auto|cpu|(cuda|mps)(?::(\d{1,2}))?", str(name))):
+        raise ConfigError(f"--device must be auto, cpu, cuda or mps, not {name!r}")
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
-    elif name != "cpu" and int(match[1] or 0) >= torch.cuda.device_count():
+    elif match[1] and int(match[2] or 0) >= getattr(torch, match[1]).device_count():
         raise ConfigError(f"--device {name}: torch finds no such GPU; use --device cpu")
     return torch.device(name)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 from threading import Lock
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import torch
@@ -20,7 +21,7 @@ from treewise.nn.compiled.deberta_kernels import (
 )
 from treewise.nn.compiled.instructions import BYTES_PER_LANE, Instructions
 from treewise.nn.compiled.tracing import Program
-from treewise.nn.deberta import Deberta, DebertaSizes
+from treewise.nn.deberta import Deberta, DebertaLayer, DebertaSizes
 from treewise.nn.int8 import quantise
 
 # Enough tokens to pay for fetching the weights, and few enough to stay in the core's own cache.
@@ -100,7 +101,7 @@ def _weights_of(encoder: Deberta, chosen: Instructions) -> Weights[Tensor]:
 
 
 def _pack(encoder: Deberta, panel_width: int) -> Weights[Tensor]:
-    layers, width = list(encoder.layers.children()), encoder.sizes.hidden_size
+    layers, width = cast(list[DebertaLayer], list(encoder.layers)), encoder.sizes.hidden_size
     rows = encoder.distance_norm(encoder.distances.weight)
     rows = nn.functional.pad(rows, (0, 0, 0, _MOST_LANES))
     distances = rows.new_empty(len(layers), 2 * width, len(rows))
