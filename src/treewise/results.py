@@ -87,6 +87,8 @@ class Step:
         projected: The relation of the whole text before the edit to the whole text after.
         truth: Whether the text after the edit is true, given the premise; None if it is open.
         description: The edit and its effect, in plain words.
+        basis: How the relation is known: from a "table" of operators, by "arithmetic", from the
+            user's "fact", from the "lexicon" or as an "assumption". The network checks the last two.
     """
 
     kind: str
@@ -99,6 +101,7 @@ class Step:
     projected: str | None
     truth: bool | None
     description: str = ""
+    basis: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,10 +118,10 @@ class Proof:
 
     Attributes:
         is_close: Whether the texts align. If they do not, there are no steps.
-        rules_out_entailment: Whether a network that takes over may not answer entailment.
+        rules_out_entailment: Whether the verdict is a contradiction or a neutral.
         assumptions: What the verdict takes for granted.
         condition: The one missing fact that would prove entailment.
-        hazard: The change that rules out entailment between texts that do not align.
+        hazard: What kept a proof from standing, such as a step that the network doubts.
         sentence: The sentence that the steps start from, if the premise has several.
         restated: The texts that the steps lead between, where they are not the user's own.
     """

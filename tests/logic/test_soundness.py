@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.logic import worlds
 from tests.logic.worlds import NounPhrase, Statement, VerbPhrase
-from treewise.logic.edits.edits import SHARED_REFERENCE
+from treewise.logic.edits.edit import SHARED_REFERENCE
 from treewise.logic.proof.projection import EXISTENCE
 
 WORLDS = [worlds.random_world(random.Random(seed)) for seed in range(300)]

@@ -20,7 +20,6 @@ def check(prove, line):
     proof = prove(premise, hypothesis)
     if sign == "?":
         assert proof.verdict != "entailment", give_reason(proof)
-        assert proof.rules_out_entailment
     elif sign == "~":
         assert proof.verdict in ("neutral", "cannot tell"), give_reason(proof)
     else:

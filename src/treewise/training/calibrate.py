@@ -9,7 +9,7 @@ import torch
 from treewise.data.row import Text
 from treewise.judging.calibration import verdict_kind
 from treewise.judging.judge import Judge
-from treewise.logic.prover import Evidence
+from treewise.judging.questions import Settled
 from treewise.model.batching import in_chunks
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
@@ -34,15 +34,15 @@ def calibrate(
         for example, (finding, estimate) in zip(
             chunk, judge.gather_evidence(pairs, raw), strict=True
         ):
-            if finding.is_decided or estimate is None:
+            if estimate is None:
                 decided.append((example, finding))
             else:
-                undecided.append((example, finding.cues, list(estimate.probabilities.values())))
+                undecided.append((example, list[str](), list(estimate.probabilities.values())))
     config = LogicConfig(verdicts=_verdict_shares(decided))
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 
-def _verdict_shares(decided: list[tuple[Example, Evidence]]) -> dict[str, Any]:
+def _verdict_shares(decided: list[tuple[Example, Settled]]) -> dict[str, Any]:
     counts: dict[str, list[float]] = defaultdict(lambda: [_PRIOR_WRONG] * len(LOGIC_LABELS))
     verdicts = {}
     for example, finding in decided:

@@ -11,7 +11,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from treewise.logic.alignment.moves import find_moves
-from treewise.logic.analysis.operators import ScopedOperator
+from treewise.logic.analysis.operators import OperatorKind, ScopedOperator
 from treewise.logic.analysis.sentence import MarkedSentence, SentencePair, Word
 from treewise.logic.lexicon.facts import MAX_TERM_WORDS
 from treewise.logic.lexicon.lexicon import Lexicon
@@ -22,7 +22,7 @@ _MAX_TREE_WORDS = 60
 
 _SAME_CONTENT, _RELATED, _SAME_FUNCTION, _SAME_KIND, _UNRELATED = 20, 13, 8, 6, 2
 _SAME_ROLE, _SAME_HEAD, _GAP = 1, 1, -3
-_COUNTERPARTS = {"in": "wear", "if": "when", "with": "without"}
+_COUNTERPARTS = {"if": "when", "with": "without"}
 _COUNTERPARTS |= {second: first for first, second in _COUNTERPARTS.items()}
 _SHARED_BY_CONJUNCTS = ("subject", "object", "case", "modal", "adverb")
 
@@ -246,7 +246,7 @@ def _word_similarity(a: Word, b: Word, lexicon: Lexicon | None) -> int:
             second.operator.scale,
         ):
             return 0
-        if first.operator.kind == "adverb" and not first.operator.scale:
+        if first.operator.kind is OperatorKind.ADVERB and not first.operator.scale:
             return 0  # "no longer" to "not" is two steps
         return _RELATED if first.amounts and second.amounts else _SAME_KIND
     if lexicon and lexicon.relate(a.term, b.term):

@@ -3,12 +3,10 @@
 from collections.abc import Collection, Iterator
 from itertools import groupby, product
 
-from treewise.logic.analysis.polarity import direction
+from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import SentencePair, Word
+from treewise.logic.english.words import COORDINATORS, PARTICLES
 from treewise.logic.lexicon.wordnet import ADVERB, VERB
-
-_COORDINATORS = ("and", "or")
-_PARTICLES = ("on", "off", "up", "down", "out", "back")
 
 Partners = list[dict[int, int]]
 
@@ -35,9 +33,9 @@ def _gaps(length: int, kept: Collection[int]) -> list[range]:
 def _as_conjunct(texts: SentencePair, partners: Partners, old: range, new: range) -> list[int]:
     """From "A and B" to "B and A": the new gap's words in the old one's order, if any."""
     premise, hypothesis = texts
-    if premise[old[-1]].spelling in _COORDINATORS and hypothesis[new[0]].spelling in _COORDINATORS:
+    if premise[old[-1]].spelling in COORDINATORS and hypothesis[new[0]].spelling in COORDINATORS:
         order, passed = [*new[1:], new[0]], range(old.stop, partners[1].get(new.start - 1, -1) + 1)
-    elif premise[old[0]].spelling in _COORDINATORS:
+    elif premise[old[0]].spelling in COORDINATORS:
         order, passed = [new[-1], *new[:-1]], range(partners[1].get(new.stop, 0), old.start)
     else:
         return []
@@ -51,7 +49,7 @@ def _as_conjunct(texts: SentencePair, partners: Partners, old: range, new: range
 
 def _as_fronted(texts: SentencePair, old: range, new: range) -> list[int]:
     """Either the gap is the fronted phrase, or it is all the rest of the sentence."""
-    if len(old) == 1 and texts[0][old[0]].spelling in _PARTICLES:
+    if len(old) == 1 and texts[0][old[0]].spelling in PARTICLES:
         # "Turn the light on" is "turn on the light", as long as nothing follows the particle.
         return list(new) if old.stop == len(texts[0]) or new.stop == len(texts[1]) else []
     for text, gap, other in ((texts[0], old, new), (texts[1], new, old)):
@@ -65,13 +63,14 @@ def _as_fronted(texts: SentencePair, old: range, new: range) -> list[int]:
 
 def _can_be_fronted(words: list[Word]) -> bool:
     first, last = words[0], words[-1]
-    if last.upos in ("ADP", "SCONJ") or last.kind == "marker":
+    if last.upos in ("ADP", "SCONJ") or last.kind is OperatorKind.MARKER:
         return False  # "if A, B" is not "A if B"
-    is_time = first.scoped is not None and any(amount.tag for amount in first.scoped.match.amounts)
-    is_opened = first.upos in ("ADP", "SCONJ") or first.kind == "marker"
+    is_time = first.scoped is not None and any(
+        amount.is_moment for amount in first.scoped.match.amounts
+    )
+    is_opened = first.upos in ("ADP", "SCONJ") or first.kind is OperatorKind.MARKER
     return is_opened or is_time or all(w.term.pos == ADVERB or w.role == "oblique" for w in words)
 
 
 def _is_alike(a: Word, b: Word) -> bool:
-    signs = [direction(argument.usual_signature for argument in word.context) for word in (a, b)]
-    return a.same_as(b) and (signs[0] == signs[1] or a.kind == "marker")
+    return a.same_as(b) and (a.direction == b.direction or a.kind is OperatorKind.MARKER)

@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 
-from treewise.logic.analysis.operators import Operator, OperatorMatch, ScopedOperator
+from treewise.logic.analysis.operators import Operator, OperatorKind, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.phrases import noun_phrase
 from treewise.logic.analysis.tree import Tree
-from treewise.logic.analysis.verbs import PRESENT, tense
+from treewise.logic.analysis.verbs import Tense, is_episodic, tense
+from treewise.logic.english.words import CONDITIONALS, INDEFINITE_ARTICLES
 from treewise.logic.relations import SIGNATURES
 from treewise.syntax.dependency import ROOT
 
-_EMBEDDING = Operator(kind="construction", scope=SIGNATURES["up"])  # "believes that", "wants to"
-DISJUNCTION = Operator(kind="construction", scope=SIGNATURES["additive"])
+_EMBEDDING = Operator(
+    kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["up"]
+)  # "believes that", "wants to"
+DISJUNCTION = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["additive"])
 # To deny one half of "A and B" excludes the whole, but is not its negation.
-_CONJUNCTION = Operator(kind="construction", scope=SIGNATURES["multiplicative"])
+_CONJUNCTION = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["multiplicative"])
 # A clause that only adds to its sentence: "Kim, who smokes, is ill".
-ASIDE = Operator(kind="construction", scope=SIGNATURES["up"])
-_SUPERLATIVE = Operator(kind="construction", scope=SIGNATURES["neither"])
+ASIDE = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["up"])
+_SUPERLATIVE = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["neither"])
 # A bare plural subject that states a rule: "Visitors must sign in", "Penguins do not fly".
-RULE = Operator(kind="construction", restrictor=SIGNATURES["down"])
+RULE = Operator(kind=OperatorKind.CONSTRUCTION, restrictor=SIGNATURES["down"])
 # One that may state a rule or describe a scene: "Dogs run on the grass".
-_RULE_OR_SCENE = Operator(kind="construction", restrictor=SIGNATURES["neither"])
+RULE_OR_SCENE = Operator(
+    kind=OperatorKind.CONSTRUCTION, restrictor=SIGNATURES["neither"], is_doubtful=True
+)
 _OPENERS = ("det", "nummod", "nmod:poss")
 
 
@@ -28,18 +33,22 @@ def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[
         return OperatorMatch(operator, word, word + 1)
 
     yield from _conjunctions(tree, operators)
-    # "Orders over $50 qualify" is a rule, though a parser may find no verb in it.
-    bound = next((scoped.match for scoped in operators if scoped.match.start == 1), None)
-    if bound and bound.amounts and (tree.heads[0], tree.xpos[0]) == (ROOT, "NNS"):
-        yield ScopedOperator(at(0, _RULE_OR_SCENE), 0, restrictor=frozenset(range(bound.stop)))
     embedded = {
         scoped.head
         for scoped in operators
-        if scoped.operator.kind in ("predicate", "modal", "marker")
+        if scoped.operator.kind in (OperatorKind.PREDICATE, OperatorKind.MODAL, OperatorKind.MARKER)
     }
     taken = {token for scoped in operators for token in scoped.match.tokens}
     for token, head in enumerate(tree.heads):
-        if tree.relations[token] in ("ccomp", "xcomp") and token not in embedded:
+        is_when = tree.relations[token] == "advcl" and not CONDITIONALS.isdisjoint(
+            tree.words[opener] for opener in tree.children(token, ("mark", "advmod"))
+        )
+        if is_when and token not in embedded and not is_episodic(tree, token):
+            clause = tree.subtree(token)  # in a rule, "when you pay late" is a condition
+            yield ScopedOperator(
+                at(min(clause), RULE_OR_SCENE), token, restrictor=frozenset(clause)
+            )
+        elif tree.relations[token] in ("ccomp", "xcomp") and token not in embedded:
             yield ScopedOperator(at(head, _EMBEDDING), head, frozenset(tree.subtree(token)))
         elif tree.relations[token] in ("acl", "advcl") and token not in embedded:
             clause = tree.subtree(token)
@@ -86,8 +95,10 @@ def _conjunctions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[Scope
 def _as_subject(tree: Tree, token: int, operators: list[ScopedOperator]) -> Operator | None:
     """How a subject with no quantifier of its own is meant, unless it is as "some"."""
     if (tree.relations[token], tree.xpos[token]) == ("csubj", "VBG"):  # "eating raw eggs is risky"
-        is_general = tense(tree, tree.heads[token]) == PRESENT and not tree.has(token, ("det",))
-        return _RULE_OR_SCENE if is_general else None
+        is_general = tense(tree, tree.heads[token]) is Tense.PRESENT and not tree.has(
+            token, ("det",)
+        )
+        return RULE_OR_SCENE if is_general else None
     if tree.relations[token] != "nsubj":
         return None
     predicate, phrase = tree.heads[token], tree.subtree(token)
@@ -98,26 +109,30 @@ def _as_subject(tree: Tree, token: int, operators: list[ScopedOperator]) -> Oper
     }
     openers |= {tree.words[c] for c in tree.children(token) if tree.full_relations[c] in _OPENERS}
     is_ruled_on = any(
-        scoped.operator.kind == "modal"
+        scoped.operator.kind is OperatorKind.MODAL
         and not scoped.operator.vague
         and predicate in scoped.scope | scoped.match.tokens
         for scoped in operators
     )
-    if openers and openers <= {"a", "an"} and is_ruled_on:
-        return _RULE_OR_SCENE
-    if openers or tree.xpos[token] != "NNS":
-        return None
+    is_general = is_ruled_on or tense(tree, predicate) is Tense.PRESENT
+    has_clause = any(map(tree.is_relative_pronoun, phrase))
+    if openers:
+        is_anyone = openers <= INDEFINITE_ARTICLES and (is_ruled_on or (is_general and has_clause))
+        return RULE_OR_SCENE if is_anyone else None
+    if tree.xpos[token] != "NNS":  # "raw chicken is risky"
+        is_mass = tree.xpos[token] == "NN" and tree.upos[token] == "NOUN"
+        return RULE_OR_SCENE if is_mass and is_general and token < predicate else None
     if is_ruled_on:
         return RULE
     if (
-        tense(tree, predicate) != PRESENT
+        tense(tree, predicate) is not Tense.PRESENT
         or tree.has(predicate, ("case", "expl"))
         or tree.upos[predicate] == "ADV"
     ):
         return None
-    is_narrowed = any(map(tree.is_relative_pronoun, phrase)) or any(
+    is_narrowed = has_clause or any(
         scoped.match.amounts and scoped.match.start in phrase for scoped in operators
     )
     if is_narrowed or tree.has(predicate, ("aux", "cop")):
         return RULE
-    return None if tree.relations[predicate] in ("acl", "advcl") else _RULE_OR_SCENE
+    return None if tree.relations[predicate] in ("acl", "advcl") else RULE_OR_SCENE

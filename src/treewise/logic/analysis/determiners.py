@@ -6,16 +6,10 @@ from functools import cache
 from treewise.logic.analysis.operators import Operator, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.phrases import INSIDE_NOUN_PHRASE, noun_phrase, said_of
 from treewise.logic.analysis.tree import NOMINAL, Tree
+from treewise.logic.english.words import FUSED_PRONOUNS
 from treewise.logic.quantities.amounts import SHARE
 from treewise.logic.relations import SIGNATURES
 
-_FUSED_NOUNS = {"body": "person", "one": "person", "thing": "thing", "where": "place"}
-# Pronouns that are a determiner and a noun in one word.
-FUSED_PRONOUNS = {"none": ("no", "thing")} | {
-    determiner + ending: (determiner, noun)
-    for determiner in ("no", "some", "any", "every")
-    for ending, noun in _FUSED_NOUNS.items()
-}
 # The parts of speech in which these words are something else: "the most useful", "either A or B".
 _OTHER_USES = {
     "ADV": ("most", "much"),
@@ -28,12 +22,17 @@ _OTHER_USES = {
 def find_determiner(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
     is_pronoun = tree.words[match.stop - 1] in FUSED_PRONOUNS
     noun = match.stop - 1 if is_pronoun else _noun_after(tree, match)
-    if match.amounts and not match.amounts[-1].is_count:
-        if tree.upos[match.start] == "ADJ" and len(match.tokens) == 1:
-            return None  # "the monthly plan"
-        if noun is None or tree.words[match.stop - 1] not in ("of", "the"):
-            top = tree.top(match.tokens)  # a measure that stands alone
-            return ScopedOperator(match, top, frozenset(said_of(tree, top) - match.tokens))
+    is_measure = bool(match.amounts) and not match.amounts[-1].is_count
+    if is_measure and tree.upos[match.start] == "ADJ" and len(match.tokens) == 1:
+        return None  # "the monthly plan"
+    is_of = noun is not None and tree.words[match.stop - 1] in ("of", "the")
+    follows_a_noun = match.start > 0 and tree.upos[match.start - 1] == "NOUN"
+    has_no_noun = noun is None or tree.upos[match.stop] == "VERB"  # "children under 12 pay"
+    is_age = follows_a_noun and has_no_noun and match.operator.bounds not in (None, "bare")
+    if is_age or (is_measure and not is_of):
+        top = tree.top(match.tokens)  # it stands alone
+        scope = set() if follows_a_noun else said_of(tree, top) - match.tokens
+        return ScopedOperator(match, top, frozenset(scope))
     if noun is None:
         return None
     if match.amounts and match.amounts[-1].unit == SHARE:

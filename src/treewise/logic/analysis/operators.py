@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -13,6 +14,20 @@ from treewise.logic.quantities.numerals import is_numeral
 from treewise.logic.relations import SIGNATURES, Relation, Signature
 
 _READERS = {"#": read_amount, "@": read_moment}
+
+
+class OperatorKind(StrEnum):
+    """Which table an operator is in, and so how its arguments are found in a tree."""
+
+    DETERMINER = auto()
+    MODAL = auto()
+    ADVERB = auto()
+    FOCUS = auto()
+    MARKER = auto()
+    PREDICATE = auto()
+    MODIFIER = auto()
+    SILENT = auto()
+    CONSTRUCTION = auto()
 
 
 class Reading(NamedTuple):
@@ -27,7 +42,6 @@ class Operator:
     """One row of the table.
 
     Attributes:
-        kind: Which table it is in, and so how its arguments are found in a tree.
         name: What all the spellings of a marker mean, if they mean one thing.
         restrictor, scope, number: The signature of each argument that it takes.
         dropped: How a phrase with this word stands to the same phrase without it.
@@ -38,7 +52,8 @@ class Operator:
         bounds: How its numbers limit a count.
         definite: It names particular things.
         names_one: Before a singular noun it can name one particular thing.
-        names_its_kind: A toy car is no car, but it is a toy.
+        is_limit: It says where a limit lies, so that a looser limit does not follow.
+        is_doubtful: It may be meant in more than one way, so that it proves nothing either way.
         unlicensed: The operator that it means where nothing licenses polarity items.
         free_choice: Under it, each side of an "or" holds.
         factive: Its complement holds even when it is denied.
@@ -47,7 +62,7 @@ class Operator:
         outscopes_negation: A "not" in the main clause leaves its phrase alone.
     """
 
-    kind: str
+    kind: OperatorKind
     name: str | None = None
     restrictor: Signature = SIGNATURES["up"]
     scope: Signature = SIGNATURES["up"]
@@ -61,13 +76,19 @@ class Operator:
     bounds: str | None = None
     definite: bool = False
     names_one: bool = False
-    names_its_kind: bool = False
+    is_limit: bool = False
+    is_doubtful: bool = False
     unlicensed: str | None = None
     free_choice: bool = False
     factive: bool = False
     complements: Sequence[str] = ()
     only_over: str | None = None
     outscopes_negation: bool = False
+
+    @property
+    def is_article(self) -> bool:
+        """It only introduces things, as "a", "the", "some" and "two" do."""
+        return self.definite or self.names_one or self.bounds == "bare"
 
 
 class OperatorMatch(NamedTuple):
@@ -114,12 +135,17 @@ def matches_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[
             second = pattern[1] if len(pattern) > 1 and first != "#" else following
             if second != following and not (may_be_a_value and second in _READERS):
                 continue
-            spelled = lemmas if operator.kind == "predicate" and first != words[start] else words
+            spelled = (
+                lemmas
+                if operator.kind is OperatorKind.PREDICATE and first != words[start]
+                else words
+            )
             if match := _match(pattern, operator, spelled, start):
                 found.append(match)
     return sorted(found, key=lambda match: (-match.stop, match.operator.bounds == "bare"))
 
 
+@cache
 def opening_words() -> set[str]:
     return set(_patterns_by_first_word())
 
@@ -152,20 +178,20 @@ def _patterns_by_first_word() -> dict[str, list[tuple[Pattern, Operator]]]:
     for kind, rows in read_table("operators").items():
         for row in rows:
             spellings = row.pop("words")
-            operator = _read_row(kind, row)
+            operator = _read_row(OperatorKind(kind), row)
             for pattern in (pattern for words in spellings for pattern in _expand(words)):
                 table[pattern[0]].append((pattern, operator))
     return dict(table)
 
 
-def _read_row(kind: str, row: dict[str, Any]) -> Operator:
+def _read_row(kind: OperatorKind, row: dict[str, Any]) -> Operator:
     for key in row.keys() & {"restrictor", "scope", "number"}:
         row[key] = SIGNATURES[row[key]]
     for key in row.keys() & {"dropped", "phrase_dropped"}:
         row[key] = Relation(row[key])
     if reading := row.get("reading"):
         row["reading"] = Reading(SIGNATURES[reading["restrictor"]], reading["assumes"])
-    if kind in ("determiner", "modal"):
+    if kind in (OperatorKind.DETERMINER, OperatorKind.MODAL):
         row["scale"] = kind
     return Operator(kind=kind, **row)
 

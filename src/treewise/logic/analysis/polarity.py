@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from math import prod
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from treewise.logic.analysis.bounds import find_conditions
 from treewise.logic.analysis.constructions import find_constructions
 from treewise.logic.analysis.operators import Operator, Reading, ScopedOperator, operator_named
 from treewise.logic.analysis.scopes import find_operators
@@ -12,12 +13,14 @@ from treewise.logic.relations import MARKS, Signature
 from treewise.results import Polarity, TokenPolarity
 from treewise.syntax.dependency import DependencyTree
 
+Slot = Literal["number", "restrictor", "scope"]
+
 
 class Argument(NamedTuple):
-    """One argument of one operator: its "restrictor", its "scope" or its "number"."""
+    """One argument of one operator."""
 
     scoped: ScopedOperator
-    slot: str
+    slot: Slot
 
     @property
     def operator(self) -> Operator:
@@ -56,11 +59,12 @@ def find_contexts(tree: Tree) -> tuple[list[ScopedOperator], list[Context]]:
     """The operators of a text, and the context of each of its tokens."""
     operators = find_operators(tree)
     constructions = list(find_constructions(tree, operators))
+    constructions += find_conditions(tree, operators + constructions)
     contexts = _contexts(tree, operators + constructions)
     resolved = [_resolve_any(tree, scoped, contexts[scoped.match.start]) for scoped in operators]
-    return resolved, contexts if resolved == operators else _contexts(
-        tree, resolved + constructions
-    )
+    if resolved != operators:
+        contexts = _contexts(tree, resolved + constructions)
+    return resolved, contexts
 
 
 def polarity_signs(parse: DependencyTree) -> tuple[int, ...]:
@@ -103,9 +107,7 @@ def mark_polarity(parse: DependencyTree) -> Polarity:
 
 
 def _contexts(tree: Tree, operators: list[ScopedOperator]) -> list[Context]:
-    arguments = [
-        Argument(scoped, slot) for scoped in operators for slot in ("number", "restrictor", "scope")
-    ]
+    arguments = [Argument(scoped, slot) for scoped in operators for slot in get_args(Slot)]
     contexts: list[list[Argument]] = [[] for _ in range(len(tree))]
     # An operator that holds another has the larger argument or, failing that, comes first.
     for argument in sorted(arguments, key=lambda f: (len(f.tokens), -f.scoped.match.start)):

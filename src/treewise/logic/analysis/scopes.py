@@ -3,15 +3,23 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from treewise.logic.analysis.determiners import FUSED_PRONOUNS, compared_phrase, find_determiner
+from treewise.logic.analysis.determiners import compared_phrase, find_determiner
 from treewise.logic.analysis.operators import (
+    OperatorKind,
     OperatorMatch,
     ScopedOperator,
     matches_at,
     operator_named,
 )
-from treewise.logic.analysis.phrases import ARGUMENTS, INSIDE_NOUN_PHRASE, clause, said_of
+from treewise.logic.analysis.phrases import (
+    ARGUMENTS,
+    INSIDE_NOUN_PHRASE,
+    clause,
+    noun_phrase,
+    said_of,
+)
 from treewise.logic.analysis.tree import SUBJECTS, VERB_HELPERS, Tree
+from treewise.logic.english.words import FUSED_PRONOUNS
 from treewise.syntax.dependency import ROOT
 
 
@@ -40,12 +48,16 @@ def _in_surface_order(
 ) -> ScopedOperator:
     """Of two quantifiers in one clause, the earlier takes the wider scope."""
     scope, own = scoped.scope, scoped.operator
-    is_no = own.kind == "determiner" and own.scope.direction < 0 and own.scope.keeps_cover
+    is_no = (
+        own.kind is OperatorKind.DETERMINER and own.scope.direction < 0 and own.scope.keeps_cover
+    )
     for other in operators:
         start, operator = other.match.start, other.operator
         if start < scoped.match.start and scoped.match.start in other.scope:
             scope -= {*range(start, other.match.stop), *other.restrictor}
-        if operator.outscopes_negation and (own.kind in ("adverb", "modal") or is_no):
+        if operator.outscopes_negation and (
+            own.kind in (OperatorKind.ADVERB, OperatorKind.MODAL) or is_no
+        ):
             scope -= (
                 set() if scoped.match.start in other.scope else other.match.tokens | other.scope
             )
@@ -172,20 +184,28 @@ def _modifier(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
     openers = {tree.words[word] for word in tree.children(head, ("det", "nmod")) if word < top}
     if match.operator.only_over == "definites" and openers <= {"a", "an"}:
         return None  # "a second chance"
-    return ScopedOperator(match, head, frozenset(range(match.stop, head + 1)))
+    scope = set(range(match.stop, head + 1))
+    if match.operator.only_over == "definites":  # "the first woman to fly" needs all of it
+        scope |= {
+            token
+            for token in tree.sentence(head)
+            if token > head and tree.relations[head] != "nsubj"
+        }
+        scope |= {token for token in noun_phrase(tree, head) if token > head}
+    return ScopedOperator(match, head, frozenset(scope))
 
 
 def _silent(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
     return None if match.operator.only_over and match.start else ScopedOperator(match, match.start)
 
 
-_FINDERS: dict[str, Callable[[Tree, OperatorMatch], ScopedOperator | None]] = {
-    "determiner": find_determiner,
-    "modal": _modal,
-    "adverb": _adverb,
-    "focus": _focus,
-    "marker": _marker,
-    "predicate": _predicate,
-    "modifier": _modifier,
-    "silent": _silent,
+_FINDERS: dict[OperatorKind, Callable[[Tree, OperatorMatch], ScopedOperator | None]] = {
+    OperatorKind.DETERMINER: find_determiner,
+    OperatorKind.MODAL: _modal,
+    OperatorKind.ADVERB: _adverb,
+    OperatorKind.FOCUS: _focus,
+    OperatorKind.MARKER: _marker,
+    OperatorKind.PREDICATE: _predicate,
+    OperatorKind.MODIFIER: _modifier,
+    OperatorKind.SILENT: _silent,
 }

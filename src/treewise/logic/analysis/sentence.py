@@ -8,20 +8,27 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from treewise.logic.analysis.determiners import FUSED_PRONOUNS
-from treewise.logic.analysis.operators import OperatorMatch, ScopedOperator
-from treewise.logic.analysis.polarity import Context, find_contexts
+from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, ScopedOperator
+from treewise.logic.analysis.polarity import Context, direction, find_contexts
 from treewise.logic.analysis.tree import tree_of
-from treewise.logic.analysis.verbs import GIVING, is_passive
+from treewise.logic.analysis.verbs import is_passive
+from treewise.logic.english.words import DO, FUSED_PRONOUNS, GIVING, GRAMMAR_OR_NOT, SAME_WORD
 from treewise.logic.lexicon.lexicon import Term
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 from treewise.syntax.dependency import DependencyTree
 
 _POS = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "ADJ": ADJECTIVE, "ADV": ADVERB}
-_OWN_WORD_KINDS = ("determiner", "modal", "adverb", "marker", "focus")
+_OWN_WORD_KINDS = (
+    OperatorKind.DETERMINER,
+    OperatorKind.MODAL,
+    OperatorKind.ADVERB,
+    OperatorKind.MARKER,
+    OperatorKind.FOCUS,
+)
 _PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
-_SAME_WORD = {"an": "a", "me": "i", "him": "he", "them": "they", "us": "we"}
-_SAME_WORD |= dict.fromkeys(("people", "human", "humans"), "person")
+_PAUSES = frozenset(",;:()")
+_ROLES = {"obj": "object", "amod": "modifier", "compound": "modifier"}
+_ROLES |= {"obl": "oblique", "nmod": "oblique"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -36,6 +43,7 @@ class Word:
         role: Its relation to that word, the same in an active and a passive clause.
         scoped: The operator that it is, if any.
         lead: The copula or relative pronoun that dropped out just before it.
+        has_pause: Whether a comma, colon or bracket dropped out just before it.
     """
 
     token: int
@@ -49,10 +57,24 @@ class Word:
     head: int | None = None
     scoped: ScopedOperator | None = None
     lead: tuple[str, ...] = ()
+    has_pause: bool = False
 
     @property
-    def kind(self) -> str | None:
+    def kind(self) -> OperatorKind | None:
         return self.scoped.operator.kind if self.scoped else None
+
+    @property
+    def direction(self) -> int:
+        """1 if it is upward, -1 if downward and 0 if neither."""
+        return direction(argument.usual_signature for argument in self.context)
+
+    @property
+    def is_name(self) -> bool:
+        return self.term.is_name
+
+    @property
+    def is_number(self) -> bool:
+        return self.upos == "NUM" or bool(self.scoped and self.scoped.match.amounts)
 
     @property
     def spelling(self) -> str:
@@ -93,13 +115,24 @@ class MarkedSentence:
         words = self._read_words()
         # A fused pronoun's token belongs to its noun, which comes after its determiner.
         self.word_at = {t: i for i, word in enumerate(words) for t in range(word.start, word.stop)}
-        self.words = [replace(word, head=self._head(i, word)) for i, word in enumerate(words)]
+        stops = [0, *(word.stop for word in words)]
+        self.words = [
+            replace(
+                word,
+                head=self._head(i, word),
+                has_pause=not _PAUSES.isdisjoint(tree.words[stops[i] : word.start]),
+            )
+            for i, word in enumerate(words)
+        ]
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __getitem__(self, index: int) -> Word:
         return self.words[index]
+
+    def get(self, index: int) -> Word | None:
+        return self.words[index] if 0 <= index < len(self) else None
 
     @cached_property
     def children(self) -> dict[int | None, list[int]]:
@@ -139,6 +172,27 @@ class MarkedSentence:
     def is_in_subject(self, index: int) -> bool:
         return any(self.tree.relations[self[i].token] == "nsubj" for i in self.path_up(index))
 
+    def is_whole_phrase(self, run: range) -> bool:
+        """Whether no word outside the run hangs on one inside."""
+        return all(child in run for index in run for child in self.children[index])
+
+    def holds_a_sentence(self, run: range) -> bool:
+        """Whether the run holds the root of one sentence among several."""
+        return len(set(self.tree.roots)) > 1 and any(self[index].head is None for index in run)
+
+    def touches(self, first: Word, second: Word) -> bool:
+        """Whether a hyphen or a sign alone parts two words."""
+        between = self.tree.parse.phrase(first.stop - 1, second.start + 1)
+        return first.stop <= second.start and " " not in between and second.spelling != "'s"
+
+    def has_telling_case(self, token: int) -> bool:
+        """Whether it has a capital that neither a sentence's start nor a shout accounts for."""
+        text = self.tree.parse.tokens[token].text
+        is_first = token == self.tree.sentence(token).start
+        is_plain = text[is_first:] == text[is_first:].lower() or text == "I"
+        is_heading = text.istitle() and not self._has_lower_case
+        return not (is_plain or is_heading or self.tree.parse.text.isupper())
+
     def _read_words(self) -> list[Word]:
         tree, words = self.tree, []
         operators = {scoped.match.start: scoped for scoped in self.operators}
@@ -158,7 +212,7 @@ class MarkedSentence:
                         )
                     )
                 lead.clear()
-            elif kind != "silent" and (scoped or not self._is_silent(token)):
+            elif kind is not OperatorKind.SILENT and (scoped or not self._is_silent(token)):
                 words.append(self._plain_word(token, scoped, tuple(lead)))
                 lead.clear()
             elif tree.is_relative_pronoun(token) or tree.lemmas[token] == "be":
@@ -174,42 +228,24 @@ class MarkedSentence:
         if word in ("by", "to") and relation == "case":
             return self._role(tree.heads[token]) in ("subject", "iobj")
         return (
-            (_PUNCTUATION.issuperset(word) and not self._is_a_sign(token))
+            (_PUNCTUATION.issuperset(word) and not tree.is_sign(token))
             or (lemma == "be" and tree.upos[token] != "NOUN")
             or (lemma in ("do", "have", "get") and relation == "aux")
-            or (word in ("do", "does", "did") and tree.words[token + 1 : token + 2] == ("not",))
+            or (word in DO and tree.words[token + 1 : token + 2] == ("not",))
             or (word == "there" and relation == "expl")
             or (word == "that" and relation == "mark")
             or (word == "to" and tree.upos[token] == "PART")
             or tree.is_relative_pronoun(token)
         )
 
-    def _is_a_sign(self, token: int) -> bool:
-        """Punctuation that starts a number or an operator: "-5", ".5", "!="."""
-        tokens = self.tree.parse.tokens
-        if tokens[token].norm not in ("-", ".", "!") or token + 1 == len(tokens):
-            return False
-        following = tokens[token + 1]
-        is_attached = tokens[token].end == following.start
-        is_detached = (
-            token == 0
-            or tokens[token - 1].end < tokens[token].start
-            or tokens[token - 1].norm in "$€£"
-        )
-        return (
-            is_attached
-            and is_detached
-            and (following.norm[0].isdigit() or following.norm in "$€£=")
-        )
-
     def _plain_word(self, token: int, scoped: ScopedOperator | None, lead: tuple[str, ...]) -> Word:
         tree = self.tree
         stop = scoped.match.stop if scoped else token + 1
         word, pos = " ".join(tree.words[token:stop]), _POS.get(tree.upos[token], "")
-        forms = [_SAME_WORD.get(word, word)]
+        forms = [SAME_WORD.get(word, word)]
         if any(character.isdigit() for character in word):
             pos = ""  # so that an identifier matches exactly or not at all
-        if pos in (NOUN, VERB) and word not in _SAME_WORD:
+        if pos in (NOUN, VERB) and word not in SAME_WORD:
             bases = self._wordnet.base_forms(word, pos)
             if tree.xpos[token] in ("NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG"):
                 # A plural may be a word of its own ("glasses"), but "found" is only "find" here.
@@ -263,12 +299,12 @@ class MarkedSentence:
 
     def _spelling(self, match: OperatorMatch) -> str:
         words = self.tree.words[match.start : match.stop]
-        return " ".join(FUSED_PRONOUNS.get(w, (_SAME_WORD.get(w, w),))[0] for w in words)
+        return " ".join(FUSED_PRONOUNS.get(w, (SAME_WORD.get(w, w),))[0] for w in words)
 
     def _role(self, token: int) -> str:
         tree = self.tree
         relation, head = tree.relations[token], tree.heads[token]
-        cases = [tree.words[case] for case in tree.children(token, ("case",))]
+        cases = tree.prepositions(token)
         if relation == "nsubj":
             return "object" if is_passive(tree, head) else "subject"
         if relation in ("obl", "nmod") and cases == ["by"] and is_passive(tree, head):
@@ -310,18 +346,8 @@ def read_pair(
     written = [Counter(text.tree.words) for text in texts]
     kept = [Counter(text.tree.words[token] for token in text.word_at) for text in texts]
     disputed = {
-        w for w in _EITHER_WAY if written[0][w] == written[1][w] and kept[0][w] != kept[1][w]
+        w for w in GRAMMAR_OR_NOT if written[0][w] == written[1][w] and kept[0][w] != kept[1][w]
     }
     if disputed:
         texts = [MarkedSentence(parse, wordnet, disputed) for parse in (premise, hypothesis)]
     return texts[0], texts[1]
-
-
-_EITHER_WAY = "that who which to by there has have had do does did get gets got".split()
-_ROLES = {
-    "obj": "object",
-    "amod": "modifier",
-    "compound": "modifier",
-    "obl": "oblique",
-    "nmod": "oblique",
-}

@@ -1,13 +1,16 @@
 """A dependency tree, indexed for the questions that logic asks of it."""
 
+import re
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from treewise.logic.english.words import RELATIVE_PRONOUNS
 from treewise.syntax.dependency import ROOT, DependencyTree
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 SUBJECTS = ("nsubj", "csubj", "expl")
 VERB_HELPERS = ("aux", "cop")
+_FORMULA = re.compile(r"[\w)](?: ?[+*^×÷=] ?| / )[\w(]|[\d)] [-−] [\d(]|\)[-/]\d|\d[-/]\(")
 
 
 class Tree:
@@ -17,6 +20,7 @@ class Tree:
         self.parse = parse
         self.words = parse.norms
         self.heads = parse.heads
+        self.roots = parse.roots_by_token()
         self.lemmas = tuple(word.lemma.casefold() for word in parse.annotations)
         self.xpos = tuple(word.xpos for word in parse.annotations)
         self.full_relations = tuple(word.relation for word in parse.annotations)
@@ -49,6 +53,31 @@ class Tree:
     def children(self, head: int, relations: Collection[str] = ()) -> list[int]:
         return [c for c in self._children[head] if not relations or self.relations[c] in relations]
 
+    def prepositions(self, noun: int) -> list[str]:
+        return [self.words[case] for case in self.children(noun, ("case",))]
+
+    def sentence(self, token: int) -> range:
+        """The tokens of the sentence that holds this one."""
+        root = self.roots[token]
+        return range(self.roots.index(root), len(self) - self.roots[::-1].index(root))
+
+    def is_sign(self, token: int) -> bool:
+        """Punctuation that is part of a number, a flag or a formula: "-5", "-d", "5!", "(2 + 3)"."""
+        tokens, word = self.parse.tokens, self.words[token]
+        if word in "()-!" and self._has_a_formula:
+            return True
+        if word not in ("-", "--", ".", "!"):
+            return False
+        is_glued = token > 0 and tokens[token - 1].end == tokens[token].start
+        if is_glued and self.words[token - 1] not in "$€£":
+            return word == "!" and self.words[token - 1].isdigit()
+        is_attached = token + 1 < len(self) and tokens[token].end == tokens[token + 1].start
+        return is_attached and (word != "." or self.words[token + 1][0].isdigit())
+
+    @cached_property
+    def _has_a_formula(self) -> bool:
+        return _FORMULA.search(self.parse.phrase(0, len(self))) is not None
+
     def subtree(self, *tops: int) -> set[int]:
         members = list(tops)
         for member in members:
@@ -70,7 +99,7 @@ class Tree:
         return self.upos[index] in ("VERB", "AUX") or self.has(index, (*SUBJECTS, "cop"))
 
     def is_relative_pronoun(self, index: int) -> bool:
-        if self.words[index] in ("who", "whom", "which"):
+        if self.words[index] in RELATIVE_PRONOUNS:
             return index > 0 and self.upos[index - 1] in (*NOMINAL, "PUNCT", "ADP")
         return self.words[index] == "that" and self.xpos[index] == "WDT"
 

@@ -1,12 +1,19 @@
 """The voice and tense of a predicate, from its helping verbs."""
 
-from treewise.logic.analysis.tree import VERB_HELPERS, Tree
+from enum import Enum, auto
 
-PAST, PRESENT, PROGRESSIVE = "past", "present", "present progressive"
-GIVING = "give send show lend sell offer hand pay teach tell award grant owe".split()
-_TENSES = dict.fromkeys("was were did had has have".split(), PAST) | dict.fromkeys(
-    "is are am do does".split(), PRESENT
-)
+from treewise.logic.analysis.tree import VERB_HELPERS, Tree
+from treewise.logic.english.words import DO, HAVE, INDEFINITE_ARTICLES
+
+
+class Tense(Enum):
+    PAST = auto()
+    PRESENT = auto()
+    PROGRESSIVE = auto()
+
+
+_TENSES = dict.fromkeys(("is", "are", "am", *DO), Tense.PRESENT)
+_TENSES |= dict.fromkeys(("was", "were", "did", *HAVE), Tense.PAST)
 
 
 def verb_group(tree: Tree, token: int) -> list[str]:
@@ -21,7 +28,7 @@ def is_passive(tree: Tree, token: int) -> bool:
     return tree.xpos[token] == "VBN" and tree.full_relations[token] in ("acl", "conj", "advcl")
 
 
-def tense(tree: Tree, token: int) -> str | None:
+def tense(tree: Tree, token: int) -> Tense | None:
     """None for a word that shows none. The perfect counts as past."""
     *helpers, word = verb_group(tree, token)
     if not helpers:
@@ -29,10 +36,23 @@ def tense(tree: Tree, token: int) -> str | None:
         is_present = tree.xpos[token] == "VBZ" or (
             tree.xpos[token] == "VBP" and tree.has(token, ("nsubj",))
         )
-        return PAST if is_past else PRESENT if is_present else None
+        return Tense.PAST if is_past else Tense.PRESENT if is_present else None
     found = _TENSES.get(helpers[0])
-    return PROGRESSIVE if found == PRESENT and is_ongoing(tree, token) else found
+    return Tense.PROGRESSIVE if found is Tense.PRESENT and is_ongoing(tree, token) else found
 
 
 def is_ongoing(tree: Tree, token: int) -> bool:
     return tree.upos[token] == "VERB" and any(w.endswith("ing") for w in verb_group(tree, token))
+
+
+def is_episodic(tree: Tree, token: int) -> bool:
+    """Whether the token's sentence tells of an event or a scene, and so is no rule or request."""
+    sentence = tree.sentence(token)
+    tags, first = tree.xpos[sentence.start : sentence.stop], sentence.start
+    if "MD" in tags or tags[0] == "VB" or tree.is_question:
+        return False
+    root = tree.roots[token]
+    is_new = tree.words[first] in (*INDEFINITE_ARTICLES, "some", "several") or tags[0] == "CD"
+    is_past = "VBD" in tags and {"VBZ", "VBP"}.isdisjoint(tags)
+    is_scene = is_new and not any(w[0].isdigit() for w in tree.words[first + 1 : sentence.stop])
+    return is_past or is_scene or tense(tree, root) in (Tense.PAST, Tense.PROGRESSIVE)

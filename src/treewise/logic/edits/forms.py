@@ -1,80 +1,134 @@
 """Differences between two paired words that their lemmas do not show."""
 
-from treewise.logic.alignment.align import Alignment
-from treewise.logic.analysis.polarity import direction
-from treewise.logic.analysis.sentence import Word
+from unicodedata import decomposition
+
+from treewise.logic.alignment.align import Alignment, Pair
+from treewise.logic.analysis.operators import OperatorKind
+from treewise.logic.analysis.sentence import MarkedSentence, Word
 from treewise.logic.analysis.tree import Tree
-from treewise.logic.analysis.verbs import PAST, is_ongoing, is_passive, tense, verb_group
+from treewise.logic.analysis.verbs import Tense, is_ongoing, is_passive, tense, verb_group
+from treewise.logic.edits.edit import EditKind
+from treewise.logic.english import words
+from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.logic.relations import Relation
 
-_QUESTION_WORDS = ("who", "what", "which", "where", "why", "how")
-_CASED_UNITS = ({"mW", "MW"}, {"kB", "kb"}, {"MB", "Mb"}, {"GB", "Gb"}, {"TB", "Tb"})
-_ONE = {"a", "an", "one", "the"}
+Change = tuple[EditKind, Relation | None]
 
 
-def change_of_form(alignment: Alignment, a: Word, b: Word) -> str | None:
-    """The kind of change, if there is one that alters the meaning."""
-    old, new = (text.tree for text in alignment.texts)
+def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change | None:
+    """The change, if there is one that may alter the meaning."""
+    (premise, hypothesis), (a, b) = alignment.texts, alignment.words(pair)
+    old, new = premise.tree, hypothesis.tree
     if a.head is None and a.upos != "operator" and _asks(old) != _asks(new):
-        return "mood"
-    spelled = {tree.parse.tokens[word.stop - 1].text for tree, word in ((old, a), (new, b))}
-    if spelled in _CASED_UNITS:
-        return "unit"
+        return EditKind.MOOD, Relation.INDEPENDENCE
+    if a.written == b.written and _is_another_spelling(premise, hypothesis, a, b, lexicon):
+        return EditKind.SPELLING, Relation.INDEPENDENCE
+    if _changes_pause(alignment, pair):
+        return EditKind.PUNCTUATION, None
     # Two parses may disagree, so the words themselves must differ.
     if verb_group(old, a.token) != verb_group(new, b.token):
         if alignment.keeps_order and _changes_voice(old, new, a, b):
-            return "voice"
+            return EditKind.VOICE, None
         if _changes_tense(old, new, a, b):
-            return "tense"
-        if a.term.pos == b.term.pos == NOUN and _becomes_many(old, new, a, b):
-            return "number"
+            return EditKind.TENSE, Relation.INDEPENDENCE
+        if a.term.pos == b.term.pos == NOUN and _changes_number(old, new, a, b):
+            return EditKind.NUMBER, None
     if alignment.keeps_order and a.lead != b.lead and _moves_between_arguments(a, b):
-        return "structure"
+        return EditKind.STRUCTURE, None
     return None
 
 
 def _asks(tree: Tree) -> bool:
     """People leave out question marks, so the first word counts too."""
     opens_with_verb = tree.upos[0] == "AUX" and tree.words[1:2] not in (("not",), ("you",))
-    return tree.is_question or opens_with_verb or tree.words[0] in _QUESTION_WORDS
+    is_clause = tree.relations[0] in ("mark", "advmod") and "," in tree.words  # "when it rains,"
+    return (
+        tree.is_question
+        or opens_with_verb
+        or (tree.words[0] in words.QUESTION_WORDS and not is_clause)
+    )
+
+
+def _is_another_spelling(
+    premise: MarkedSentence, hypothesis: MarkedSentence, a: Word, b: Word, lexicon: Lexicon
+) -> bool:
+    """Case and superscripts can carry the meaning: US and us, -d and -D, Mb and MB, 10² and 102."""
+    for i, j in zip(range(a.start, a.stop), range(b.start, b.stop), strict=False):
+        old, new = premise.tree.parse.tokens[i], hypothesis.tree.parse.tokens[j]
+        if old.text == new.text:
+            continue
+        if _raised(old.text) != _raised(new.text):
+            return True
+        marks = premise.has_telling_case(i), hypothesis.has_telling_case(j)
+        is_ordinary = old.norm in words.FUNCTION_WORDS or lexicon.is_common_word(old.norm)
+        is_symbol = len(old.norm) < 3 and not (old.text.islower() or new.text.islower())
+        is_code = i > 0 and premise.tree.is_sign(i - 1)
+        if old.text.lower() == new.text.lower() and (
+            is_code or (any(marks) and (is_ordinary or is_symbol))
+        ):
+            return True
+    return False
+
+
+def _raised(text: str) -> list[str]:
+    return [c for c in text if decomposition(c).startswith(("<super>", "<sub>"))]
+
+
+def _changes_pause(alignment: Alignment, pair: Pair) -> bool:
+    """A comma or a bracket comes or goes between the same two words, as in "No, refunds"."""
+    (i, j), (a, b) = (pair.premise[0], pair.hypothesis[0]), alignment.words(pair)
+    if a.has_pause == b.has_pause or alignment.partners[0].get(i - 1) != j - 1:
+        return False
+    text = alignment.texts[0]
+    before, first = text[i - 1], text[0]
+    is_opened = first.upos in ("ADP", "SCONJ", "ADV") or first.kind is OperatorKind.MARKER
+    is_optional = (
+        a.upos in ("CCONJ", "SCONJ")
+        or a.kind is OperatorKind.MARKER
+        or before.term.pos == a.term.pos == ADJECTIVE
+        or (is_opened and text.is_in_subject(i) and not a.lead)
+    )
+    return not is_optional
 
 
 def _changes_voice(old: Tree, new: Tree, a: Word, b: Word) -> bool:
     if VERB not in (a.term.pos, b.term.pos) or ADJECTIVE in (a.term.pos, b.term.pos):
         return False
     # With no helping verb on either side, "the dogs moved" may only look like a participle.
-    is_clear = len(verb_group(old, a.token) + verb_group(new, b.token)) > 2 or any(
-        tree.words[word.token].endswith("ing") for tree, word in ((old, a), (new, b))
-    )
+    has_helper = len(verb_group(old, a.token) + verb_group(new, b.token)) > 2
+    is_clear = has_helper or any(word.written.endswith("ing") for word in (a, b))
     return is_clear and is_passive(old, a.token) != is_passive(new, b.token)
 
 
 def _changes_tense(old: Tree, new: Tree, a: Word, b: Word) -> bool:
     before, after = tense(old, a.token), tense(new, b.token)
-    if not before or not after:
-        return False
+    if not before or not after:  # to stop smoking is not to stop to smoke
+        return {old.xpos[a.token], new.xpos[b.token]} == {"VB", "VBG"} and not (before or after)
     # Who was building a house need not have built one.
     is_finished = is_ongoing(old, a.token) and not is_ongoing(new, b.token)
-    return (before == PAST) != (after == PAST) or (before == PAST and is_finished)
+    return (before is Tense.PAST) != (after is Tense.PAST) or (before is Tense.PAST and is_finished)
 
 
-def _becomes_many(old: Tree, new: Tree, a: Word, b: Word) -> bool:
+def _changes_number(old: Tree, new: Tree, a: Word, b: Word) -> bool:
     """Under "no" or "every", "dog" and "dogs" say the same. Elsewhere one dog is not dogs."""
-    if old.is_plural(a.token) or not new.is_plural(b.token):
+    if old.is_plural(a.token) == new.is_plural(b.token) or b.direction != 1:
         return False
     before, after = (
-        {tree.words[f.scoped.match.start] for f in word.context if f.scoped.head == word.token}
+        {
+            tree.words[each.scoped.match.start]
+            for each in word.context
+            if each.scoped.head == word.token
+        }
         for tree, word in ((old, a), (new, b))
     )
-    is_upward = direction(argument.usual_signature for argument in b.context) == 1
-    return is_upward and bool(before & _ONE) and after <= {"the"}
+    becomes_many = new.is_plural(b.token) and before <= words.ARTICLES | {"one"}
+    return after <= {"the"} and (becomes_many or before == after)
 
 
 def _moves_between_arguments(a: Word, b: Word) -> bool:
     """Compare "Every dog in the park is barking" with "Every dog is in the park, barking"."""
-    old, new = ([f for f in word.context if f.operator.scale] for word in (a, b))
-    if not (old and new):
+    old, new = ([each for each in word.context if each.operator.scale] for word in (a, b))
+    if not (old and new) or old[-1].operator is not new[-1].operator:
         return False
-    first, second = old[-1], new[-1]
-    is_same_operator = first.scoped.operator is second.scoped.operator
-    return is_same_operator and first.usual_signature.direction != second.usual_signature.direction
+    return old[-1].usual_signature.direction != new[-1].usual_signature.direction

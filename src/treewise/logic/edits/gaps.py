@@ -4,36 +4,29 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from treewise.logic.analysis.sentence import MarkedSentence, Word
-from treewise.logic.edits.inseparable import is_inseparable
-from treewise.logic.edits.modifiers import looks_like_modifier
+from treewise.logic.analysis.operators import OperatorKind
+from treewise.logic.analysis.sentence import MarkedSentence
+from treewise.logic.edits.droppable import is_droppable, is_part_of_a_term
+from treewise.logic.edits.edit import Basis, EditKind
+from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.logic.lexicon.wordnet import VERB
 from treewise.logic.relations import Relation
-
-_COORDINATORS = {
-    "and": Relation.FORWARD,
-    "but": Relation.FORWARD,
-    "&": Relation.FORWARD,
-    "or": Relation.REVERSE,
-}
-_DETACHABLE_ROLES = frozenset(
-    "modifier oblique advmod advcl acl appos object iobj nummod det determiner "
-    "xcomp discourse vocative list".split()
-)
-_PLACES = ("in", "on", "inside", "outside", "near", "beside", "under", "behind", "outdoors")
-_DONE_IN_PLACE = "sit stand lie walk run swim play sleep rest pose dance wait".split()
-_DAYS = "yesterday today tomorrow monday tuesday wednesday thursday friday saturday sunday".split()
-_PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 
 
 class Drop(NamedTuple):
-    """`top` is the word whose place in the sentence the whole run takes."""
+    """`relation` and `likely` are of the text with these words to the text without."""
 
     words: range
     top: int
-    relation: Relation | None  # of the text with these words to the text without; None if unknown
-    kind: str
+    kind: EditKind = EditKind.PHRASE
+    relation: Relation | None = None
+    basis: Basis = Basis.TABLE
+    likely: Relation | None = None
+
+    def assumed(self, kind: EditKind, *, is_safe: bool) -> "Drop":
+        drop = self._replace(kind=kind, basis=Basis.ASSUMPTION, likely=Relation.FORWARD)
+        return drop._replace(relation=Relation.FORWARD) if is_safe else drop
 
 
 class Gaps:
@@ -70,152 +63,126 @@ class Gaps:
 
     def _acts_alone(self, index: int) -> bool:
         word = self.text[index]
-        if not word.scoped or word.kind in ("marker", "predicate"):
+        if not (scoped := word.scoped) or word.kind in (
+            OperatorKind.MARKER,
+            OperatorKind.PREDICATE,
+        ):
             return False
-        if word.start <= word.scoped.head < word.stop and word.scoped.match.amounts:
+        if word.start <= scoped.head < word.stop and scoped.match.amounts:
             return False  # "within 30 days" is a phrase of its own
-        is_over_kept = word.kind in ("adverb", "modal") and any(
-            map(self._is_kept, word.scoped.scope)
-        )
-        return self._is_kept(word.scoped.head) or index + 1 in self.kept or is_over_kept
+        is_adverbial = word.kind in (OperatorKind.ADVERB, OperatorKind.MODAL)
+        is_over_kept = is_adverbial and any(map(self._is_kept, scoped.scope))
+        return self._is_kept(scoped.head) or index + 1 in self.kept or is_over_kept
 
     def _operator(self, index: int) -> Drop:
         word, run = self.text[index], range(index, index + 1)
-        if word.kind == "determiner" or not word.scoped:
-            return Drop(run, index, None, "quantifier")  # to be compared with a bare noun
-        dropped = word.scoped.operator.dropped
-        kind = "negation" if word.kind == "adverb" and dropped.excludes else str(word.kind)
-        return Drop(run, index, dropped, kind)
+        if word.kind is OperatorKind.DETERMINER or not word.scoped:
+            return Drop(run, index, EditKind.QUANTIFIER)  # to be compared with a bare noun
+        operator = word.scoped.operator
+        is_negation = operator.kind is OperatorKind.ADVERB and operator.dropped.excludes
+        kind = EditKind.NEGATION if is_negation else EditKind(operator.kind)
+        return Drop(run, index, kind, operator.dropped)
 
     def _embedding(self, run: range) -> Drop | None:
         """From "managed to leave" or "she knows that he left" to the complement alone."""
         for index in run:
-            scoped = self.text[index].scoped
-            if scoped and self.text[index].kind == "predicate" and self._is_kept(scoped.head):
-                operator = scoped.operator
+            word = self.text[index]
+            if (
+                word.scoped
+                and word.kind is OperatorKind.PREDICATE
+                and self._is_kept(word.scoped.head)
+            ):
+                operator = word.scoped.operator
                 others = [self.text[other] for other in run if other != index]
-                if operator.factive and not any(word.kind == "marker" for word in others):
-                    return Drop(run, index, operator.dropped, "embedding")
-                if not any(word.scoped and word.spelling != "the" for word in others):
-                    is_bare = all(word.spelling in ("it", "the", "from", "in") for word in others)
-                    return Drop(run, index, operator.dropped if is_bare else None, "embedding")
+                if operator.factive and not any(w.kind is OperatorKind.MARKER for w in others):
+                    return Drop(run, index, EditKind.EMBEDDING, operator.dropped)
+                if not any(w.scoped and w.spelling != "the" for w in others):
+                    is_bare = all(w.spelling in ("it", "the", "from", "in") for w in others)
+                    return Drop(
+                        run, index, EditKind.EMBEDDING, operator.dropped if is_bare else None
+                    )
         return None
 
     def _phrase(self, run: range) -> Drop:
-        top, first = self._top(run[-1], run), self.text[run[0]]
-        if drop := self._embedding(run):
-            return drop
+        text, first = self.text, self.text[run[0]]
+        drop = Drop(run, self._top(run[-1], run))
+        if embedding := self._embedding(run):
+            return embedding
         if any(map(self._governs_the_rest, run)) and first.spelling != "with":
-            return Drop(run, top, None, "phrase")
-        if relation := self._conjunct(run, top):
-            kind = "conjunct" if relation is Relation.FORWARD else "disjunct"
-            return Drop(run, top, relation, kind)
+            return drop
+        if text.holds_a_sentence(run) or is_part_of_a_term(text, run, self.lexicon):
+            return drop
+        if coordinator := self._coordinator(drop):
+            if coordinator == "or":
+                return drop._replace(kind=EditKind.DISJUNCT, relation=Relation.REVERSE)
+            return self._conjunct(drop)
         if self._reports_the_rest(run):
-            return Drop(run, top, Relation.INDEPENDENCE, "embedding")
-        if is_inseparable(self.text, run, self.lexicon):
-            return Drop(run, top, None, "condition" if self.text[top].role == "advcl" else "phrase")
-        if self._only_places(run):
-            return Drop(run, top, Relation.FORWARD, "verb")
-        if self._only_classifies(run):
-            return Drop(run, top, Relation.FORWARD, "classifier")
-        if not (self._is_whole_modifier(run) or looks_like_modifier(self.text, run)):
-            return Drop(run, top, None, "phrase")
-        if first.scoped and first.kind == "marker":
-            return Drop(run, top, first.scoped.operator.phrase_dropped, "condition")
-        is_particle = len(run) == 1 and self.text.tree.full_relations[first.token] == "compound:prt"
-        return Drop(run, top, None if is_particle else Relation.FORWARD, "modifier")
+            return drop._replace(kind=EditKind.EMBEDDING, relation=Relation.INDEPENDENCE)
+        if first.scoped and first.kind is OperatorKind.MARKER and text.is_whole_phrase(run):
+            relation = first.scoped.operator.phrase_dropped
+            if relation is not Relation.FORWARD:
+                return drop._replace(kind=EditKind.CONDITION, relation=relation)
+            return drop.assumed(EditKind.CONDITION, is_safe=first.scoped.operator.name is not None)
+        is_safe = is_droppable(text, run, self.lexicon)
+        return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
 
     def _governs_the_rest(self, index: int) -> bool:
         """As "no" does in "ate no meat", which leaves "ate" unsaid."""
         word = self.text[index]
         if not word.scoped:
             return False
-        if word.kind == "marker":
+        if word.kind is OperatorKind.MARKER:
             return self._is_kept(word.scoped.head)
         direction = word.scoped.operator.scope.direction
-        is_harmless = direction == 1 or (direction == 0 and word.kind == "determiner")
+        is_harmless = direction == 1 or (direction == 0 and word.kind is OperatorKind.DETERMINER)
         return not is_harmless and any(map(self._is_kept, word.scoped.scope))
 
-    def _conjunct(self, run: range, top: int) -> Relation | None:
-        ends = _COORDINATORS.keys() & {self.text[run[0]].spelling, self.text[run[-1]].spelling}
+    def _coordinator(self, drop: Drop) -> str | None:
+        """The "and" or "or" that joins the run to what stays, if it is a conjunct."""
+        text, tree, run = self.text, self.text.tree, drop.words
+        ends = words.COORDINATORS & {text[run[0]].spelling, text[run[-1]].spelling}
         if len(run) > 1 and ends:
             # In "she said that A and B" or "if A, B and C", the last may not be asserted.
-            reports = (self.text.tree.has(self.text[index].token, ("ccomp",)) for index in run)
-            opener = self.text[run[0]]
-            is_supposed = opener.kind == "marker" and opener.name in ("if", "unless", "only if")
-            if self.text[run[-1]].spelling in ends and (is_supposed or any(reports)):
-                return None
-            return _COORDINATORS[ends.pop()] if len(ends) == 1 else None
+            reports = any(tree.has(text[index].token, ("ccomp",)) for index in run)
+            is_embedded = reports or text[run[0]].kind is OperatorKind.MARKER
+            return (
+                None
+                if len(ends) > 1 or (is_embedded and text[run[-1]].spelling in ends)
+                else min(ends)
+            )
         # An item of a list takes the list's coordinator.
-        tree, token = self.text.tree, self.text[top].token
-        after = self.text[run[-1]].stop
-        if tree.words[after : after + 1] == (",",) and run.stop < len(self.text):
-            later = [word for word in tree.words[after:] if word in _COORDINATORS]
-            is_parallel = self.text[run[0]].term.pos == self.text[run.stop].term.pos == VERB
-            if later and is_parallel:
-                return _COORDINATORS[later[0]]
+        token = text[drop.top].token
         first = tree.heads[token] if tree.relations[token] == "conj" else token
         items = tree.children(first, ("conj",))
         coordinators = [tree.words[cc] for item in items for cc in tree.children(item, ("cc",))]
-        if not coordinators or token == items[-1]:
+        if not coordinators or token == items[-1] or coordinators[-1] not in words.COORDINATORS:
             return None
-        is_whole = token != first or self.text.word_after(min(tree.subtree(items[0]))) == run.stop
-        return _COORDINATORS.get(coordinators[-1]) if is_whole else None
+        is_whole = token != first or text.word_after(min(tree.subtree(items[0]))) == run.stop
+        return coordinators[-1] if is_whole else None
+
+    def _conjunct(self, drop: Drop) -> Drop:
+        """What is said of Ann and Raj may hold only of the two together."""
+        text, tree = self.text, self.text.tree
+        token = text[drop.top].token
+        first = tree.heads[token] if tree.relations[token] == "conj" else token
+        is_collective = not words.COLLECTIVES.isdisjoint(tree.words)
+        if text[drop.top].term.pos == VERB or tree.is_clause(token):
+            return drop.assumed(
+                EditKind.CONJUNCT, is_safe=tree.is_clause(first) and not is_collective
+            )
+        has_number = any(text[index].is_number for index in self.kept)
+        if tree.relations[first] == "nsubj" and has_number and is_collective:
+            return drop._replace(kind=EditKind.CONJUNCT, relation=Relation.INDEPENDENCE)
+        is_spread = tree.relations[first] == "obj" or "both" in tree.words
+        return drop.assumed(
+            EditKind.CONJUNCT, is_safe=is_spread and not (is_collective or has_number)
+        )
 
     def _reports_the_rest(self, run: range) -> bool:
         """As "she claims that" does. A factive verb has been dealt with before this."""
         verbs = (self.text[index].token for index in run if self.text[index].head is None)
         clauses = (clause for verb in verbs for clause in self.text.tree.children(verb, ("ccomp",)))
-        return run.start == 0 and any(map(self._is_kept, clauses))
-
-    def _only_places(self, run: range) -> bool:
-        """Who is sitting in the park is in the park."""
-        verb, after = self.text[run[0]], self.text.words[run.stop : run.stop + 1]
-        return (
-            len(run) == 1
-            and verb.spelling in _DONE_IN_PLACE
-            and bool(after)
-            and after[0].spelling in _PLACES
-        )
-
-    def _only_classifies(self, run: range) -> bool:
-        """As in "a glass of milk", "fruit like figs", "her friend Kim" and "a chess game"."""
-        text, words = self.text, [self.text[index] for index in run]
-        link = next((i for i in run[1:] if text[i].spelling in ("of", "like", "as")), None)
-        if link is not None and run.stop < len(text):
-            if any(text[i].term.pos != ADJECTIVE for i in range(link + 1, run.stop)):
-                return False
-            noun, nouns = text[link - 1], (w for w in text.words[run.stop :][:3] if w.is_content)
-            is_portion = text[link].spelling == "of" and self.lexicon.is_portion(noun.term)
-            return is_portion or any(self._is_kind(named, noun) for named in nouns)
-        if run.stop < len(text) and text[run.stop].upos == "PROPN" and not text[run.stop].lead:
-            return text.tree.xpos[words[0].token] == "PRP$" and words[-1].term.pos == NOUN
-        if (
-            run.start - 1 in self.kept
-            and len(run) == 1
-            and words[0].is_content
-            and not words[0].lead
-        ):
-            before = text[run.start - 1]
-            is_named = before.scoped is not None and before.scoped.operator.names_its_kind
-            is_part_of_day = before.spelling in _DAYS and words[0].spelling in _PARTS_OF_DAY
-            return is_named or is_part_of_day or self._is_kind(before, words[0])
-        return False
-
-    def _is_kind(self, specific: Word, general: Word) -> bool:
-        return self.lexicon.is_kind(*(word.term._replace(pos=NOUN) for word in (specific, general)))
-
-    def _is_whole_modifier(self, run: range) -> bool:
-        """By the tree: the run hangs on words that stay, and none of them hangs on it."""
-        text = self.text
-        if any(child in self.kept for index in run for child in text.children[index]):
-            return False
-        tops = [text[top] for top in {self._top(index, run) for index in run}]
-        return all(
-            top.head is not None
-            and (top.role in _DETACHABLE_ROLES or text.tree.has(top.token, ("case",)))
-            for top in tops
-        )
+        return (run.start == 0 or run.stop == len(self.text)) and any(map(self._is_kept, clauses))
 
 
 def _as_range(indices: Iterator[int]) -> range:

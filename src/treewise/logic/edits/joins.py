@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from treewise.logic.alignment.align import Alignment
-from treewise.logic.edits.edits import Edit
+from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.edits.scales import compare
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.relations import Relation
@@ -19,7 +19,9 @@ def joined_edits(alignment: Alignment, edits: list[Edit]) -> Iterator[list[Edit]
 def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> list[Edit]:
     """Words that trade places change their roles, whatever the words' own relation."""
     replacements = [
-        edit for edit in edits if all(edit.runs) and edit.kind in ("word", "identifier")
+        edit
+        for edit in edits
+        if all(edit.runs) and edit.kind in (EditKind.WORD, EditKind.IDENTIFIER)
     ]
     words = {edit: alignment.words(edit.runs) for edit in replacements}
     swapped = [
@@ -30,7 +32,15 @@ def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> lis
     ]
     if not swapped:
         return edits
-    joint = replace(swapped[0], kind="roles", relation=None, granted=None, also=tuple(swapped[1:]))
+    joint = replace(
+        swapped[0],
+        kind=EditKind.ROLES,
+        relation=None,
+        basis=Basis.TABLE,
+        likely=None,
+        granted=None,
+        also=tuple(swapped[1:]),
+    )
     return _with(_as_comparison(alignment, joint, edits, lexicon), edits)
 
 
@@ -41,7 +51,9 @@ def _with(joint: Edit, edits: list[Edit]) -> list[Edit]:
 
 def _negations(edits: list[Edit]) -> list[Edit]:
     return [
-        edit for edit in edits if edit.kind == "negation" and edit.relation is Relation.NEGATION
+        edit
+        for edit in edits
+        if edit.kind is EditKind.NEGATION and edit.relation is Relation.NEGATION
     ]
 
 
@@ -56,7 +68,7 @@ def _duals(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
                     a.match, b.match, negated=(negation.side == 0, negation.side == 1)
                 )
                 yield Edit(
-                    kind="quantifier",
+                    kind=EditKind.QUANTIFIER,
                     runs=pair,
                     top=pair.premise[-1],
                     relation=relation,
@@ -84,7 +96,9 @@ def _conditions(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
             if is_if_not or is_only_if:
                 joint = marker if is_if_not else replace(other, also=(marker,))
                 also = (other,) if is_if_not else (marker,)
-                yield replace(joint, kind="condition", relation=Relation.EQUIVALENCE, also=also)
+                yield replace(
+                    joint, kind=EditKind.CONDITION, relation=Relation.EQUIVALENCE, also=also
+                )
 
 
 def _negates(alignment: Alignment, edit: Edit, side: int) -> bool:
@@ -106,11 +120,14 @@ def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon:
         e for e in edits if all(e.runs) and min(places) < e.top < than and e.top not in places
     ]
     if not degrees:
-        return replace(swap, kind="comparison", relation=Relation.ALTERNATION)
+        return replace(swap, kind=EditKind.COMPARISON, relation=Relation.ALTERNATION)
     if len(degrees) == 1 and lexicon.are_opposite_degrees(
         *(word.spelling for word in alignment.words(degrees[0].runs))
     ):
         return replace(
-            swap, kind="comparison", relation=Relation.EQUIVALENCE, also=(*swap.also, *degrees)
+            swap,
+            kind=EditKind.COMPARISON,
+            relation=Relation.EQUIVALENCE,
+            also=(*swap.also, *degrees),
         )
     return swap

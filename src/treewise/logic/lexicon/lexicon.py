@@ -11,9 +11,7 @@ from treewise.logic.lexicon.facts import EXCLUDES, KIND_OF, SAME_AS, Fact
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet, bundled_wordnet
 from treewise.logic.relations import Relation
 
-# A rare sense counts only for a word this close above it, which shows that the sense was meant.
-_RARE_SENSE_REACH = 2
-_MAX_REMEMBERED = 50_000
+MAX_REMEMBERED = 50_000
 _UNDOING = ("un", "dis", "non", "non-")
 _EVERYTHING = "thing"
 
@@ -30,11 +28,8 @@ class Term(NamedTuple):
 
 class _Meaning(NamedTuple):
     own: frozenset[Node]
-    rare: frozenset[Node]
     above: frozenset[Node]  # with `own`
-    above_rare: frozenset[Node]
     opposites: frozenset[Node]
-    classes: frozenset[Node]  # those above it whose kinds exclude one another
     # For each exclusive group that it falls under, the members that it falls under.
     groups: dict[int, frozenset[Node]]
 
@@ -49,25 +44,47 @@ class Lexicon:
         everyday = read_table("everyday")
         for members in everyday["exclusive"]:
             self._add_group(members)
+        facts = list(facts)
+        self._without_facts = Lexicon() if facts else self
         for fact in (*_everyday_facts(everyday), *facts):
             self._add(fact)
-        self._portions = frozenset[str](everyday["portions"])
-        classes = everyday["exclusive_names"]
-        self._name_classes = [set(self.wordnet.common_senses(name, NOUN)) for name in classes]
-        self._exclusive_classes = {
-            sense
-            for name in everyday["exclusive_kinds"]
-            for sense in self.wordnet.common_senses(name, NOUN)[:1]
-        }
-        self._meaning = lru_cache(_MAX_REMEMBERED)(self._look_up)
-        self.relate = lru_cache(_MAX_REMEMBERED)(self._relate_terms)
+        self._meaning = lru_cache(MAX_REMEMBERED)(self._look_up)
+        self.relate = lru_cache(MAX_REMEMBERED)(self._relate_terms)
 
     def knows(self, term: Term) -> bool:
         return any(f in self._terms or self.wordnet.common_senses(f, term.pos) for f in term.forms)
 
-    def is_portion(self, term: Term) -> bool:
-        """Whether "a ... of X" is still X."""
-        return not self._portions.isdisjoint(term.forms)
+    def is_common_word(self, word: str) -> bool:
+        """Whether it means something in lower case, as "polish" does and "paris" does not."""
+        senses = (
+            s for pos in (NOUN, VERB, ADJECTIVE) for s in self.wordnet.common_senses(word, pos)
+        )
+        return not self.wordnet.capitalised.issuperset(senses)
+
+    def is_agent(self, term: Term) -> bool:
+        return any(self.is_mainly(term, kind) for kind in ("person", "people", "social group"))
+
+    def is_concrete(self, term: Term) -> bool:
+        return any(self.is_mainly(term, kind) for kind in ("physical entity", "time period"))
+
+    def needs_a_fact(self, first: Term, second: Term, *, as_places: bool) -> bool:
+        """Whether their relation comes from one of the user's facts."""
+        relations = {
+            lexicon.relate(first, second, as_places=as_places)
+            for lexicon in (self, self._without_facts)
+        }
+        return len(relations) > 1
+
+    def holds_in_every_sense(self, first: Term, second: Term, *, as_places: bool) -> bool:
+        """Whether one is a kind of the other, whichever of its common senses is meant."""
+        return any(
+            all(
+                self._above([sense], specific.pos, as_places=as_places)
+                & self._meaning(general, general.pos, as_places).own
+                for sense in self._senses(specific)
+            )
+            for specific, general in ((first, second), (second, first))
+        )
 
     def are_opposite_degrees(self, first: str, second: str) -> bool:
         """As "taller" and "shorter" are."""
@@ -81,10 +98,10 @@ class Lexicon:
     def is_kind(self, specific: Term, general: Term) -> bool:
         return self.relate(specific, general) in (Relation.FORWARD, Relation.EQUIVALENCE)
 
-    def is_mainly(self, specific: Term, general: Term) -> bool:
-        """By its first sense alone: a user is a person, though a cat may be one too."""
-        senses = self._senses(specific)[0][:1]
-        return not self._above(senses, NOUN).isdisjoint(self._senses(general)[0])
+    def is_mainly(self, term: Term, kind: str) -> bool:
+        """By first senses alone: a user is a person, though a cat may be one too."""
+        above = self._above(self._senses(term._replace(pos=NOUN))[:1], NOUN)
+        return not above.isdisjoint(self.wordnet.common_senses(kind, NOUN)[:1])
 
     def _relate_terms(
         self, first: Term, second: Term, *, as_places: bool = False
@@ -130,15 +147,14 @@ class Lexicon:
                     self._parents[sense].append(term)
         return term
 
-    def _senses(self, term: Term) -> tuple[list[int], list[int]]:
-        """The common senses and the rare ones. Turkey is no bird, nor Apple a fruit."""
+    def _senses(self, term: Term) -> list[int]:
+        """The common ones. For a name, those with a capital: Turkey is no bird."""
         wordnet = self.wordnet
         common = [sense for form in term.forms for sense in wordnet.common_senses(form, term.pos)]
-        rare = [sense for form in term.forms for sense in wordnet.rare_senses(form, term.pos)]
         if not term.is_name:
-            return common, rare
-        named = [sense for sense in common if sense in wordnet.capitalised]
-        return named or [sense for sense in rare if sense in wordnet.capitalised], []
+            return common
+        rare = [sense for form in term.forms for sense in wordnet.rare_senses(form, term.pos)]
+        return [sense for sense in (*common, *rare) if sense in wordnet.capitalised][:1]
 
     def _look_up(self, term: Term, pos: str, as_places: bool) -> _Meaning:
         wordnet, term = self.wordnet, term._replace(pos=pos)
@@ -146,8 +162,7 @@ class Lexicon:
         if term.pos != ADJECTIVE and not self.knows(term):
             bases = (base for form in term.forms for base in wordnet.base_forms(form, term.pos))
             term = term._replace(forms=(*term.forms, *bases))
-        senses, rare_senses = self._senses(term)
-        rare = frozenset(rare_senses)
+        senses = self._senses(term)
         homelands = [place for sense in senses for place in wordnet.homelands.get(sense, ())]
         own = frozenset[Node]([*term.forms, *senses, *(f"of {place}" for place in homelands)])
         above = self._above(own, term.pos, as_places=as_places)
@@ -157,31 +172,23 @@ class Lexicon:
         for node in above:
             for group in self._groups.get(node, ()):
                 groups[group] |= {node}
-        for name in wordnet.named.intersection(homelands or senses):
-            kinds = self._above([name], NOUN)
-            for index, name_class in enumerate(self._name_classes):
-                groups[-1 - index] |= {name} if kinds & name_class else set()
         return _Meaning(
             own=own,
-            rare=rare,
             above=above,
-            above_rare=self._above(rare, term.pos, reach=_RARE_SENSE_REACH),
             opposites=frozenset(
                 opposite
                 for sense in (senses if term.pos == VERB else above)
                 if isinstance(sense, int)
                 for opposite in wordnet.antonyms.get(sense, ())
             ),
-            classes=frozenset(self._exclusive_classes & (self._above(senses[:1], NOUN) - own)),
-            groups={group: members for group, members in groups.items() if members},
+            groups=groups,
         )
 
     def _above(
-        self, start: Iterable[Node], pos: str, *, as_places: bool = False, reach: int = 99
+        self, start: Iterable[Node], pos: str, *, as_places: bool = False
     ) -> frozenset[Node]:
-        seen = frontier = frozenset(start)
-        spelled = frontier
-        for _ in range(reach):
+        spelled = seen = frontier = frozenset(start)
+        while frontier:
             parents: set[Node] = set()
             for node in frontier:
                 parents.update(self._parents.get(node, ()))
@@ -190,28 +197,19 @@ class Lexicon:
                     parents.update(self.wordnet.regions.get(node, ()) if as_places else ())
                 elif node not in spelled:
                     parents.update(self.wordnet.common_senses(node, pos)[:1])
-            if not (frontier := frozenset(parents) - seen):
-                break
+            frontier = frozenset(parents) - seen
             seen |= frontier
         return seen
 
 
 def _relate(a: _Meaning, b: _Meaning) -> Relation | None:
     within, contains = not a.above.isdisjoint(b.own), not b.above.isdisjoint(a.own)
-    if not (within or contains):
-        if a.opposites & b.own or b.opposites & a.own or _in_one_group(a, b):
-            return Relation.ALTERNATION
-        within, contains = _is_under_by_a_rare_sense(a, b), _is_under_by_a_rare_sense(b, a)
-        if a.classes & b.classes and not (within or contains):
-            return Relation.ALTERNATION
-    if within and contains:
-        return Relation.EQUIVALENCE
-    return Relation.FORWARD if within else Relation.REVERSE if contains else None
-
-
-def _is_under_by_a_rare_sense(a: _Meaning, b: _Meaning) -> bool:
-    """One of the two words may be taken in a rare sense, but never both."""
-    return bool(a.above_rare & b.own or (a.above & b.rare) - a.own)
+    if within:
+        return Relation.EQUIVALENCE if contains else Relation.FORWARD
+    if contains:
+        return Relation.REVERSE
+    are_opposed = a.opposites & b.own or b.opposites & a.own or _in_one_group(a, b)
+    return Relation.ALTERNATION if are_opposed else None
 
 
 def _undoes(first: Term, second: Term) -> bool:

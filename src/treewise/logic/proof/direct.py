@@ -6,73 +6,134 @@ from typing import NamedTuple
 
 from treewise.logic.alignment.align import Alignment, alignments
 from treewise.logic.analysis.sentence import SentencePair
-from treewise.logic.edits.edits import Edit, find_edits
-from treewise.logic.edits.joins import joined_edits, with_swaps
+from treewise.logic.edits.edit import Basis, Edit, EditKind
+from treewise.logic.edits.find import find_edits
+from treewise.logic.edits.joins import joined_edits
+from treewise.logic.evidence import NO_EVIDENCE, PROVED, Evidence, Question
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.proof.overlap import is_close
+from treewise.logic.proof.asking import as_written, questions_for
 from treewise.logic.proof.projection import Projector
 from treewise.logic.proof.reasons import describe_condition, describe_step
+from treewise.logic.proof.reliability import (
+    is_close,
+    is_logical,
+    is_reliable_neutral,
+    is_under_an_operator,
+)
 from treewise.logic.proof.search import OutOfStepsError, ProofStep, in_text_order, search
 from treewise.logic.relations import Relation
 from treewise.results import Proof, Verdict
 
 MAX_EDITS = 16
-PROVED = ("entailment", "contradiction")
-UNALIGNED = Proof(verdict="cannot tell", is_close=False)
+_MAX_GUESSES = 2
 
 
 class _Attempt(NamedTuple):
     alignment: Alignment
     edits: list[Edit]
 
+    @property
+    def unknown(self) -> list[Edit]:
+        return [edit for edit in self.edits if not edit.relation]
 
-def prove_directly(texts: SentencePair, lexicon: Lexicon) -> Proof:
+
+def prove_directly(texts: SentencePair, lexicon: Lexicon) -> Evidence:
     attempts = []
     try:
         for attempt in _attempts(texts, lexicon):
             attempts.append(attempt)
-            if proof := _proof(attempt):
-                return proof
-        return _no_proof(attempts[0]) if attempts else UNALIGNED
+            if evidence := _prove(attempt):
+                return evidence
+        if not attempts or not is_close(*attempts[0]):
+            return NO_EVIDENCE
+        return _prove_by_guessing(attempts[0]) or _no_proof(attempts[0])
     except OutOfStepsError:
-        return replace(UNALIGNED, rules_out_entailment=True, hazard="the search was cut short")
+        return Evidence(replace(NO_EVIDENCE.proof, hazard="the search was cut short"))
 
 
 def _attempts(texts: SentencePair, lexicon: Lexicon) -> Iterator[_Attempt]:
     for alignment in alignments(texts, lexicon):
-        edits = with_swaps(alignment, find_edits(alignment, lexicon), lexicon)
-        for grouping in (edits, *joined_edits(alignment, edits)):
-            yield _Attempt(alignment, grouping)
+        if len(edits := find_edits(alignment, lexicon)) <= MAX_EDITS:
+            for grouping in (edits, *joined_edits(alignment, edits)):
+                yield _Attempt(alignment, grouping)
 
 
-def _proof(attempt: _Attempt) -> Proof | None:
-    if len(attempt.edits) > MAX_EDITS or not all(edit.relation for edit in attempt.edits):
+def _prove(attempt: _Attempt) -> Evidence | None:
+    if attempt.unknown:
         return None
     projector = Projector(*attempt)
-    if (moves := search(projector, goal=True, shares_reference=False)) is not None:
-        return _record(attempt, "entailment", moves)
-    # "If it rains, we cancel" leaves open that we do not cancel.
-    dropped = (e for e in attempt.edits if e.kind == "condition" and not e.runs.hypothesis)
-    if any(edit.relation is not Relation.FORWARD for edit in dropped):
-        return None
-    for shares_reference in (False, True):
-        if (moves := search(projector, goal=False, shares_reference=shares_reference)) is not None:
-            return _record(attempt, "contradiction", moves)
+    if (steps := search(projector, goal=True, shares_reference=False)) is not None:
+        return _evidence(attempt, "entailment", steps)
+    for shares_reference in (False, True) if _may_conflict(attempt) else ():
+        if (steps := search(projector, goal=False, shares_reference=shares_reference)) is not None:
+            return _evidence(attempt, "contradiction", steps)
     return None
 
 
-def _no_proof(attempt: _Attempt) -> Proof:
-    if len(attempt.edits) > MAX_EDITS or not is_close(*attempt):
-        return UNALIGNED
-    moves = in_text_order(Projector(*attempt))
-    unknown = [edit for edit in attempt.edits if not edit.relation]
-    proof = _record(attempt, "cannot tell" if unknown else "neutral", moves)
-    return replace(proof, condition=_condition(attempt, unknown[0])) if len(unknown) == 1 else proof
+def _may_conflict(attempt: _Attempt) -> bool:
+    """Whether the texts speak of the same thing, unlike "the front door" and "the garage door"."""
+    hypothesis = attempt.alignment.texts[1]
+    gaps = [edit for edit in attempt.edits if not all(edit.runs)]
+    # "If it rains, we cancel" leaves open that we do not cancel.
+    conditions = (e for e in gaps if e.kind is EditKind.CONDITION and e.runs.premise)
+    if any(edit.relation is not Relation.FORWARD for edit in conditions):
+        return False
+    phrases = [edit for edit in gaps if edit.basis is Basis.ASSUMPTION]
+    added = [edit.top for edit in phrases if edit.runs.hypothesis]
+    is_quantified = any(
+        edit.kind is EditKind.QUANTIFIER and is_logical(attempt.alignment, edit)
+        for edit in attempt.edits
+    )
+    is_exchange = 0 < len(added) < len(phrases)
+    return is_quantified or not (is_exchange or any(map(hypothesis.is_in_subject, added)))
+
+
+def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
+    """Where operators would mislead a network, it is asked about the unknown edits alone."""
+    alignment, unknown = attempt.alignment, attempt.unknown
+    if not 0 < len(unknown) <= _MAX_GUESSES or not any(
+        is_logical(alignment, e) for e in attempt.edits
+    ):
+        return None
+    guesses = {edit: _guess(alignment, edit) for edit in unknown}
+    edits = [
+        replace(e, relation=guesses[e], basis=Basis.ASSUMPTION) if e in guesses else e
+        for e in attempt.edits
+    ]
+    guessed = _Attempt(alignment, edits)
+    if not (evidence := _prove(guessed)):
+        neutral = _no_proof(guessed)
+        return neutral if neutral.is_decisive else None
+    if evidence.proof.verdict != "entailment" or not all(
+        is_under_an_operator(alignment, e) for e in unknown
+    ):
+        return evidence
+    return evidence._replace(
+        otherwise=replace(_no_proof(attempt).proof, verdict="neutral", rules_out_entailment=True)
+    )
+
+
+def _guess(alignment: Alignment, edit: Edit) -> Relation | None:
+    """The likely relation or, for two unrelated words, the one that would keep the text true."""
+    if edit.likely or edit.kind is not EditKind.WORD or not is_under_an_operator(alignment, edit):
+        return edit.likely
+    old, new = alignment.words(edit.runs)
+    needed = {1: Relation.FORWARD, -1: Relation.REVERSE, 0: Relation.EQUIVALENCE}[old.direction]
+    return needed if old.is_content and new.is_content else None
+
+
+def _no_proof(attempt: _Attempt) -> Evidence:
+    steps = in_text_order(Projector(*attempt))
+    if not (unknown := attempt.unknown):
+        is_reliable = is_reliable_neutral(attempt.alignment, steps)
+        return Evidence(_record(attempt, "neutral", steps), is_decisive=is_reliable)
+    condition = _condition(attempt, unknown[0]) if len(unknown) == 1 else None
+    return Evidence(replace(_record(attempt, "cannot tell", steps), condition=condition))
 
 
 def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
     """The one fact that would complete a proof."""
-    is_lexical = unknown.kind == "word" and all(
+    is_lexical = unknown.kind is EditKind.WORD and all(
         w.is_content for w in attempt.alignment.words(unknown.runs)
     )
     for guess in (Relation.FORWARD, Relation.REVERSE) if is_lexical else ():
@@ -82,11 +143,23 @@ def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
     return None
 
 
-def _record(attempt: _Attempt, verdict: Verdict, moves: list[ProofStep]) -> Proof:
-    assumptions = [assumption for move in moves for assumption in move.projection.assumptions]
+def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Evidence:
+    """A pair with no logic in it is its own question, which also checks the parse."""
+    alignment = attempt.alignment
+    needs_logic = any(e.basis is Basis.FACT or is_logical(alignment, e) for e in attempt.edits)
+    old, new = ([w for w in text.tree.words if w[0].isalnum()] for text in alignment.texts)
+    questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
+    if not needs_logic and old != new:
+        premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
+        questions = (Question(premise, hypothesis, verdict),)
+    return Evidence(_record(attempt, verdict, steps), questions, is_decisive=True)
+
+
+def _record(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Proof:
+    assumptions = [assumption for step in steps for assumption in step.projection.assumptions]
     return Proof(
         verdict=verdict,
-        rules_out_entailment=verdict != "entailment",
-        steps=[describe_step(attempt.alignment.texts, move) for move in moves],
+        rules_out_entailment=verdict in ("contradiction", "neutral"),
+        steps=[describe_step(attempt.alignment.texts, step) for step in steps],
         assumptions=list(dict.fromkeys(assumptions if verdict in PROVED else ())),
     )

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.constructions import ASIDE, DISJUNCTION
+from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.polarity import Argument, direction
 from treewise.logic.analysis.sentence import MarkedSentence
-from treewise.logic.edits.edits import SHARED_REFERENCE, Edit
+from treewise.logic.edits.edit import SHARED_REFERENCE, Edit, EditKind
 from treewise.logic.relations import Relation
 
 EXISTENCE = "the things that a quantifier ranges over exist"
@@ -36,10 +37,8 @@ class _Placed(NamedTuple):
         operator = scoped.operator
         if operator is ASIDE:
             return True
-        is_one = tree.words[scoped.match.start] in ("a", "an", "one") or not tree.is_plural(
-            scoped.head
-        )
-        return operator.bounds == "bare" or operator.definite or (operator.names_one and is_one)
+        is_one = tree.words[scoped.match.start] == "one" or not tree.is_plural(scoped.head)
+        return operator.is_article and (is_one or not operator.names_one)
 
 
 class _Layer(NamedTuple):
@@ -111,22 +110,33 @@ class Projector:
                 continue
             projected = argument.usual_signature.project(projected)
             operator = argument.operator
-            if projected.excludes and operator.kind == "determiner" and not operator.definite:
+            if (
+                projected.excludes
+                and operator.kind is OperatorKind.DETERMINER
+                and not operator.definite
+            ):
                 projected = given_existence(place, projected)
             assumptions += [argument.reading.assumes] if argument.reading else []
-        causes = [p.words for _, p in active if p.argument.usual_signature.direction != 1]
+        causes = [
+            p.words
+            for _, p in active
+            if p.argument.usual_signature.direction != 1 and not _is_wordless(p.argument)
+        ]
         return Projection(relation, projected, sign, causes, list(dict.fromkeys(assumptions)))
 
     def _needs_existence(self, edit: Edit, relation: Relation) -> bool:
         """From "every" to "some" or to "no" is a step only if there is something to count."""
-        if edit.kind != "quantifier" or relation in (Relation.EQUIVALENCE, Relation.NEGATION):
+        if edit.kind is not EditKind.QUANTIFIER or relation in (
+            Relation.EQUIVALENCE,
+            Relation.NEGATION,
+        ):
             return False
         sides = zip(self._alignment.texts, edit.runs, strict=True)
         operators = (
             scoped.operator for text, run in sides if run and (scoped := text[run[-1]].scoped)
         )
         return any(
-            operator.kind == "determiner"
+            operator.kind is OperatorKind.DETERMINER
             and not (operator.definite or operator.bounds)
             and (edit.also or operator.restrictor.direction != operator.scope.direction)
             for operator in operators
@@ -197,7 +207,7 @@ class Projector:
         if anchor is None:
             return []
         partner = other[partners[anchor]]
-        is_outside = text[edit.top].kind == "determiner" and anchor != edit.top
+        is_outside = text[edit.top].kind is OperatorKind.DETERMINER and anchor != edit.top
         arguments = (argument for argument in partner.context if not _is_wordless(argument))
         return [
             argument
@@ -209,4 +219,4 @@ class Projector:
 def _is_wordless(argument: Argument) -> bool:
     """No edit removes such a construction, since it has no word of its own."""
     operator = argument.operator
-    return operator.kind == "construction" and operator is not DISJUNCTION
+    return operator.kind is OperatorKind.CONSTRUCTION and operator is not DISJUNCTION

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from treewise.logic.analysis.sentence import SentencePair
-from treewise.logic.edits.edits import Edit
+from treewise.logic.edits.edit import Edit, EditKind
+from treewise.logic.evidence import Question
 from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import MARKS, Relation
@@ -18,24 +19,25 @@ _FACTS = {
     Relation.ALTERNATION: "{old} excludes {new}",
 }
 _EFFECTS = {
-    Relation.EQUIVALENCE: "says the same",
-    Relation.FORWARD: "says less",
-    Relation.REVERSE: "says more",
-    Relation.NEGATION: "says the opposite",
-    Relation.ALTERNATION: "says something incompatible",
-    Relation.COVER: "says something else",
-    Relation.INDEPENDENCE: "says something else",
+    Relation.EQUIVALENCE: "keeps the meaning",
+    Relation.FORWARD: "claims nothing new",
+    Relation.REVERSE: "claims more than was said",
+    Relation.NEGATION: "reverses the meaning",
+    Relation.ALTERNATION: "rules out what was said",
+    Relation.COVER: "claims something else",
+    Relation.INDEPENDENCE: "claims something else",
 }
+_OPENINGS = {"entailment": "Follows", "contradiction": "Contradicts", "neutral": "Does not follow"}
 
 
-def describe_step(texts: SentencePair, move: ProofStep) -> Step:
-    edit, projection = move.edit, move.projection
+def describe_step(texts: SentencePair, step: ProofStep) -> Step:
+    edit, projection = step.edit, step.projection
     old, new = _phrases(texts, edit)
     fact = None
-    if edit.kind == "word" and old and new and projection.relation in _FACTS:
+    if edit.kind is EditKind.WORD and old and new and projection.relation in _FACTS:
         fact = _FACTS[projection.relation].format(old=_quote(old.text), new=_quote(new.text))
-    step = Step(
-        kind=edit.kind,
+    described = Step(
+        kind=edit.kind.value,
         old=old,
         new=new,
         relation=projection.relation.value if edit.relation else None,
@@ -43,18 +45,30 @@ def describe_step(texts: SentencePair, move: ProofStep) -> Step:
         operators=projection.operators,
         fact=fact,
         projected=projection.projected.value if edit.relation else None,
-        truth=move.truth,
+        truth=step.truth,
+        basis=edit.basis.value if edit.relation else None,
     )
-    return replace(step, description=_effect(step))
+    return replace(described, description=_effect(described))
 
 
-def describe_condition(texts: SentencePair, edit: Edit, relation: Relation) -> str:
-    """As in "a MacBook is a kind of laptop"."""
+def describe_condition(texts: SentencePair, edit: Edit, relation: Relation) -> str | None:
+    """As in "a MacBook is a kind of laptop". Nothing is a kind of Bob."""
     sides = (0, 1) if relation is Relation.FORWARD else (1, 0)
+    if (
+        texts[sides[1]].phrase(edit.runs[sides[1]]).istitle()
+        and texts[sides[1]][edit.runs[sides[1]][-1]].upos == "PROPN"
+    ):
+        return None
     (specific, is_noun), (general, _) = (_dictionary_form(texts, edit, side) for side in sides)
     if not is_noun:
         return f"{_quote(specific)} implies {_quote(general)}"
     return f"{'an' if specific[0] in 'aeiouAEIOU' else 'a'} {specific} is a kind of {general}"
+
+
+def describe_doubt(question: Question) -> str:
+    link = "rules out" if question.expected == "contradiction" else "gives"
+    first, second = (_quote(text.text.rstrip(".")) for text in question[:2])
+    return f"the network doubts that {first} {link} {second}"
 
 
 def give_reason(proof: Proof) -> str:
@@ -74,23 +88,18 @@ def _reason(proof: Proof) -> str:
     if proof.hazard:
         return f"No proof found: {proof.hazard}."
     if not proof.is_close:
-        return "No proof found: the texts differ too much to align."
+        return "No proof found: the texts differ in too many words."
     if proof.verdict == "cannot tell":
         if proof.condition:
             return f"No proof found; it follows if {proof.condition}."
         unknown = [step for step in proof.steps if step.relation is None]
-        if not unknown:
-            return "No proof found in any one sentence."
         return f"No proof found: {_list([step.description for step in unknown])}."
     telling = [s for s in proof.steps if s.projected != Relation.EQUIVALENCE] or proof.steps
     if proof.verdict == "neutral":
         telling = [step for step in telling if step.projected != Relation.FORWARD] or telling
     elif proof.verdict == "contradiction":
         telling = [s for s in telling if Relation(s.projected or "").excludes]
-    opening = {"entailment": "Follows", "contradiction": "Contradicts"}.get(
-        proof.verdict, "Shown not to follow"
-    )
-    return f"{opening}: {_list([s.description for s in telling]) or 'the two say the same'}."
+    return f"{_OPENINGS[proof.verdict]}: {_list([s.description for s in telling]) or 'the two say the same'}."
 
 
 def _phrases(texts: SentencePair, edit: Edit) -> list[Phrase | None]:
@@ -135,9 +144,9 @@ def _action(step: Step) -> str:
 def _effect(step: Step) -> str:
     if step.projected is None:
         return f"{_action(step)} has no known effect"
-    place = f" under {' and '.join(map(_quote, step.operators))}" if step.operators else ""
+    cause = f", because of {' and '.join(map(_quote, step.operators))}" if step.operators else ""
     fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
-    return f"{_action(step)}{place} {_EFFECTS[Relation(step.projected)]}{fact}"
+    return f"{_action(step)}{fact} {_EFFECTS[Relation(step.projected)]}{cause}"
 
 
 def _list(clauses: list[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from treewise.logic.edits.edits import Edit
+from treewise.logic.edits.edit import Edit
 from treewise.logic.proof.projection import Done, Projection, Projector
 
 # A count of steps bounds the time as a clock would, and gives the same answer on every machine.
@@ -21,14 +21,14 @@ class OutOfStepsError(Exception):
 
 
 def search(projector: Projector, *, goal: bool, shares_reference: bool) -> list[ProofStep] | None:
-    """Moves that lead from the true premise to a hypothesis whose truth is `goal`."""
+    """Steps that lead from the true premise to a hypothesis whose truth is `goal`."""
     edits = projector.edits
     # An edit that no other touches has one effect at any time, so its place is not searched.
     untangled = [edit for edit in edits if not projector.is_tangled(edit)]
     seen: set[tuple[Done, bool]] = set()
     n_steps = 0
 
-    def moves(done: Done, truth: bool) -> Iterator[ProofStep]:
+    def steps(done: Done, truth: bool) -> Iterator[ProofStep]:
         nonlocal n_steps
         for edit in (edit for edit in edits if edit not in done):
             if (n_steps := n_steps + 1) > MAX_STEPS:
@@ -46,10 +46,10 @@ def search(projector: Projector, *, goal: bool, shares_reference: bool) -> list[
         if (done, truth) in seen:
             return None
         seen.add((done, truth))
-        for move in moves(done, truth):
-            if (rest := extend(done | {move.edit}, bool(move.truth))) is not None:
-                return [move, *rest]
-            if goal and move.edit in untangled and move.truth == truth:
+        for step in steps(done, truth):
+            if (rest := extend(done | {step.edit}, bool(step.truth))) is not None:
+                return [step, *rest]
+            if goal and step.edit in untangled and step.truth == truth:
                 break
         return None
 
@@ -58,12 +58,12 @@ def search(projector: Projector, *, goal: bool, shares_reference: bool) -> list[
 
 def in_text_order(projector: Projector) -> list[ProofStep]:
     """The edits one after another, to show where the truth is lost when no order keeps it."""
-    moves: list[ProofStep] = []
+    steps: list[ProofStep] = []
     truth: bool | None = True
     for edit in projector.edits:
         projection = projector.project(
-            edit, frozenset(m.edit for m in moves), shares_reference=False
+            edit, frozenset(s.edit for s in steps), shares_reference=False
         )
         truth = None if truth is None else projection.projected.truth_after(truth)
-        moves.append(ProofStep(edit, projection, truth))
-    return moves
+        steps.append(ProofStep(edit, projection, truth))
+    return steps

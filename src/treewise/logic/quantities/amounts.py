@@ -49,6 +49,7 @@ _MOMENTS = [
         r"(?P<hour>1[0-2]|0?[1-9])(?::(?P<minute>[0-5][0-9]))? (?P<half>[ap])(?:m|\.m\.)",
         r"(?P<hour>2[0-3]|[01]?[0-9]):(?P<minute>[0-5][0-9])",
         r"(?P<year>(?:19|20)[0-9]{2})",
+        _MONTH,
     )
 ]
 _LONGEST_MOMENT = 6
@@ -75,6 +76,10 @@ class Amount(NamedTuple):
     def end(self) -> Fraction:
         """The last day of a month or a year. Any other amount is its own end."""
         return self.value + self.days - 1 if self.days and not self.unit else self.value
+
+    @property
+    def is_moment(self) -> bool:
+        return bool(self.tag) and not self.unit
 
     @property
     def is_count(self) -> bool:
@@ -108,7 +113,7 @@ def read_amount(words: Sequence[str], start: int) -> Amount | None:
 
 def read_moment(words: Sequence[str], start: int) -> Amount | None:
     """A date or a time of day. A month or a year starts on its first day."""
-    if not any(word[0].isdigit() for word in words[start : start + 2]):
+    if not any(word[0].isdigit() or word in _MONTH_NUMBERS for word in words[start : start + 2]):
         return None
     window = " ".join(words[start : start + _LONGEST_MOMENT])
     if not (match := next(filter(None, (pattern.match(window) for pattern in _MOMENTS)), None)):

@@ -14,6 +14,7 @@ _VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
 MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 # A leading zero marks a code, not a number. The cap keeps the conversion cheap.
 _DIGITS = re.compile(r"(?:0|[1-9][0-9]{0,17}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5})(?:\.[0-9]{1,18})?")
+_FRACTION = re.compile(r"1/[2348]|2/3|3/4|[357]/8")  # others may be dates
 
 
 class Number(NamedTuple):
@@ -26,14 +27,18 @@ def is_numeral(word: str) -> bool:
 
 
 def read_number(words: Sequence[str], start: int) -> Number | None:
-    """The longest number that starts at `start`: "1,500", "2.5 million" or "twenty - one"."""
+    """The longest number that starts at `start`: "1,500", "2.5k", "1 1/2" or "twenty - one"."""
     total = group = Fraction(0)
     room = 100  # the next word must be worth less than this, so that "two three" is two numbers
     number = None
     for position in range(start, len(words)):
         word, is_first = words[position], position == start
-        if is_first and _DIGITS.fullmatch(word):
+        if is_first and (_DIGITS.fullmatch(word) or _FRACTION.fullmatch(word)):
             group, room = Fraction(word.replace(",", "")), 0
+        elif _FRACTION.fullmatch(word) and position == start + 1 and not room:
+            group += Fraction(word)
+        elif word == "k" and position == start + 1 and not room:
+            group *= 1000
         elif word in _VALUES and _VALUES[word] < room:
             group += _VALUES[word]
             room = 10 if _VALUES[word] >= 20 else 0

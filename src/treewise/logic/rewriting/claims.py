@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from treewise.logic.analysis.tree import Tree, tree_of
+from treewise.logic.english.words import INDEFINITE_ARTICLES, POSSESSIVES
+from treewise.logic.evidence import Question
 from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.proof.asking import as_written
+from treewise.logic.rewriting.discourse import asserted_sentences
 from treewise.logic.rewriting.pronouns import antecedents
 from treewise.logic.rewriting.reparse import second_parse
 from treewise.logic.rewriting.templates import Piece, restate
@@ -18,7 +22,6 @@ from treewise.syntax.tokeniser import Token
 MAX_RESTATED_TOKENS = 60
 _MAX_RESTATEMENTS = 12
 _ATTACHED = frozenset(".,;:?!)%") | {"'s"}
-_POSSESSIVES = ("his", "her", "its", "their")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Claim:
     Attributes:
         source: The user's sentence that it comes from, if their text has several.
         origins: For a restatement, each token with its offsets in the user's text.
+        questions: Whether the sentences around it leave it standing.
     """
 
     parse: DependencyTree
@@ -35,6 +39,7 @@ class Claim:
     source: Phrase | None = None
     origins: tuple[Token, ...] = ()
     assumptions: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
 
     @classmethod
     def of(cls, parse: DependencyTree) -> "Claim":
@@ -102,16 +107,17 @@ class Claim:
 
 
 def sentences_of(text: Claim, lexicon: Lexicon) -> list[Claim]:
-    """Each sentence as it is, and with its pronouns filled in. Quotations are only reported."""
+    """Each sentence that the text asserts, as it is and with its pronouns filled in."""
     if text.parse.heads.count(ROOT) == 1:
         return []
-    claims: list[Claim] = []
-    n_quotes = 0
-    for sentence in text.parse.sentences():
-        is_quoted, n_quotes = n_quotes % 2, n_quotes + sentence.norms.count('"')
-        if not is_quoted:
-            claim = Claim(sentence, text.user_text, _phrase(text.user_text, sentence.tokens))
-            claims += [claim, *(_with_antecedents(claims[-1], claim, lexicon) if claims else ())]
+    sentences, claims = text.parse.sentences(), list[Claim]()
+    for index in asserted_sentences(list(map(tree_of, sentences)), lexicon):
+        sentence, around = sentences[index], sentences[max(index - 1, 0) : index + 2]
+        own = [Claim(sentence, text.user_text, _phrase(text.user_text, sentence.tokens))]
+        if claims and claims[-1].source == _phrase(text.user_text, around[0].tokens):
+            own += _with_antecedents(claims[-1], own[0], lexicon)
+        context = as_written(text.parse, [token for each in around for token in each.tokens])
+        claims += [replace(c, questions=(Question(context, as_written(c.parse)),)) for c in own]
     return claims
 
 
@@ -135,11 +141,11 @@ def _with_antecedents(before: Claim, claim: Claim, lexicon: Lexicon) -> list[Cla
     draft, assumptions = [[token] for token in claim.user_tokens], []
     for index, run in antecedents(before.tree, claim.tree, lexicon):
         pronoun, named = claim.user_tokens[index], before.user_tokens[run.start : run.stop]
-        words = [("the",) * 2 if t.norm in ("a", "an") else (t.text, t.norm) for t in named]
+        words = [("the",) * 2 if t.norm in INDEFINITE_ARTICLES else (t.text, t.norm) for t in named]
         assumptions.append(f'"{pronoun.text}" is "{_as_sentence(named).text}"')
         if pronoun.norm == "there":
             words.insert(0, ("in", "in"))
-        elif pronoun.norm in _POSSESSIVES:
+        elif pronoun.norm in POSSESSIVES:
             words.append(("'s", "'s"))
         draft[index] = [pronoun._replace(text=text, norm=norm) for text, norm in words]
     if not assumptions:

@@ -4,7 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from treewise.logic.analysis.sentence import read_pair
-from treewise.logic.edits.edits import SHARED_REFERENCE
+from treewise.logic.edits.edit import SHARED_REFERENCE
+from treewise.logic.english.words import INDEFINITE_ARTICLES
+from treewise.logic.evidence import Evidence
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.direct import prove_directly
 from treewise.logic.rewriting.claims import MAX_RESTATED_TOKENS, Claim, consequences, sentences_of
@@ -22,22 +24,16 @@ class IndirectSearch:
         self._premise, self._hypothesis = Claim.of(premise), Claim.of(hypothesis)
         self._lexicon = lexicon
         self._sentences = sentences_of(self._premise, lexicon)
-        self._proofs: dict[tuple[Claim, Claim], Proof | None] = {}
+        self._tried: dict[tuple[Claim, Claim], Evidence | None] = {}
         self._n_tries = 0
 
-    def proof(self) -> Proof | None:
+    def evidence(self) -> Evidence | None:
         hypothesis = self._hypothesis
         if len(hypothesis.parse.tokens) > MAX_RESTATED_TOKENS:
             return None
         if not _may_support(self._premise, hypothesis):
             return None
         return self._support(hypothesis, _DEPTH) or self._refute()
-
-    def nearest_miss(self) -> Proof | None:
-        """One sentence can come close, but it cannot show that the hypothesis is open."""
-        proofs = (self._proofs.get((sentence, self._hypothesis)) for sentence in self._sentences)
-        close = next((proof for proof in proofs if proof and proof.is_close), None)
-        return close and replace(close, verdict="cannot tell")
 
     @cached_property
     def _claims(self) -> list[Claim]:
@@ -52,46 +48,47 @@ class IndirectSearch:
         claims = sentences_of(self._hypothesis, self._lexicon)
         return list({claim.source: replace(claim, source=None) for claim in claims}.values())
 
-    def _support(self, goal: Claim, depth: int) -> Proof | None:
-        if proof := self._first(goal, "entailment"):
-            return proof
+    def _support(self, goal: Claim, depth: int) -> Evidence | None:
+        if found := self._first(goal, "entailment"):
+            return found
         ways = [parts for parts, is_equivalent in goal.restatements if is_equivalent and depth]
         if goal is self._hypothesis and self._own_sentences and '"' not in goal.tree.words:
             ways.append(self._own_sentences)
         for parts in ways:
-            proofs: list[Proof] = []
+            proofs: list[Evidence] = []
             while len(proofs) < len(parts) and (p := self._support(parts[len(proofs)], depth - 1)):
                 proofs.append(p)
             if len(proofs) == len(parts):
                 return _together(proofs)
         return None
 
-    def _refute(self) -> Proof | None:
+    def _refute(self) -> Evidence | None:
         goals = consequences([self._hypothesis, *self._own_sentences], _DEPTH)
         return next(filter(None, (self._first(goal, "contradiction") for goal in goals)), None)
 
-    def _first(self, goal: Claim, verdict: str) -> Proof | None:
+    def _first(self, goal: Claim, verdict: str) -> Evidence | None:
         for claim in self._claims:
-            if (claim, goal) not in self._proofs:
-                self._proofs[claim, goal] = self._try(claim, goal)
-            if (proof := self._proofs[claim, goal]) and proof.verdict == verdict:
-                return proof
+            if (claim, goal) not in self._tried:
+                self._tried[claim, goal] = self._try(claim, goal)
+            if (found := self._tried[claim, goal]) and found.proof.verdict == verdict:
+                return found
         return None
 
-    def _try(self, claim: Claim, goal: Claim) -> Proof | None:
+    def _try(self, claim: Claim, goal: Claim) -> Evidence | None:
         is_direct = claim is self._premise and goal is self._hypothesis
         if is_direct or self._n_tries >= _MAX_TRIES or not _may_support(claim, goal):
             return None
         self._n_tries += 1
         lexicon = self._lexicon
-        proof = prove_directly(read_pair(claim.parse, goal.parse, lexicon.wordnet), lexicon)
+        evidence = prove_directly(read_pair(claim.parse, goal.parse, lexicon.wordnet), lexicon)
+        proof = evidence.proof
         # "A man sits" may be about the other man of "A man stands and a man sits".
-        is_anyone = goal.tree.upos[0] == "NUM" or goal.tree.words[0] in ("a", "an")
+        is_anyone = goal.tree.upos[0] == "NUM" or goal.tree.words[0] in INDEFINITE_ARTICLES
         is_part = (claim.origins or goal.origins) and "MD" not in goal.tree.xpos
         if is_part and is_anyone and SHARED_REFERENCE in proof.assumptions:
             return None
         sides = (("premise", claim), ("hypothesis", goal))
-        return replace(
+        located = replace(
             proof,
             steps=[
                 replace(s, old=claim.locate(s.old), new=goal.locate(s.new)) for s in proof.steps
@@ -100,6 +97,7 @@ class IndirectSearch:
             sentence=claim.source,
             restated=[Restated(side=side, text=c.restated) for side, c in sides if c.restated],
         )
+        return Evidence(located, claim.questions + evidence.questions, is_decisive=True)
 
 
 def _may_support(claim: Claim, goal: Claim) -> bool:
@@ -108,12 +106,14 @@ def _may_support(claim: Claim, goal: Claim) -> bool:
     return n_new <= _MAX_NEW_WORDS and (n_new < len(goal.content) or n_new < 2)
 
 
-def _together(proofs: list[Proof]) -> Proof:
+def _together(parts: list[Evidence]) -> Evidence:
+    proofs = [part.proof for part in parts]
     sentences = {proof.sentence for proof in proofs}
-    return Proof(
+    whole = Proof(
         verdict="entailment",
         steps=[step for proof in proofs for step in proof.steps],
         assumptions=list(dict.fromkeys(a for proof in proofs for a in proof.assumptions)),
         sentence=sentences.pop() if len(sentences) == 1 else None,
         restated=list(dict.fromkeys(r for proof in proofs for r in proof.restated)),
     )
+    return Evidence(whole, tuple(q for part in parts for q in part.questions), is_decisive=True)

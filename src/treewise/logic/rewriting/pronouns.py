@@ -7,7 +7,7 @@ from treewise.logic.lexicon.lexicon import Lexicon, Term
 from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.rewriting.slots import Slots
 
-_PERSON, _PLACE = Term(("person",), NOUN), Term(("location",), NOUN)
+_PLACE = Term(("location",), NOUN)
 _PEOPLE, _THINGS, _SEVERAL = ("he", "she", "his", "her"), ("it", "its"), ("they", "their")
 _INSIDE_A_PHRASE = ("compound", "flat", "amod", "nummod")
 
@@ -65,7 +65,7 @@ def _term(tree: Tree, noun: int) -> Term:
 
 
 def _is_a_place(tree: Tree, noun: int, lexicon: Lexicon) -> bool:
-    cases = {tree.words[case] for case in tree.children(noun, ("case",))}
+    cases = set(tree.prepositions(noun))
     return bool(cases & {"in", "to"}) and lexicon.is_kind(_term(tree, noun), _PLACE)
 
 
@@ -74,6 +74,6 @@ def _may_be_a_person(tree: Tree, noun: int, lexicon: Lexicon) -> bool:
     if tree.has(noun, ("cop",)):  # "Kim is a nurse" names one person
         return False
     if tree.upos[noun] == "PROPN" and not tree.has(noun, ("det", "nummod", "compound", "flat")):
-        cases = {tree.words[case] for case in tree.children(noun, ("case",))}
+        cases = set(tree.prepositions(noun))
         return not cases & {"in", "on", "at"}
-    return lexicon.is_mainly(term, _PERSON)
+    return lexicon.is_mainly(term, "person")

@@ -6,17 +6,22 @@ They go by words and tags, which are right more often than the tree is.
 from collections.abc import Callable
 from functools import cached_property
 
-from treewise.logic.analysis.operators import Operator
+from treewise.logic.analysis.operators import Operator, OperatorKind
 from treewise.logic.analysis.scopes import find_operators
 from treewise.logic.analysis.tree import NOMINAL, Tree
-from treewise.logic.analysis.verbs import GIVING
+from treewise.logic.english.words import (
+    DEMONSTRATIVES,
+    GIVING,
+    PERSONAL_PRONOUNS,
+    POSSESSIVES,
+    STOPS,
+)
 
 _MAX_NOUN_PHRASE = 12
 _TENSED = ("VBZ", "VBD", "MD")
 _OPENS_NOUN_PHRASE = (*NOMINAL, "DET", "ADJ", "SYM")
 _CONNECTS_CLAUSES = frozenset("that who which whom if when whether unless . ; : ? !".split())
-_STOPS = frozenset(".?!")
-_DEFINITE = frozenset("the this these i we he she it they my our his her its their your".split())
+_DEFINITE = DEMONSTRATIVES | PERSONAL_PRONOUNS | POSSESSIVES | {"the"}
 
 
 class Slots:
@@ -108,7 +113,7 @@ class Slots:
     def anything(self, run: range) -> bool:
         """Within one sentence, and not parting "only" or "even" from its "if"."""
         words = self.tree.words[run.start : run.stop]
-        return bool(run) and words[-1] not in ("only", "even") and _STOPS.isdisjoint(words)
+        return bool(run) and words[-1] not in ("only", "even") and STOPS.isdisjoint(words)
 
     def tail(self, run: range) -> bool:
         """Nothing, or closing phrases that say when, where or how."""
@@ -133,7 +138,9 @@ class Slots:
 
 def _is_harmless(operator: Operator) -> bool:
     is_article = operator.definite or operator.names_one or operator.bounds is not None
-    return operator.kind in ("silent", "modifier") or (is_article and operator.scope.direction > 0)
+    return operator.kind in (OperatorKind.SILENT, OperatorKind.MODIFIER) or (
+        is_article and operator.scope.direction > 0
+    )
 
 
 def _one_word(test: Callable[[Tree, int], bool]) -> Callable[[Slots, range], bool]:

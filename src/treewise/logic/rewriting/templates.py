@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 from treewise.logic.analysis.tree import Tree
 from treewise.logic.english import read_table
+from treewise.logic.english.words import DO, STOPS
 from treewise.logic.lexicon.wordnet import ADJECTIVE, VERB, bundled_wordnet
 from treewise.logic.rewriting.slots import SLOTS, Slots
 
 _SLOT = re.compile(r"(?:(not|base)\(|(non-))?(([A-Z]+)\d?)\)?")
 _MAX_WAYS = 2  # in which one template is tried on one text
 _DUTIES = ("must", "shall", "should")
-_HELPERS = ("do", "does", "did")
 
 Bindings = dict[str, range]
 
@@ -73,7 +73,7 @@ def rows() -> list[Row]:
 
 
 def _body(tree: Tree) -> range:
-    return range(len(tree) - (tree.words[-1] in (".", "?", "!")))
+    return range(len(tree) - (tree.words[-1] in STOPS))
 
 
 def _fits(slots: Slots, parts: Sequence[str], rest: range, bound: Bindings) -> Iterator[Bindings]:
@@ -100,7 +100,7 @@ def _fits(slots: Slots, parts: Sequence[str], rest: range, bound: Bindings) -> I
 def _gist(slots: Slots, pieces: list[Piece]) -> list[str]:
     """Words without their inflection, so that "the tests pass" recurs in "the tests passed"."""
     lemmas = (word or slots.tree.lemmas[token or 0] for word, token in pieces)
-    return [lemma for lemma in lemmas if lemma not in _HELPERS]
+    return [lemma for lemma in lemmas if lemma not in DO]
 
 
 def _copy(run: range) -> list[Piece]:

@@ -1,4 +1,4 @@
-"""Set aside emoji that only decorate a text. Those that may stand for a word stay."""
+"""Mend damaged negations and set aside decoration. The tokens still point into the user's text."""
 
 from collections.abc import Sequence
 
@@ -6,26 +6,25 @@ import regex
 
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.sentence import Sentence
-from treewise.syntax.tokeniser import Token
+from treewise.syntax.tokeniser import Token, tokenise
 
 _EMOJI = regex.compile(r"(?![©®™])[\p{Extended_Pictographic}\p{Regional_Indicator}]")
 _DENIALS = frozenset("❌❎✖🚫⛔🛑👎🙅")
+# An apostrophe that was escaped for SQL or HTML, or decoded as the wrong encoding.
+_DAMAGED = regex.compile(
+    r"(?<=[a-z]n)(?:\\+['’]|''|&(?:amp;)?(?:#0?39|#x27|#8217|apos|rsquo);|â€™|‚Äô|[Õ\x92\ufffd])t\b",
+    regex.IGNORECASE,
+)
 
 
-def without_decoration(first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
-    """The tokens that are left keep their offsets."""
+def tidy(first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
+    first, second = _with_mended_negations(first), _with_mended_negations(second)
     if first.text.isascii() and second.text.isascii():
         return first, second
     ours, theirs = ([t.norm for t in text.tokens if _is_emoji(t)] for text in (first, second))
     if ours and theirs and ours != theirs:  # the change of emoji may be the whole point
         return first, second
     return _trimmed(first, second), _trimmed(second, first)
-
-
-def new_emoji(premise: Sentence, hypothesis: Sentence) -> list[str]:
-    if hypothesis.text.isascii():
-        return []
-    return [t.text for t in hypothesis.tokens if _is_emoji(t) and t.norm not in premise.norms]
 
 
 def _trimmed(text: Sentence, other: Sentence) -> Sentence:
@@ -54,3 +53,13 @@ def _words(tokens: Sequence[Token]) -> list[Token]:
 
 def _is_emoji(token: Token) -> bool:
     return _EMOJI.match(token.text) is not None
+
+
+def _with_mended_negations(sentence: Sentence) -> Sentence:
+    text = sentence.text
+    ends = {found.start() + 2: found.end() for found in _DAMAGED.finditer(text)}
+    if not ends or isinstance(sentence, DependencyTree):
+        return sentence
+    mended = tokenise(_DAMAGED.sub(lambda found: "'t".ljust(len(found[0])), text))
+    tokens = (token._replace(end=ends.get(token.end, token.end)) for token in mended)
+    return Sentence(text, tuple(t._replace(text=text[t.start : t.end]) for t in tokens))

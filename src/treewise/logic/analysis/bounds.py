@@ -1,0 +1,87 @@
+"""Bounds that pick out what a rule applies to, as in "orders over $50 ship free".
+
+To loosen such a bound widens the rule. Parsers often misplace them, so this goes by word order.
+"""
+
+from collections.abc import Iterator
+
+from treewise.logic.analysis.constructions import RULE, RULE_OR_SCENE
+from treewise.logic.analysis.operators import Operator, OperatorMatch, ScopedOperator
+from treewise.logic.analysis.tree import Tree
+from treewise.logic.analysis.verbs import is_episodic
+from treewise.logic.english import words
+
+_IN_A_NOUN_PHRASE = ("NOUN", "PROPN", "ADJ")
+
+
+def find_conditions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[ScopedOperator]:
+    """For each bound in a condition that no other operator has found."""
+    covered = {
+        token
+        for scoped in operators
+        for tokens, signature in (
+            (scoped.restrictor, scoped.operator.restrictor),
+            (scoped.scope, scoped.operator.scope),
+        )
+        if signature.direction < 0 or (scoped.operator.name and not scoped.match.amounts)
+        for token in tokens
+    }
+    for match in (scoped.match for scoped in operators):
+        is_open = match.amounts and match.start not in covered and not match.operator.definite
+        if is_open and (operator := _condition(tree, match, operators)):
+            start = tree.sentence(match.start).start
+            yield ScopedOperator(
+                OperatorMatch(operator, start, start + 1), start, restrictor=match.tokens
+            )
+
+
+def _condition(
+    tree: Tree, bound: OperatorMatch, operators: list[ScopedOperator]
+) -> Operator | None:
+    sentence = tree.sentence(bound.start)
+    before = range(sentence.start, bound.start)
+    is_a_rule = not is_episodic(tree, bound.start)
+    if (noun := _narrowed_noun(tree, before, bound)) is None:
+        clause = range(
+            max((t for t in before if tree.words[t] == ","), default=before.start), before.stop
+        )
+        is_in_a_clause = any(tree.upos[t] == "SCONJ" or tree.xpos[t][0] == "W" for t in clause)
+        return RULE_OR_SCENE if is_a_rule and is_in_a_clause else None
+    opener = next((s.match for s in operators if s.match.start == before.start), None)
+    is_subject = all(
+        tree.upos[t] in _IN_A_NOUN_PHRASE
+        for t in range(opener.stop if opener else before.start, noun)
+    )
+    if not is_subject:
+        return RULE_OR_SCENE if is_a_rule else None
+    if opener and tree.words[opener.start] not in words.INDEFINITE_ARTICLES:
+        is_universal = opener.operator.restrictor.direction < 0 or opener.operator.unlicensed
+        return (
+            RULE
+            if is_universal
+            else RULE_OR_SCENE
+            if opener.operator.definite and is_a_rule
+            else None
+        )
+    return RULE if is_a_rule and bound.operator.bounds != "bare" else RULE_OR_SCENE
+
+
+def _narrowed_noun(tree: Tree, before: range, bound: OperatorMatch) -> int | None:
+    """As in "bags over 7 kg", "bags weighing over 7 kg" and "bags that weigh over 7 kg"."""
+    relative = next((t for t in reversed(before) if tree.is_relative_pronoun(t)), None)
+    if relative is not None:
+        n_verbs = sum(tree.upos[t] == "VERB" for t in range(relative, before.stop))
+        return relative - 1 if n_verbs < 2 else None
+    # A time or a plain amount right after a noun mostly belongs to the verb.
+    is_linked = bound.operator.bounds != "bare" and not (
+        bound.amounts[-1].is_moment or tree.words[bound.start] in words.LIMITS
+    )
+    for token in reversed(before):
+        if tree.upos[token] == "NOUN" or tree.words[token] in (*words.FUSED_PRONOUNS, "those"):
+            is_subject = token == before.start and tree.is_plural(token)
+            return token if is_linked or is_subject else None
+        is_participle = tree.xpos[token] in ("VBG", "VBN") or tree.words[token].endswith("ed")
+        if not (is_participle or tree.upos[token] in ("ADP", "ADJ")):
+            return None
+        is_linked |= is_participle or tree.words[token] in ("of", "with")
+    return None

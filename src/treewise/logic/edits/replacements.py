@@ -1,0 +1,142 @@
+"""What it means to put one word in the place of another."""
+
+from dataclasses import replace
+
+from treewise.logic.alignment.align import Alignment, Pair
+from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, operator_named
+from treewise.logic.analysis.sentence import MarkedSentence, Word
+from treewise.logic.analysis.verbs import Tense, is_passive, tense
+from treewise.logic.edits.edit import EXACT_NUMBERS, Basis, Edit, EditKind
+from treewise.logic.edits.forms import change_of_form
+from treewise.logic.edits.scales import clash_as_exact, compare
+from treewise.logic.english import words
+from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.lexicon.wordnet import VERB
+from treewise.logic.relations import Relation
+
+_FUNCTION_WORDS = {
+    ("and", "or"): Relation.FORWARD,
+    ("and", "but"): Relation.EQUIVALENCE,
+    ("with", "without"): Relation.ALTERNATION,
+    ("if", "when"): Relation.EQUIVALENCE,
+    ("if and only if", "if"): Relation.FORWARD,
+    ("if and only if", "only if"): Relation.FORWARD,
+    ("even if", "if"): Relation.FORWARD,
+    ("if", "only if"): Relation.INDEPENDENCE,
+}
+_FUNCTION_WORDS |= {(new, old): r.converse for (old, new), r in _FUNCTION_WORDS.items()}
+
+
+def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | None:
+    """None if the two runs say the same in the same words."""
+    a, b = alignment.words(pair)
+    top = pair.premise[-1 if a.is_content else 0]  # "ice cream", but "look at"
+    edit = Edit(kind=EditKind.WORD, runs=pair, top=top)
+    is_single = len(pair.premise) == len(pair.hypothesis) == 1
+    if is_single and (change := change_of_form(alignment, pair, lexicon)):
+        return replace(edit, kind=change[0], relation=change[1])
+    if a.scoped and b.scoped and a.scoped.operator.scale and b.scoped.operator.scale:
+        if a.same_as(b) and a.scoped.operator is b.scoped.operator:
+            return None
+        if _are_both_possible(alignment, a, b, lexicon):
+            return replace(edit, kind=EditKind.MODAL, relation=Relation.INDEPENDENCE)
+        return on_a_scale(edit, a.scoped.match, b.scoped.match)
+    if is_single and a.same_as(b):
+        return None
+    if a.is_identifier and b.is_identifier:
+        # The version cannot be both 1 and 2, but a fault may be in both.
+        tree = alignment.texts[0].tree
+        is_suffix = a.token > 1 and tree.words[a.token - 1] == "-"
+        is_predicate = any(tree.has(t, ("cop",)) for t in (a.token, a.token - 2 * is_suffix))
+        clash = Relation.ALTERNATION if is_predicate and not tree.is_question else None
+        return replace(
+            edit, kind=EditKind.IDENTIFIER, granted=clash, relation=clash and Relation.INDEPENDENCE
+        )
+    is_one_marker = a.kind is OperatorKind.MARKER and a.name == b.name
+    if relation := Relation.EQUIVALENCE if is_one_marker else _FUNCTION_WORDS.get((a.name, b.name)):
+        edit = replace(edit, kind=EditKind.CONDITION if a.kind or b.kind else EditKind.DISJUNCT)
+        return (
+            _as_opposite(alignment, edit) if relation.excludes else replace(edit, relation=relation)
+        )
+    return _by_the_lexicon(alignment, edit, lexicon)
+
+
+def on_a_scale(edit: Edit, old: OperatorMatch, new: OperatorMatch) -> Edit:
+    """Two quantifiers, modals or amounts."""
+    if old.amounts and new.amounts:
+        edit = replace(edit, kind=EditKind.AMOUNT, basis=Basis.ARITHMETIC)
+    else:
+        is_modal = old.operator.kind is OperatorKind.MODAL
+        edit = replace(edit, kind=EditKind.MODAL if is_modal else EditKind.QUANTIFIER)
+    values = [[a._replace(stop=0) for a in match.amounts] for match in (old, new)]
+    is_defined = old.operator.grades or old.operator.bounds
+    if is_defined and old.operator is new.operator and values[0] == values[1]:
+        return replace(edit, relation=Relation.EQUIVALENCE)
+    relation = compare(old, new)
+    if relation and not relation.excludes and clash_as_exact(old, new):
+        edit = replace(edit, granted=Relation.ALTERNATION, assumption=EXACT_NUMBERS)
+        return replace(edit, relation=Relation.INDEPENDENCE)
+    if relation and relation.excludes and any(amount.is_moment for amount in old.amounts):
+        # It may have rained in May and in June.
+        return replace(edit, relation=Relation.INDEPENDENCE, granted=Relation.ALTERNATION)
+    if new.operator is operator_named("the") or (new.operator.definite and new.amounts):
+        as_indefinite = new._replace(operator=replace(new.operator, definite=False))
+        return replace(edit, relation=relation, granted=compare(old, as_indefinite))
+    return replace(edit, relation=relation)
+
+
+def _are_both_possible(alignment: Alignment, a: Word, b: Word, lexicon: Lexicon) -> bool:
+    """It may rain and it may not. Only a person or a body is given leave."""
+    if {a.spelling, b.spelling} != {"may", "may not"} or not a.scoped:
+        return False
+    premise = alignment.texts[0]
+    subjects = (w for w in premise.words if w.role == "subject" and w.start < a.start)
+    return not is_passive(premise.tree, a.scoped.head) and not any(
+        w.spelling in ("you", "we") or lexicon.is_agent(w.term) for w in subjects
+    )
+
+
+def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
+    (premise, hypothesis), (a, b) = alignment.texts, alignment.words(edit.runs)
+    edit = replace(edit, basis=Basis.LEXICON)
+    degrees = {premise.tree.xpos[a.token], hypothesis.tree.xpos[b.token]}
+    if degrees == {"JJR"} and lexicon.are_opposite_degrees(a.spelling, b.spelling):
+        return _as_opposite(alignment, edit)
+    if len(degrees) > 1 and degrees <= {"JJ", "JJR", "JJS"}:
+        return edit  # "older" is not "old"
+    old, new = premise.term(edit.runs.premise), hypothesis.term(edit.runs.hypothesis)
+    as_places = not words.PLACE_PREPOSITIONS.isdisjoint(premise.tree.prepositions(a.token))
+    if not (relation := lexicon.relate(old, new, as_places=as_places)):
+        return edit
+    if lexicon.needs_a_fact(old, new, as_places=as_places):
+        edit = replace(edit, basis=Basis.FACT)
+    elif not relation.excludes and not lexicon.holds_in_every_sense(old, new, as_places=as_places):
+        return replace(edit, likely=relation)  # to fire a clerk is not to shoot one
+    return _as_opposite(alignment, edit) if relation.excludes else replace(edit, relation=relation)
+
+
+def _as_opposite(alignment: Alignment, edit: Edit) -> Edit:
+    """Opposites clash only as the one thing that is said: a shop may both buy and sell."""
+    premise, (old, new) = alignment.texts[0], alignment.words(edit.runs)
+    tree = premise.tree
+    is_elsewhere = any(word.same_as(new) for word in premise.words)
+    if tree.is_question or is_elsewhere or words.LIMITS.intersection(tree.prepositions(old.token)):
+        return edit
+    if tree.has(old.token, ("cop",)):
+        return replace(edit, relation=Relation.ALTERNATION)
+    if edit.basis is Basis.FACT or _is_one_event(premise, old):
+        return replace(edit, relation=Relation.INDEPENDENCE, granted=Relation.ALTERNATION)
+    return edit
+
+
+def _is_one_event(text: MarkedSentence, word: Word) -> bool:
+    """Whether the word is a verb or its particle, and is neither a habit nor done to any things."""
+    tree = text.tree
+    verb = word.token if word.is_content or word.head is None else text[word.head].token
+    if not word.is_content and word.spelling not in words.PARTICLES:
+        return False
+    is_habit = tense(tree, verb) is Tense.PRESENT and not tree.has(verb, ("aux",))
+    is_bare = any(
+        tree.is_plural(o) and not tree.has(o, ("det",)) for o in tree.children(verb, ("obj",))
+    )
+    return (word.term.pos == VERB or not word.is_content) and not (is_habit or is_bare)

@@ -1,0 +1,52 @@
+"""Which sentences of a text stand by themselves, whatever the others say."""
+
+from collections.abc import Iterator, Sequence
+
+from treewise.logic.analysis.tree import SUBJECTS, Tree
+from treewise.logic.english.words import DEMONSTRATIVES, FUNCTION_WORDS, POINTERS, STOPS
+from treewise.logic.lexicon.lexicon import Lexicon
+
+_SHORT = 4  # tokens; a longer sentence with no verb is likelier a wrong parse than a heading
+
+
+def asserted_sentences(sentences: Sequence[Tree], lexicon: Lexicon) -> Iterator[int]:
+    """Those that are not quoted, cut short, introduced by another or spoken of by the next."""
+    n_quotes, is_whole = 0, True
+    for index, sentence in enumerate(sentences):
+        following = sentences[index + 1] if index + 1 < len(sentences) else None
+        starts_well, is_whole = is_whole, not following or _ends(sentence, following, lexicon)
+        is_spoken_of = following is not None and _points_back(following)
+        if starts_well and is_whole and not (n_quotes % 2 or is_spoken_of):
+            yield index
+        if _sets_a_frame(sentence):
+            return
+        n_quotes += sentence.words.count('"')
+
+
+def _ends(sentence: Tree, following: Tree, lexicon: Lexicon) -> bool:
+    """Unlike the stops of "et al." and "fig. 3"."""
+    last, opening = sentence.parse.tokens[-2:][0].text, following.parse.tokens[0].text
+    is_known = last in FUNCTION_WORDS or lexicon.is_common_word(sentence.lemmas[-2:][0])
+    is_abbreviation = last.isalpha() and len(last) < 4 and not is_known
+    is_capitalised = opening[0].isupper() or (opening.isalpha() and sentence.parse.text.islower())
+    return sentence.words[-1] in STOPS and is_capitalised and not is_abbreviation
+
+
+def _sets_a_frame(sentence: Tree) -> bool:
+    """As "Suppose that ...", "Common myths." and "Avoid the following." do for what comes after."""
+    is_open = sentence.words[-1] == ":" or not POINTERS.isdisjoint(sentence.words[-4:])
+    is_command = sentence.xpos[0] == "VB"
+    return is_open or _is_a_fragment(sentence) or (is_command and sentence.words[0] != "do")
+
+
+def _points_back(sentence: Tree) -> bool:
+    """As "That is a myth.", "Nobody believes this." and "Not really." do."""
+    return _is_a_fragment(sentence) or any(
+        word in DEMONSTRATIVES
+        and (token < 2 or (sentence.xpos[token] == "DT" and sentence.upos[token] == "PRON"))
+        for token, word in enumerate(sentence.words)
+    )
+
+
+def _is_a_fragment(sentence: Tree) -> bool:
+    return len(sentence) <= _SHORT and not sentence.has(sentence.roots[0], SUBJECTS)

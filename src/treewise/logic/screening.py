@@ -1,0 +1,76 @@
+"""Tell from the bare words of a pair that parsing it cannot pay.
+
+A proof in plain text only drops words or puts related ones in their place. Under an operator it
+may add a phrase, but then it keeps most of the premise.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from treewise.logic.analysis.operators import matches_at, opening_words
+from treewise.logic.english import words
+from treewise.logic.lexicon.lexicon import MAX_REMEMBERED, Lexicon, Term
+from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.logic.quantities.numerals import is_numeral
+from treewise.syntax.sentence import Sentence
+
+_FEW, _MAX_COMPARED = 2, 60
+
+
+class _Entry(NamedTuple):
+    """A word in every part of speech that it commonly has."""
+
+    forms: frozenset[str]
+    terms: tuple[Term, ...]
+
+
+class Screen:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._entry = lru_cache(MAX_REMEMBERED)(self._look_up)
+
+    def passes(self, premise: Sentence, hypothesis: Sentence) -> bool:
+        old, new = self._content(premise), self._content(hypothesis)
+        lost, added = _missing(old, new), _missing(new, old)
+        if len(added) <= 2 * _FEW and len(new) > len(added) - _FEW:
+            if all(self._has_a_relative(entry, lost) for entry in added):
+                return True
+        is_near = min(len(lost), len(added)) <= _FEW and len(lost) + len(added) <= 2 * _FEW
+        return (is_near or not lost) and any(map(_has_an_operator, (premise, hypothesis)))
+
+    def _content(self, text: Sentence) -> list[_Entry]:
+        return [
+            self._entry(word)
+            for word in text.norms
+            if word[0].isalpha()
+            and not (word in words.FUNCTION_WORDS or word in opening_words() or is_numeral(word))
+        ]
+
+    def _look_up(self, word: str) -> _Entry:
+        wordnet, terms = self._lexicon.wordnet, []
+        for pos in (NOUN, VERB, ADJECTIVE):
+            term = Term((*wordnet.base_forms(word, pos), word), pos)
+            terms += [term] if any(wordnet.common_senses(form, pos) for form in term.forms) else []
+        forms = {word, *(form for term in terms for form in term.forms)}
+        return _Entry(frozenset(forms), tuple(terms) or (Term((word,), NOUN),))
+
+    def _has_a_relative(self, new: _Entry, lost: list[_Entry]) -> bool:
+        old = (term for entry in lost[:_MAX_COMPARED] for term in entry.terms)
+        return any(self._lexicon.relate(a, b) for a in old for b in new.terms if a.pos == b.pos)
+
+
+def _missing(entries: list[_Entry], others: list[_Entry]) -> list[_Entry]:
+    forms = {form for entry in others for form in entry.forms}
+    return [entry for entry in entries if entry.forms.isdisjoint(forms)]
+
+
+def _has_an_operator(text: Sentence) -> bool:
+    norms = text.norms
+    return any(
+        word in words.FUSED_PRONOUNS
+        or word in ("or", "than")
+        or word[0].isdigit()
+        or any(not match.operator.is_article for match in matches_at(norms, norms, index)[:1])
+        for index, word in enumerate(norms)
+        if word not in words.ARTICLES
+    )
