@@ -8,7 +8,6 @@ import pytest
 import treewise
 from tests.toy import train_tiny
 from treewise.errors import ConfigError, InputError
-from treewise.logic.glance import Glance
 from treewise.logic.prover import Prover
 
 PROVED = ("No dogs bark.", "No small dogs bark.")
@@ -48,7 +47,7 @@ def test_a_change_alone_is_no_contradiction(model, pair):
 
 def test_shown_not_to_follow_differs_from_no_proof(model):
     shown, unproved = model.predict([PROVED[::-1], ONE_FACT_SHORT])
-    assert shown.reason.startswith("Shown not to follow")
+    assert shown.reason.startswith("Does not follow")
     assert unproved.reason.startswith("No proof found")
 
 
@@ -75,7 +74,7 @@ def test_facts_come_from_a_file_or_a_list(write):
     for facts in (path, ["a MacBook is a kind of laptop"], [("MacBook", "kind of", "laptop")]):
         assert treewise.load(facts=facts).predict([ONE_FACT_SHORT])[0].label == "entailment"
     with pytest.raises(InputError, match=r"bad\.txt, line 2: cannot read"):
-        treewise.load(facts=write("bad.txt", "on excludes off\nMacBooks are laptops\n"))
+        treewise.load(facts=write("bad.txt", "on excludes off\nthe sky is blue\n"))
 
 
 @pytest.mark.parametrize(
@@ -166,14 +165,14 @@ def test_a_long_premise_does_not_hide_a_proof(model, premise, hypothesis, label)
 
 
 @pytest.mark.slow
-def test_a_glance_spares_only_pairs_that_logic_would_leave_open(model, monkeypatch):
+def test_screening_spares_only_pairs_that_logic_would_leave_open(model, monkeypatch):
     rows = (Path(__file__).with_name("logic") / "working_pairs.jsonl").read_text().splitlines()
     pairs = [(row["premise"], row["hypothesis"]) for row in map(json.loads, rows[::2])]
     glanced = [prediction.label for prediction in model.predict(pairs)]
     with monkeypatch.context() as patch:
         patch.setattr(Prover, "examine", None)
         assert model.predict([("A cook stirs a big pot of soup.", "Boys play football.")])
-    monkeypatch.setattr(Glance, "may_align", True)
+    monkeypatch.setattr(Prover, "may_decide", lambda *_: True)
     parsed = [prediction.label for prediction in model.predict(pairs)]
     changes = [after for before, after in zip(parsed, glanced, strict=True) if before != after]
     assert len(changes) <= len(pairs) / 100

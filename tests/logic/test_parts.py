@@ -125,7 +125,40 @@ def test_a_fact_has_several_spellings(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["a dog is an animal", ",kind of,laptop", "red excludes Red", "pug,kind of,dog,checked"]
+    "line",
+    [
+        "- a Zenbook is a kind of laptop",
+        "12. A Zenbook is a type of laptop.",
+        "• a Zenbook is a laptop  # from the catalogue",
+        "“Zenbook” is a kind of ‘laptop’",
+        "a **Zenbook** is a sort of `laptop`",
+        "Zenbooks are a kind of laptop",
+        "All Zenbooks are laptops",
+        "Zenbook,kind of,laptops",
+    ],
+)
+def test_a_fact_works_as_people_write_it(prove, line):
+    for pair in [
+        ("She owns a Zenbook.", "She owns a laptop."),
+        ("No laptops were sold.", "No Zenbooks were sold."),
+    ]:
+        assert prove(*pair).verdict != "entailment"
+        assert prove(*pair, [read_fact(line)]).verdict == "entailment"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "the sky is blue",
+        "laptops are expensive",
+        "no dog is a cat",
+        "some dogs are pets",
+        "a pug is not a kind of cat",
+        "a pug is a kind of dog or toy",
+        ",kind of,laptop",
+        "red excludes Red",
+        "pug,kind of,dog,checked",
+    ],
 )
 def test_a_faulty_fact_is_refused(line):
     with pytest.raises(InputError):

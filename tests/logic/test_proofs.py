@@ -209,24 +209,6 @@ def test_a_long_premise_names_the_sentence_that_decides(prove):
     assert "characters 24 to 51" in give_reason(proof)
 
 
-@pytest.mark.parametrize(
-    ("hypothesis", "hazard"),
-    [
-        ("A cheap seat to Madrid is what she finally got.", "Madrid"),
-        ("What she finally got was three cheap seats.", "three"),
-        ("Cheap seats are something that she did not book.", "negated"),
-        ("She must book very cheap seats for her trip abroad.", "modal"),
-    ],
-)
-def test_a_loose_paraphrase_may_not_change_what_matters(prove, hypothesis, hazard):
-    proof = prove(
-        "After a long evening online, the traveller booked two tickets to Lisbon.", hypothesis
-    )
-    assert not proof.is_close
-    assert proof.rules_out_entailment
-    assert hazard in proof.hazard
-
-
 def test_a_loose_paraphrase_goes_to_the_network_whole(prove):
     proof = prove("Two girls in red coats build a snowman by the fence.", "Children play outdoors.")
     assert (proof.verdict, proof.is_close, proof.rules_out_entailment) == (

@@ -100,7 +100,7 @@ def test_the_proof_and_the_attention_stand_apart(model):
     explanation = model.explain(*PROVED)
     for drawn in (Page(explanation.to_html()).text, format_explanation(explanation)):
         proof, attention = drawn.split("Where the network looked")
-        assert 'Adding "small" under "No" says less' in proof
+        assert 'Adding "small" claims nothing new, because of "No"' in proof
         assert "Logic gave this answer alone" in attention
     assert "Hypothesis  No↑ [small↓]2 [poodles↓]1 bark↓ .↑" in format_explanation(explanation)
 

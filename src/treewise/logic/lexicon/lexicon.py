@@ -44,7 +44,7 @@ class Lexicon:
         everyday = read_table("everyday")
         for members in everyday["exclusive"]:
             self._add_group(members)
-        facts = list(facts)
+        facts = [each for fact in facts for each in fact.in_both_numbers()]
         self._without_facts = Lexicon() if facts else self
         for fact in (*_everyday_facts(everyday), *facts):
             self._add(fact)
