@@ -88,7 +88,7 @@ class Step:
         truth: Whether the text after the edit is true, given the premise; None if it is open.
         description: The edit and its effect, in plain words.
         basis: How the relation is known: from a "table" of operators, by "arithmetic", from the
-            user's "fact", from the "lexicon" or as an "assumption". The network checks the last two.
+            user's "fact", from the "lexicon" or as an "assumption".
     """
 
     kind: str

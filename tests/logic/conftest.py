@@ -1,5 +1,6 @@
 import pytest
 
+from tests.logic.verdicts import without_guesses
 from treewise.logic.prover import Prover
 from treewise.model.inputs import read_text
 from treewise.syntax.parser import bundled_parser
@@ -16,6 +17,6 @@ def prove(parse):
 
     def prove(premise, hypothesis, facts=None):
         prover = Prover(facts) if facts else plain
-        return prover.examine(parse(premise), parse(hypothesis)).proof
+        return without_guesses(prover.examine(parse(premise), parse(hypothesis)))
 
     return prove

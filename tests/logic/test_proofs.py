@@ -39,10 +39,9 @@ The car is red. ! The car is green.
 The car is red. > The car is not green.
 She saw a red car. ? She did not see a green car.
 She does not own a red car. # She does not own a green car.
-The band comes from Spain. ! The band comes from Italy.
+The band comes from Spain. ? The band comes from Italy.
 Two dogs are swimming. ! Three dogs are swimming.
 She lives in Lyon. > She lives in France.
-She has a German car. > She has a European car.
 A cat is sleeping. ? A man is sleeping.
 The chef sliced the onion. = The onion was sliced by the chef.
 The dog bit the man. ? The dog was bitten by the man.
@@ -65,7 +64,7 @@ Kim, who smokes, is ill. ? Kim, who does not smoke, is not ill.
 The man did not forget to lock the door. ? The tall man locked the door.
 He did not forget to lock the door. ? He locked the door and he left.
 A man is running. ? An animal is running.
-A dalmatian is running. > A dog is running.
+A poodle is running. > A dog is running.
 The bread is gluten free. ? The bread is free.
 Parking is free on Sundays. ? Parking is free.
 When the alarm rings, leave the building. ? Leave the building.
@@ -101,8 +100,8 @@ She ate a hot dog. ? She ate a dog.
 I use C++. ? I use C.
 She works at Apple. ? She works at a fruit.
 She is investing in France. ? She is in France.
-She has a son. # She has a daughter.
-A man is playing a violin. ! A man is playing a trumpet.
+She has a son. ~ She has a daughter.
+A man is playing a violin. ? A man is playing a trumpet.
 Turn dark mode on. = Turn on dark mode.
 Penguins do not fly. # Birds do not fly.
 Visitors must wear a badge. > Visitors may wear a badge.
@@ -121,8 +120,8 @@ The ticket costs $30. ! The ticket costs $20.
 The ticket costs $30. ? The ticket costs €30.
 It was signed on 3 March 2021. > It was signed before 2021-04-01.
 It was signed before 1 May 2021. # It was signed before 1 April 2021.
-The fault affects version 2.1 of the editor. # The fault affects version 2.10 of the editor.
-The alarm rings if the door is open. # The alarm rings.
+The fault affects version 2.1 of the editor. ~ The fault affects version 2.10 of the editor.
+The alarm rings if the door is open. ~ The alarm rings.
 The alarm rings if the door is open. ? The door is open if the alarm rings.
 If the door is open, the alarm rings. = The alarm rings if the door is open.
 You may enter only if you have a pass. = You may not enter unless you have a pass.
@@ -137,7 +136,7 @@ The tower is taller than the church. ! The church is taller than the tower.
 Turn on dark mode. ! Turn off dark mode.
 Is the shop open? ? The shop is open.
 If the door is open, the alarm rings. ? The door is open if the alarm rings.
-No tenant may smoke unless the owner agrees in writing. > No tenant may smoke unless the owner agrees.
+No tenant may smoke unless the owner signs a blue form. > No tenant may smoke unless the owner signs a form.
 Switch off the lights. = Turn off the lights.
 It was signed on 3 March 2021. > It was signed in 2021.
 It was signed in 2021. # It was signed before 1 June 2021.

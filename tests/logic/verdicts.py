@@ -1,12 +1,18 @@
 """Check a pair written as one line, with a sign between its texts.
 
-">" follows, "=" follows both ways, "!" contradicts, "#" is shown not to follow, "?" is not proved
-and may not be called entailment, and "~" is neither proved nor refuted.
+">" follows, "=" follows both ways, "!" contradicts, "#" is shown not to follow, "?" is not proved,
+and "~" is neither proved nor refuted.
 """
 
+from treewise.logic.evidence import NO_EVIDENCE
 from treewise.logic.proof.reasons import give_reason
 
 VERDICTS = {">": "entailment", "=": "entailment", "!": "contradiction", "#": "neutral"}
+
+
+def without_guesses(evidence):
+    """What is left of it if the network confirms no guess, and overrules nothing else."""
+    return (evidence.otherwise or NO_EVIDENCE.proof) if evidence.is_a_guess else evidence.proof
 
 
 def split(line):

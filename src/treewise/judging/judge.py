@@ -72,7 +72,9 @@ class Judge:
         hopeful = [i for i, pair in enumerate(pairs) if self.prover.may_decide(*pair)]
         trees = bundled_parser().parse([t for i in hopeful for t in pairs[i]]) if hopeful else []
         found = dict(zip(hopeful, map(self.prover.examine, trees[::2], trees[1::2]), strict=True))
-        findings = settle([found.get(i, NO_EVIDENCE) for i in range(len(pairs))], self._estimate)
+        evidences = [found.get(i, NO_EVIDENCE) for i in range(len(pairs))]
+        may_overrule = logic.checks_proofs or self.fallback is not None
+        findings = settle(evidences, self._estimate, may_overrule=may_overrule)
         open_ones = [i for i, f in enumerate(findings) if not (f.is_decisive or self.logic_only)]
         estimates = dict(zip(open_ones, self._estimate([pairs[i] for i in open_ones]), strict=True))
         return [(finding, estimates.get(index)) for index, finding in enumerate(findings)]

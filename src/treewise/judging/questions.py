@@ -11,8 +11,8 @@ from treewise.syntax.sentence import Sentence
 
 Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 
-# The least probability at which an answer bears out a step.
-SURE_ENOUGH = 0.5
+# The least probability at which an answer bears out a step that logic knows, and one that it guesses.
+_NOT_AGAINST, _ASSENT = 0.3, 0.5
 
 
 class Settled(NamedTuple):
@@ -23,23 +23,29 @@ class Settled(NamedTuple):
     sureness: float
 
 
-def settle(evidences: Sequence[Evidence], estimator: Estimator) -> list[Settled]:
-    """All the distinct questions go to the estimator in one batch."""
-    pairs = list(dict.fromkeys(q[:2] for evidence in evidences for q in evidence.questions))
+def settle(
+    evidences: Sequence[Evidence], estimator: Estimator, *, may_overrule: bool = True
+) -> list[Settled]:
+    """All the distinct questions go to the estimator in one batch.
+
+    A network that is too weak to overrule the logic is asked only about its guesses.
+    """
+    asked = [[q for q in each.questions if may_overrule or q.is_a_guess] for each in evidences]
+    pairs = list(dict.fromkeys(question[:2] for questions in asked for question in questions))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
+    return [
+        _settled(evidence, {q: answers[q[:2]].probabilities.get(q.expected, 0) for q in questions})
+        for evidence, questions in zip(evidences, asked, strict=True)
+    ]
 
-    def sureness(question: Question) -> float:
-        return answers[question[:2]].probabilities.get(question.expected, 0.0)
 
-    return [_settled(evidence, sureness) for evidence in evidences]
-
-
-def _settled(evidence: Evidence, sureness: Callable[[Question], float]) -> Settled:
-    weakest = min(evidence.questions, key=sureness, default=None)
-    least = sureness(weakest) if weakest else 1.0
-    if weakest is None or least >= SURE_ENOUGH:
+def _settled(evidence: Evidence, sureness: dict[Question, float]) -> Settled:
+    least = min(sureness.values(), default=1.0)
+    doubted = [q for q, p in sureness.items() if p < (_ASSENT if q.is_a_guess else _NOT_AGAINST)]
+    if not doubted:
         return Settled(evidence.proof, evidence.is_decisive, least)
-    if evidence.otherwise:
+    weakest = min(doubted, key=sureness.__getitem__)
+    if evidence.otherwise and weakest.is_a_guess:
         return Settled(evidence.otherwise, True, 1 - least)
     doubt = describe_doubt(weakest)
     fallen = replace(

@@ -9,11 +9,16 @@ PROVED = ("entailment", "contradiction")
 
 
 class Question(NamedTuple):
-    """A pair for the network, with no operator that would reverse the answer."""
+    """A pair for the network, with no operator that would reverse the answer.
+
+    A step that logic only guesses needs the network's clear assent. Any other stands unless the
+    network is against it.
+    """
 
     premise: Sentence
     hypothesis: Sentence
     expected: Verdict = "entailment"
+    is_a_guess: bool = False
 
 
 class Evidence(NamedTuple):
@@ -28,6 +33,10 @@ class Evidence(NamedTuple):
     questions: tuple[Question, ...] = ()
     is_decisive: bool = False
     otherwise: Proof | None = None
+
+    @property
+    def is_a_guess(self) -> bool:
+        return any(question.is_a_guess for question in self.questions)
 
 
 NO_EVIDENCE = Evidence(Proof(verdict="cannot tell", is_close=False))

@@ -25,6 +25,6 @@ class Prover:
     def examine(self, premise: DependencyTree, hypothesis: DependencyTree) -> Evidence:
         texts = read_pair(premise, hypothesis, self.lexicon.wordnet)
         direct = prove_directly(texts, self.lexicon)
-        if direct.proof.verdict in PROVED and not direct.otherwise:
+        if direct.proof.verdict in PROVED and not direct.is_a_guess:
             return direct
         return IndirectSearch(premise, hypothesis, self.lexicon).evidence() or direct

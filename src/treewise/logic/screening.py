@@ -32,9 +32,8 @@ class Screen:
     def passes(self, premise: Sentence, hypothesis: Sentence) -> bool:
         old, new = self._content(premise), self._content(hypothesis)
         lost, added = _missing(old, new), _missing(new, old)
-        if len(added) <= 2 * _FEW and len(new) > len(added) - _FEW:
-            if all(self._has_a_relative(entry, lost) for entry in added):
-                return True
+        if len(added) <= 2 * _FEW and all(self._has_a_relative(entry, lost) for entry in added):
+            return True
         is_near = min(len(lost), len(added)) <= _FEW and len(lost) + len(added) <= 2 * _FEW
         return (is_near or not lost) and any(map(_has_an_operator, (premise, hypothesis)))
 

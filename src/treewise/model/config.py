@@ -84,11 +84,13 @@ class LogicConfig(StrictConfig):
         verdicts: For each kind of verdict, the probability of each label.
         network_weight: Scales the network's log-probabilities.
         cues: For each cue that logic may report, what to add to them.
+        checks_proofs: Whether the network is strong enough to overrule a step of a proof.
     """
 
     verdicts: dict[str, tuple[PositiveFloat, PositiveFloat, PositiveFloat]] = {}
     network_weight: PositiveFloat = 1.0
     cues: dict[str, tuple[float, float, float]] = {}
+    checks_proofs: bool = False
 
 
 class TaskConfig(StrictConfig):

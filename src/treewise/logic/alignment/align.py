@@ -249,7 +249,7 @@ def _word_similarity(a: Word, b: Word, lexicon: Lexicon | None) -> int:
         if first.operator.kind is OperatorKind.ADVERB and not first.operator.scale:
             return 0  # "no longer" to "not" is two steps
         return _RELATED if first.amounts and second.amounts else _SAME_KIND
-    if lexicon and lexicon.relate(a.term, b.term):
+    if lexicon and "operator" not in (a.upos, b.upos) and lexicon.relate(a.term, b.term):
         return _RELATED if a.is_content else _SAME_KIND
     if (a.is_identifier and b.is_identifier) or _COUNTERPARTS.get(a.name) == b.name:
         return _SAME_KIND

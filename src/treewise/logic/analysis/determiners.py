@@ -23,7 +23,7 @@ def find_determiner(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
     is_pronoun = tree.words[match.stop - 1] in FUSED_PRONOUNS
     noun = match.stop - 1 if is_pronoun else _noun_after(tree, match)
     is_measure = bool(match.amounts) and not match.amounts[-1].is_count
-    if is_measure and tree.upos[match.start] == "ADJ" and len(match.tokens) == 1:
+    if is_measure and tree.upos[match.stop - 1] == "ADJ" and not match.number_tokens:
         return None  # "the monthly plan"
     is_of = noun is not None and tree.words[match.stop - 1] in ("of", "the")
     follows_a_noun = match.start > 0 and tree.upos[match.start - 1] == "NOUN"

@@ -74,15 +74,20 @@ def _narrows_a_noun(text: MarkedSentence, run: range, noun: Word, lexicon: Lexic
 
 def _is_a_quality(adjective: Word, *, is_predicate: bool) -> bool:
     """Words for status and likelihood are mostly derived ones: "presumed", "honorary"."""
-    endings = ("ed", "ing", "ible", "able")
-    endings += ("al", "ary", "ive", "ic", "ent", "ant") if is_predicate else ()
+    endings = (
+        "ed",
+        "ing",
+        "ible",
+        "able",
+        *("al", "ary", "ive", "ic", "ent", "ant") * is_predicate,
+    )
     return not adjective.scoped and (
         len(adjective.written) < 6 or not adjective.written.endswith(endings)
     )
 
 
 def _is_a_circumstance(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
-    """Where, when or how: "in the kitchen" and "loudly", but not "in the novel" or "falsely hit"."""
+    """Where, when or how: "in the kitchen" and "loudly", but not "in the novel"."""
     first, after = text[run[0]], text.get(run.stop)
     if first.scoped and any(amount.is_moment for amount in first.scoped.match.amounts):
         return True

@@ -64,6 +64,7 @@ class Edit:
         top: The word that gives the edit its place in the sentence, on the `side` that has one.
         relation: Of the old words to the new; None if it is not known.
         likely: What an unknown relation is more often than not.
+        is_a_guess: Whether `relation` is only put forward, for a network to confirm.
         granted: A stronger relation that holds if one grants the `assumption`.
         also: Edits that are made in the same step.
     """
@@ -74,6 +75,7 @@ class Edit:
     relation: Relation | None = None
     basis: Basis = Basis.TABLE
     likely: Relation | None = None
+    is_a_guess: bool = False
     granted: Relation | None = None
     assumption: str = SHARED_REFERENCE
     also: tuple["Edit", ...] = ()

@@ -118,8 +118,10 @@ class Gaps:
             return self._conjunct(drop)
         if self._reports_the_rest(run):
             return drop._replace(kind=EditKind.EMBEDDING, relation=Relation.INDEPENDENCE)
-        if first.scoped and first.kind is OperatorKind.MARKER and text.is_whole_phrase(run):
+        if first.scoped and first.kind is OperatorKind.MARKER:
             relation = first.scoped.operator.phrase_dropped
+            if not text.is_whole_phrase(run):
+                return drop
             if relation is not Relation.FORWARD:
                 return drop._replace(kind=EditKind.CONDITION, relation=relation)
             return drop.assumed(EditKind.CONDITION, is_safe=first.scoped.operator.name is not None)
@@ -154,6 +156,7 @@ class Gaps:
         token = text[drop.top].token
         first = tree.heads[token] if tree.relations[token] == "conj" else token
         items = tree.children(first, ("conj",))
+        items += [later for item in items for later in tree.children(item, ("conj",))]
         coordinators = [tree.words[cc] for item in items for cc in tree.children(item, ("cc",))]
         if not coordinators or token == items[-1] or coordinators[-1] not in words.COORDINATORS:
             return None

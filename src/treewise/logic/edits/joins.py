@@ -10,6 +10,9 @@ from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.relations import Relation
 
 
+_ORDERS = ("than", "before", "after")
+
+
 def joined_edits(alignment: Alignment, edits: list[Edit]) -> Iterator[list[Edit]]:
     """Other ways to group the edits."""
     for joint in (*_duals(alignment, edits), *_conditions(alignment, edits)):
@@ -110,7 +113,7 @@ def _negates(alignment: Alignment, edit: Edit, side: int) -> bool:
 def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon: Lexicon) -> Edit:
     """If A is taller than B, then B is shorter than A and is not taller."""
     premise = alignment.texts[0]
-    than = next((i for i, word in enumerate(premise.words) if word.spelling == "than"), None)
+    than = next((i for i, word in enumerate(premise.words) if word.spelling in _ORDERS), None)
     places = [part.top for part in swap.parts]
     if than is None or not (
         premise.is_in_subject(min(places)) and min(places) < than < max(places)
@@ -119,7 +122,7 @@ def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon:
     degrees = [
         e for e in edits if all(e.runs) and min(places) < e.top < than and e.top not in places
     ]
-    if not degrees:
+    if not degrees and not any(edit.top == than for edit in edits if edit.runs.premise):
         return replace(swap, kind=EditKind.COMPARISON, relation=Relation.ALTERNATION)
     if len(degrees) == 1 and lexicon.are_opposite_degrees(
         *(word.spelling for word in alignment.words(degrees[0].runs))

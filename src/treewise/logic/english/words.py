@@ -49,7 +49,7 @@ GIVING = _listed("give send show lend sell offer hand pay teach tell award grant
 # ---- What is known to be safe to drop
 
 INTENSIFIERS = _listed("very really extremely highly quite")
-PLACES_AND_TIMES = _listed("here there outside inside outdoors indoors yesterday today again still")
+PLACES_AND_TIMES = _listed("here there outside inside outdoors indoors yesterday today again")
 # Prepositions and subordinators whose phrase takes nothing back from the event that it describes.
 CIRCUMSTANCES = _listed(
     "in on at to from with for into onto near beside behind inside outside across along through "

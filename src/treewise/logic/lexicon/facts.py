@@ -22,7 +22,8 @@ _BEFORE, _AFTER = r'[\s,;]\s*"?', r'"?\s*[\s,;]'
 _LINK_PATTERNS = [
     re.compile(pattern.replace(" ", r"[\s_]+"), re.IGNORECASE)
     for pattern in (
-        rf"{_BEFORE}(?:(?:is|are) (?:an? |the )?)?((?:kind|type|sort)s? of|same as|excludes?|implies){_AFTER}",
+        rf"{_BEFORE}(?:(?:is|are) (?:an? |the )?)?"
+        rf"((?:kind|type|sort)s? of|same as|excludes?|implies){_AFTER}",
         rf"{_BEFORE}(is (?:not )?an?|are(?: not)?){_AFTER}",
     )
 ]

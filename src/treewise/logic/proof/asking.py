@@ -27,14 +27,14 @@ def questions_for(alignment: Alignment, steps: Sequence[ProofStep]) -> Iterator[
         old, new = _without_operators(alignment, step.edit)
         relation, direction = step.projection.relation, step.projection.direction
         if relation.excludes:
-            yield Question(old, new, "contradiction")
+            yield Question(old, new, "contradiction", step.edit.is_a_guess)
             continue
         # Of two synonyms, only the way that the proof goes is asked.
         is_either = relation is Relation.EQUIVALENCE
         if relation is Relation.FORWARD or (is_either and direction >= 0):
-            yield Question(old, new)
+            yield Question(old, new, is_a_guess=step.edit.is_a_guess)
         if relation is Relation.REVERSE or (is_either and direction <= 0):
-            yield Question(new, old)
+            yield Question(new, old, is_a_guess=step.edit.is_a_guess)
 
 
 def as_written(text: Sentence, tokens: Sequence[Token] = ()) -> Sentence:

@@ -37,14 +37,14 @@ class _Attempt(NamedTuple):
         return [edit for edit in self.edits if not edit.relation]
 
 
-def prove_directly(texts: SentencePair, lexicon: Lexicon) -> Evidence:
+def prove_directly(texts: SentencePair, lexicon: Lexicon, *, may_guess: bool = True) -> Evidence:
     attempts = []
     try:
         for attempt in _attempts(texts, lexicon):
             attempts.append(attempt)
             if evidence := _prove(attempt):
                 return evidence
-        if not attempts or not is_close(*attempts[0]):
+        if not (attempts and may_guess) or not is_close(*attempts[0]):
             return NO_EVIDENCE
         return _prove_by_guessing(attempts[0]) or _no_proof(attempts[0])
     except OutOfStepsError:
@@ -91,13 +91,15 @@ def _may_conflict(attempt: _Attempt) -> bool:
 def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
     """Where operators would mislead a network, it is asked about the unknown edits alone."""
     alignment, unknown = attempt.alignment, attempt.unknown
-    if not 0 < len(unknown) <= _MAX_GUESSES or not any(
-        is_logical(alignment, e) for e in attempt.edits
-    ):
+    is_a_kind = all(e.basis is Basis.LEXICON and e.likely is Relation.FORWARD for e in unknown)
+    is_worth_it = is_a_kind or any(is_logical(alignment, e) for e in attempt.edits)
+    if not (0 < len(unknown) <= _MAX_GUESSES and is_worth_it):
         return None
     guesses = {edit: _guess(alignment, edit) for edit in unknown}
     edits = [
-        replace(e, relation=guesses[e], basis=Basis.ASSUMPTION) if e in guesses else e
+        replace(e, relation=guesses[e], basis=Basis.ASSUMPTION, is_a_guess=True)
+        if e in guesses
+        else e
         for e in attempt.edits
     ]
     guessed = _Attempt(alignment, edits)
@@ -151,7 +153,8 @@ def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Ev
     questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
     if not needs_logic and old != new:
         premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
-        questions = (Question(premise, hypothesis, verdict),)
+        is_a_guess = any(edit.is_a_guess for edit in attempt.edits)
+        questions = (Question(premise, hypothesis, verdict, is_a_guess),)
     return Evidence(_record(attempt, verdict, steps), questions, is_decisive=True)
 
 

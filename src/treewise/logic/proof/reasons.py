@@ -99,7 +99,8 @@ def _reason(proof: Proof) -> str:
         telling = [step for step in telling if step.projected != Relation.FORWARD] or telling
     elif proof.verdict == "contradiction":
         telling = [s for s in telling if Relation(s.projected or "").excludes]
-    return f"{_OPENINGS[proof.verdict]}: {_list([s.description for s in telling]) or 'the two say the same'}."
+    grounds = _list([step.description for step in telling]) or "the two say the same"
+    return f"{_OPENINGS[proof.verdict]}: {grounds}."
 
 
 def _phrases(texts: SentencePair, edit: Edit) -> list[Phrase | None]:

@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from treewise.logic.analysis.tree import Tree, tree_of
-from treewise.logic.english.words import INDEFINITE_ARTICLES, POSSESSIVES
 from treewise.logic.evidence import Question
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.asking import as_written
 from treewise.logic.rewriting.discourse import asserted_sentences
-from treewise.logic.rewriting.pronouns import antecedents
 from treewise.logic.rewriting.reparse import second_parse
 from treewise.logic.rewriting.templates import Piece, restate
 from treewise.results import Phrase
@@ -38,7 +36,6 @@ class Claim:
     user_text: str
     source: Phrase | None = None
     origins: tuple[Token, ...] = ()
-    assumptions: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
 
     @classmethod
@@ -59,10 +56,6 @@ class Claim:
         return {*self.tree.words, *self.tree.lemmas}
 
     @property
-    def user_tokens(self) -> tuple[Token, ...]:
-        return self.origins or self.parse.tokens
-
-    @property
     def restated(self) -> str | None:
         return self.parse.text if self.origins else None
 
@@ -81,19 +74,27 @@ class Claim:
             return []
         found = list(restate(self.tree))[:_MAX_RESTATEMENTS]
         drafts = [self._draft(part, parts) for parts, _ in found for part in parts]
-        claims = iter(self.rewritten(drafts))
+        claims = iter(self._rewritten(drafts))
         ways = [([next(claims) for _ in parts], is_equivalent) for parts, is_equivalent in found]
         parse = second_parse(self.tree)
         return ways if parse is None else [([replace(self, parse=parse)], True), *ways]
 
-    def rewritten(self, drafts: Sequence[Sequence[Token]]) -> list["Claim"]:
+    def _rewritten(self, drafts: Sequence[Sequence[Token]]) -> list["Claim"]:
         parses = bundled_parser().parse(list(map(_as_sentence, drafts))) if drafts else []
         pairs = zip(parses, drafts, strict=True)
         return [replace(self, parse=parse, origins=tuple(draft)) for parse, draft in pairs]
 
     def _draft(self, part: list[Piece], parts: list[list[Piece]]) -> list[Token]:
         """A word that the template adds stands for one that it consumed, its like if it can."""
-        tokens = self.user_tokens
+        # A word that opened its sentence may move, where its capital would pass for a name's.
+        tokens = [
+            token._replace(text=token.norm)
+            if token.text.istitle()
+            and self.tree.upos[index] != "PROPN"
+            and index == self.tree.sentence(index).start
+            else token
+            for index, token in enumerate(self.origins or self.parse.tokens)
+        ]
         copied = {piece.token for pieces in parts for piece in pieces}
         consumed = [token for index, token in enumerate(tokens) if index not in copied]
         likes = {token.norm: token for token in reversed(consumed)}
@@ -107,17 +108,16 @@ class Claim:
 
 
 def sentences_of(text: Claim, lexicon: Lexicon) -> list[Claim]:
-    """Each sentence that the text asserts, as it is and with its pronouns filled in."""
+    """Each sentence that the text asserts."""
     if text.parse.heads.count(ROOT) == 1:
         return []
     sentences, claims = text.parse.sentences(), list[Claim]()
     for index in asserted_sentences(list(map(tree_of, sentences)), lexicon):
         sentence, around = sentences[index], sentences[max(index - 1, 0) : index + 2]
-        own = [Claim(sentence, text.user_text, _phrase(text.user_text, sentence.tokens))]
-        if claims and claims[-1].source == _phrase(text.user_text, around[0].tokens):
-            own += _with_antecedents(claims[-1], own[0], lexicon)
         context = as_written(text.parse, [token for each in around for token in each.tokens])
-        claims += [replace(c, questions=(Question(context, as_written(c.parse)),)) for c in own]
+        source = _phrase(text.user_text, sentence.tokens)
+        question = Question(context, as_written(sentence))
+        claims.append(Claim(sentence, text.user_text, source, questions=(question,)))
     return claims
 
 
@@ -135,23 +135,6 @@ def consequences(claims: Sequence[Claim], depth: int) -> Iterator[Claim]:
 
 def _identity(claim: Claim) -> object:
     return claim.parse.norms, claim.parse.annotations
-
-
-def _with_antecedents(before: Claim, claim: Claim, lexicon: Lexicon) -> list[Claim]:
-    draft, assumptions = [[token] for token in claim.user_tokens], []
-    for index, run in antecedents(before.tree, claim.tree, lexicon):
-        pronoun, named = claim.user_tokens[index], before.user_tokens[run.start : run.stop]
-        words = [("the",) * 2 if t.norm in INDEFINITE_ARTICLES else (t.text, t.norm) for t in named]
-        assumptions.append(f'"{pronoun.text}" is "{_as_sentence(named).text}"')
-        if pronoun.norm == "there":
-            words.insert(0, ("in", "in"))
-        elif pronoun.norm in POSSESSIVES:
-            words.append(("'s", "'s"))
-        draft[index] = [pronoun._replace(text=text, norm=norm) for text, norm in words]
-    if not assumptions:
-        return []
-    resolved = replace(claim, assumptions=tuple(assumptions))
-    return resolved.rewritten([[token for tokens in draft for token in tokens]])
 
 
 def _as_sentence(draft: Sequence[Token]) -> Sentence:

@@ -44,9 +44,10 @@ class IndirectSearch:
 
     @cached_property
     def _own_sentences(self) -> list[Claim]:
-        """Those of the hypothesis, with each pronoun filled in where it can be."""
+        """Those of the hypothesis, unless one of them does not stand by itself."""
         claims = sentences_of(self._hypothesis, self._lexicon)
-        return list({claim.source: replace(claim, source=None) for claim in claims}.values())
+        is_all = len(claims) == len(set(self._hypothesis.tree.roots))
+        return [replace(claim, source=None, questions=()) for claim in claims if is_all]
 
     def _support(self, goal: Claim, depth: int) -> Evidence | None:
         if found := self._first(goal, "entailment"):
@@ -79,8 +80,8 @@ class IndirectSearch:
         if is_direct or self._n_tries >= _MAX_TRIES or not _may_support(claim, goal):
             return None
         self._n_tries += 1
-        lexicon = self._lexicon
-        evidence = prove_directly(read_pair(claim.parse, goal.parse, lexicon.wordnet), lexicon)
+        texts = read_pair(claim.parse, goal.parse, self._lexicon.wordnet)
+        evidence = prove_directly(texts, self._lexicon, may_guess=False)
         proof = evidence.proof
         # "A man sits" may be about the other man of "A man stands and a man sits".
         is_anyone = goal.tree.upos[0] == "NUM" or goal.tree.words[0] in INDEFINITE_ARTICLES
@@ -93,7 +94,6 @@ class IndirectSearch:
             steps=[
                 replace(s, old=claim.locate(s.old), new=goal.locate(s.new)) for s in proof.steps
             ],
-            assumptions=[*claim.assumptions, *goal.assumptions, *proof.assumptions],
             sentence=claim.source,
             restated=[Restated(side=side, text=c.restated) for side, c in sides if c.restated],
         )
