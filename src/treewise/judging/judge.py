@@ -95,6 +95,9 @@ class Judge:
         probabilities = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
         if not self.fallback:  # the calibration was fitted to the model's own network
             probabilities = calibration.of_network(probabilities, (), logic)
+        # A small network takes nearly any two texts that look alike for an entailment.
+        if finding.proof.rules_out_entailment and not (self.fallback or logic.checks_proofs):
+            probabilities = calibration.ruling_out(probabilities, ["entailment"])
         reason = f"{give_reason(finding.proof)} {estimate.reason}"
         label = LOGIC_LABELS[probabilities.argmax()]
         return Prediction(

@@ -11,7 +11,7 @@ from treewise.syntax.sentence import Sentence
 
 Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 
-# The least probability at which an answer bears out a step that logic knows, and one that it guesses.
+# The least probability that bears out a step that logic knows, and one that it guesses.
 _NOT_AGAINST, _ASSENT = 0.3, 0.5
 
 
@@ -51,7 +51,7 @@ def _settled(evidence: Evidence, sureness: dict[Question, float]) -> Settled:
     fallen = replace(
         evidence.proof,
         verdict="cannot tell",
-        rules_out_entailment=False,
+        rules_out_entailment=weakest.expected == "entailment",
         hazard=doubt,
         assumptions=[],
     )

@@ -11,6 +11,7 @@ from treewise.logic.analysis.operators import matches_at, opening_words
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import MAX_REMEMBERED, Lexicon, Term
 from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.logic.quantities.amounts import UNITS
 from treewise.logic.quantities.numerals import is_numeral
 from treewise.syntax.sentence import Sentence
 
@@ -35,13 +36,14 @@ class Screen:
         if len(added) <= 2 * _FEW and all(self._has_a_relative(entry, lost) for entry in added):
             return True
         is_near = min(len(lost), len(added)) <= _FEW and len(lost) + len(added) <= 2 * _FEW
-        return (is_near or not lost) and any(map(_has_an_operator, (premise, hypothesis)))
+        return is_near or (not lost and any(map(_has_an_operator, (premise, hypothesis))))
 
     def _content(self, text: Sentence) -> list[_Entry]:
         return [
             self._entry(word)
             for word in text.norms
             if word[0].isalpha()
+            and word not in UNITS
             and not (word in words.FUNCTION_WORDS or word in opening_words() or is_numeral(word))
         ]
 

@@ -62,7 +62,7 @@ class Tree:
         return range(self.roots.index(root), len(self) - self.roots[::-1].index(root))
 
     def is_sign(self, token: int) -> bool:
-        """Punctuation that is part of a number, a flag or a formula: "-5", "-d", "5!", "(2 + 3)"."""
+        """Punctuation inside a number, a flag or a formula: "-5", "-d", "5!", "(2 + 3)"."""
         tokens, word = self.parse.tokens, self.words[token]
         if word in "()-!" and self._has_a_formula:
             return True

@@ -9,7 +9,6 @@ from treewise.logic.edits.scales import compare
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.relations import Relation
 
-
 _ORDERS = ("than", "before", "after")
 
 

@@ -11,7 +11,7 @@ from treewise.logic.edits.forms import change_of_form
 from treewise.logic.edits.scales import clash_as_exact, compare
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import VERB
+from treewise.logic.lexicon.wordnet import ADJECTIVE, VERB
 from treewise.logic.relations import Relation
 
 _FUNCTION_WORDS = {
@@ -122,7 +122,7 @@ def _as_opposite(alignment: Alignment, edit: Edit) -> Edit:
     is_elsewhere = any(word.same_as(new) for word in premise.words)
     if tree.is_question or is_elsewhere or words.LIMITS.intersection(tree.prepositions(old.token)):
         return edit
-    if tree.has(old.token, ("cop",)):
+    if tree.has(old.token, ("cop", "aux") if old.term.pos == ADJECTIVE else ("cop",)):
         return replace(edit, relation=Relation.ALTERNATION)
     if edit.basis is Basis.FACT or _is_one_event(premise, old):
         return replace(edit, relation=Relation.INDEPENDENCE, granted=Relation.ALTERNATION)

@@ -110,9 +110,7 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
         is_under_an_operator(alignment, e) for e in unknown
     ):
         return evidence
-    return evidence._replace(
-        otherwise=replace(_no_proof(attempt).proof, verdict="neutral", rules_out_entailment=True)
-    )
+    return evidence._replace(otherwise=replace(_no_proof(attempt).proof, verdict="neutral"))
 
 
 def _guess(alignment: Alignment, edit: Edit) -> Relation | None:
@@ -162,7 +160,7 @@ def _record(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Proo
     assumptions = [assumption for step in steps for assumption in step.projection.assumptions]
     return Proof(
         verdict=verdict,
-        rules_out_entailment=verdict in ("contradiction", "neutral"),
+        rules_out_entailment=verdict != "entailment",
         steps=[describe_step(attempt.alignment.texts, step) for step in steps],
         assumptions=list(dict.fromkeys(assumptions if verdict in PROVED else ())),
     )

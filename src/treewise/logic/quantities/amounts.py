@@ -12,7 +12,7 @@ from treewise.logic.english import read_table
 from treewise.logic.quantities.numerals import MULTIPLIERS, is_numeral, read_number
 
 _TABLE = read_table("units")
-_UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words.split("|")}
+UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words.split("|")}
 _CURRENCY_SIGNS = ("$", "€", "£", "¥")
 _REPEATS = {"once": 1, "twice": 2}
 _PERIODS = {
@@ -101,13 +101,13 @@ def read_amount(words: Sequence[str], start: int) -> Amount | None:
     if word in _REPEATS:
         amount = _with_period(words, Amount(Fraction(_REPEATS[word]), start + 1, _TIMES))
         return amount if amount.days or word != "once" else None  # "once you have paid"
-    if (glued := _ATTACHED_UNIT.fullmatch(word)) and glued[2] in _UNITS:
+    if (glued := _ATTACHED_UNIT.fullmatch(word)) and glued[2] in UNITS:
         number = read_number([glued[1]], 0)
-        return number and _with_period(words, Amount(number.value, start + 1, _UNITS[glued[2]]))
+        return number and _with_period(words, Amount(number.value, start + 1, UNITS[glued[2]]))
     has_sign = word in _CURRENCY_SIGNS
     if not (number := read_number(words, start + has_sign)):
         return None
-    amount = Amount(number.value, number.stop, _UNITS[word] if has_sign else "")
+    amount = Amount(number.value, number.stop, UNITS[word] if has_sign else "")
     return _with_period(words, amount if has_sign else _with_unit(words, amount))
 
 
@@ -157,7 +157,7 @@ def _may_start_an_amount(word: str) -> bool:
 def _with_unit(words: Sequence[str], amount: Amount) -> Amount:
     for length in (3, 2, 1):
         spelled = words[amount.stop : amount.stop + length]
-        if len(spelled) == length and (unit := _UNITS.get(" ".join(spelled))):
+        if len(spelled) == length and (unit := UNITS.get(" ".join(spelled))):
             return amount._replace(unit=unit, stop=amount.stop + length)
     return amount
 
