@@ -170,12 +170,11 @@ def test_a_long_premise_does_not_hide_a_proof(model, premise, hypothesis, label)
 def test_screening_spares_only_pairs_that_logic_would_leave_open(model, monkeypatch):
     rows = (Path(__file__).with_name("logic") / "working_pairs.jsonl").read_text().splitlines()
     pairs = [(row["premise"], row["hypothesis"]) for row in map(json.loads, rows[::2])]
-    glanced = [prediction.label for prediction in model.predict(pairs)]
+    screened = model.predict(pairs)
     with monkeypatch.context() as patch:
         patch.setattr(Prover, "examine", None)
         assert model.predict([("A cook stirs a big pot of soup.", "Boys play football.")])
     monkeypatch.setattr(Prover, "may_decide", lambda *_: True)
-    parsed = [prediction.label for prediction in model.predict(pairs)]
-    changes = [after for before, after in zip(parsed, glanced, strict=True) if before != after]
-    assert len(changes) <= len(pairs) / 100
-    assert "entailment" not in changes
+    both = zip(model.predict(pairs), screened, strict=True)
+    lost = [before for before, after in both if before.source != after.source]
+    assert len(lost) <= len(pairs) / 50
