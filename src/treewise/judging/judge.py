@@ -73,8 +73,8 @@ class Judge:
         trees = bundled_parser().parse([t for i in hopeful for t in pairs[i]]) if hopeful else []
         found = dict(zip(hopeful, map(self.prover.examine, trees[::2], trees[1::2]), strict=True))
         evidences = [found.get(i, NO_EVIDENCE) for i in range(len(pairs))]
-        may_overrule = logic.checks_proofs or self.fallback is not None
-        findings = settle(evidences, self._estimate, may_overrule=may_overrule)
+        checker = self.predictor.predict if logic.checks_proofs else self._estimate
+        findings = settle(evidences, checker, may_overrule=logic.checks_proofs)
         open_ones = [i for i, f in enumerate(findings) if not (f.is_decisive or self.logic_only)]
         estimates = dict(zip(open_ones, self._estimate([pairs[i] for i in open_ones]), strict=True))
         return [(finding, estimates.get(index)) for index, finding in enumerate(findings)]
