@@ -1,69 +1,133 @@
-"""`treewise serve` on loopback under many clients, each sending one SNLI pair after another.
+"""`treewise serve` on loopback: its rate under many clients, and its waits beside large requests.
 
-python -m benchmarks.server DATA
+python -m benchmarks.server DATA [--model fast]
 """
 
-import asyncio
+import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
+from typing import Any
+from urllib.parse import urlsplit
 
-import httpx
 import typer
 
-from benchmarks.harness import print_table, read_pairs
+import treewise
+from benchmarks.harness import MNLI, SNLI_DEV, print_table, read_pairs, seconds
+from treewise.model.inputs import read_text
 
-_N_CHECKED = 50
+Pair = tuple[str, str]
 
-
-async def load(address: str, pairs: list[tuple[str, str]], n_clients: int) -> list[str]:
-    """A row of the table. A failed request stops it, as does an answer that differs alone."""
-    pending, answers, seconds, health = iter(pairs), {}, [], []
-
-    async def timed(client: httpx.AsyncClient, path: str, body: object, log: list[float]) -> object:
-        started = time.perf_counter()
-        reply = await client.request("POST" if body else "GET", path, json=body)
-        log.append(time.perf_counter() - started)
-        return reply.raise_for_status().json()
-
-    async def ask(client: httpx.AsyncClient) -> None:
-        for pair in pending:
-            answers[pair] = await timed(client, "/predict", {"pairs": [pair]}, seconds)
-
-    *clients, watcher = (
-        httpx.AsyncClient(base_url=address, timeout=60, trust_env=False)
-        for _ in range(n_clients + 1)
-    )
-    started = time.perf_counter()
-    asking = asyncio.gather(*map(ask, clients))
-    while not (await asyncio.wait([asking], timeout=0.1))[0]:
-        await timed(watcher, "/health", None, health)
-    await asking
-    rate = len(pairs) / (time.perf_counter() - started)
-    for pair in pairs[:_N_CHECKED]:
-        assert answers[pair] == await timed(watcher, "/predict", {"pairs": [pair]}, [])
-    await asyncio.gather(*(client.aclose() for client in (*clients, watcher)))
-    cuts = quantiles(seconds, n=100)
-    latencies = (f"{1000 * taken:.0f}" for taken in (cuts[49], cuts[98], max(health)))
-    return [str(n_clients), f"{len(seconds):,}", f"{rate:.0f}", *latencies]
+_N_TO_WARM = 32
+_PAUSE = 0.1
 
 
-def main(data: Path, n_requests: int = 1500, n_clients: int = 32) -> None:
-    pairs = read_pairs(data / "snli/snli_1.0_test.jsonl.gz", 2 * n_requests)
+@contextmanager
+def serving(model: str | None) -> Iterator[str]:
     command = [sys.executable, "-m", "treewise", "serve", "--port", "0"]
+    command += ["--model", model] if model else []
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = server.stderr.readline().split()[-1]
-            rows = [
-                asyncio.run(load(address, pairs[:n_requests], 1)),
-                asyncio.run(load(address, pairs[n_requests:], n_clients)),
-            ]
+            yield urlsplit(
+                next(line for line in server.stderr if "http" in line).split()[-1]
+            ).netloc
         finally:
-            server.terminate()
-    header = ["Clients", "Requests", "A second", "p50, ms", "p99, ms", "Slowest /health, ms"]
-    print_table("POST /predict, with no errors", header, rows)
+            server.kill()
+
+
+def send(connection: HTTPConnection, path: str, **body: object) -> None:
+    """The clients share the server's cores, so they use the lightest library there is."""
+    connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
+
+
+def predict(connection: HTTPConnection, pairs: list[Pair]) -> list[str]:
+    send(connection, "/predict", pairs=pairs)
+    return [each["label"] for each in json.load(connection.getresponse())["predictions"]]
+
+
+def rate_row(address: str, library: Any, pairs: list[Pair], n_clients: int) -> list[str]:
+    """Against the library, which `predict --input` calls with all its rows once it has started."""
+    pending, labels, waits = iter(pairs), {}, []
+
+    def client(_: int) -> None:
+        with closing(HTTPConnection(address, timeout=60)) as connection:
+            for pair in pending:
+                started = time.perf_counter()
+                (labels[pair],) = predict(connection, [pair])
+                waits.append(time.perf_counter() - started)
+
+    expected: list[treewise.Prediction] = []
+    in_bulk = seconds(lambda: expected.extend(library.predict(pairs)))
+    with ThreadPoolExecutor(n_clients) as pool:
+        served = seconds(lambda: list(pool.map(client, range(n_clients))))
+    n_same = sum(labels[pair] == p.label for pair, p in zip(pairs, expected, strict=True))
+    cuts = quantiles(waits, n=100, method="inclusive")
+    rates = [f"{len(pairs) / taken:.0f}" for taken in (served, in_bulk)]
+    shares = [f"{in_bulk / served:.0%}", f"{n_same} of {len(pairs)}"]
+    return [str(n_clients), *rates, *shares, f"{cuts[49]:.2f}", f"{cuts[98]:.2f}"]
+
+
+def large_requests(data: Path) -> Iterator[tuple[str, str, dict[str, object]]]:
+    """Each is near a limit. The longest pairs come last, since one outlasts its client."""
+    rows = read_pairs(data / MNLI, 9000)
+    old, new = ("\n\n".join(dict.fromkeys(texts)) for texts in zip(*rows, strict=True))
+
+    def pairs(n_pairs: int, n_tokens: int) -> list[list[str]]:
+        words = (token.text for row in cycle(rows) for token in read_text(row[0], 10**6).tokens)
+        plain = filter(str.isalpha, words)
+        return [[" ".join(islice(plain, n_tokens)) for _ in range(2)] for _ in range(n_pairs)]
+
+    yield "256 pairs of 40 words each", "/predict", {"pairs": pairs(256, 40)}
+    yield "256 pairs of 95 words each", "/predict", {"pairs": pairs(256, 95)}
+    yield f"a diff of {len(old + new) / 1e6:.1f} MB", "/diff", {"old": old, "new": new}
+    yield "25 pairs of 990 words each", "/predict", {"pairs": pairs(25, 990)}
+
+
+def wait_rows(address: str, data: Path, small: Iterator[Pair], span: float) -> Iterator[list[str]]:
+    with closing(HTTPConnection(address, timeout=60)) as connection:
+
+        def row(beside: str, span: float) -> list[str]:
+            waits, end = [], time.perf_counter() + span
+            while time.perf_counter() < end:
+                time.sleep(_PAUSE)
+                waits.append(seconds(lambda: predict(connection, [next(small)])))
+            return [beside, str(len(waits)), f"{median(waits):.2f}", f"{max(waits):.2f}"]
+
+        yield row("nothing", span / 2)
+        for name, path, body in large_requests(data):
+            with closing(HTTPConnection(address, timeout=60)) as large:
+                send(large, path, **body)
+                yield row(name, span)
+                # A refusal would have made the waits look short.
+                large.sock.settimeout(_PAUSE)
+                try:
+                    assert large.getresponse().status == 200
+                except TimeoutError:
+                    continue
+
+
+def main(
+    data: Path, model: str | None = None, n_pairs: int = 400, n_clients: int = 32, span: float = 4
+) -> None:
+    pairs = read_pairs(data / SNLI_DEV, _N_TO_WARM + n_pairs + 500)
+    warm, timed, small = pairs[:_N_TO_WARM], pairs[_N_TO_WARM:-500], pairs[-500:]
+    library = treewise.load(model)
+    library.predict(warm)
+    with serving(model) as address:
+        with closing(HTTPConnection(address, timeout=60)) as connection:
+            predict(connection, warm)
+        header = ["Clients", "Served", "In bulk", "Ratio", "Same label", "p50, s", "p99, s"]
+        rate = rate_row(address, library, timed, n_clients)
+        print_table("SNLI pairs a second, one in each request", header, [rate])
+        header = ["Beside", "Requests", "Median, s", "Longest, s"]
+        print_table("The wait for one pair", header, wait_rows(address, data, cycle(small), span))
 
 
 if __name__ == "__main__":

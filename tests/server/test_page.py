@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,13 +19,22 @@ PROGRAMS = {
 }
 
 
-@pytest.fixture(scope="module", params=PROGRAMS)
-def browser(request):
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
+def browser(request, downloads):
     if not (path := next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)):
         pytest.skip(f"there is no {request.param} on the PATH")
     channel = "moz-firefox" if request.param == "firefox" else None  # not Playwright's own build
     with sync_playwright() as playwright:
-        yield playwright[request.param].launch(executable_path=path, channel=channel)
+        yield playwright[request.param].launch(
+            executable_path=path, channel=channel, downloads_path=downloads
+        )
 
 
 @pytest.fixture
@@ -66,10 +74,23 @@ def choose(page, index, *paths):
     shown(page, ".field").nth(index).locator("input").set_input_files(paths)
 
 
-def download(page, name):
-    with page.expect_download() as started:
+@pytest.fixture
+def download(page, downloads):
+    """From the folder, since Playwright is not told when Firefox saves a blob."""
+
+    def saved():
+        files = set(downloads.iterdir())
+        is_unfinished = any(file.suffix in (".part", ".crdownload") for file in files)
+        return set() if is_unfinished else files
+
+    def download(name):
+        before = saved()
         click(page, name)
-    return Path(started.value.path()).read_text("utf-8")
+        wait_until(lambda: any(file.stat().st_size for file in saved() - before))
+        (file,) = saved() - before
+        return file.read_text("utf-8")
+
+    return download
 
 
 def test_it_works_by_keyboard_in_plain_words_and_its_link_shows_the_same(page):
@@ -146,13 +167,13 @@ def test_the_form_always_matches_the_answer(page):
         ("Conflicts", "A staff handbook", "must not bring dogs", "conflicts"),
     ],
 )
-def test_each_example_gives_findings_to_download(page, view, example, words, key):
+def test_each_example_gives_findings_to_download(page, download, view, example, words, key):
     click(page, view, "link")
     click(page, example)
     expect(shown(page, ".answer")).to_contain_text(words)
     n_findings = page.locator(".finding").count()
-    assert len(json.loads(download(page, "Download JSON"))[key]) == n_findings > 0
-    assert download(page, "Download report").count('class="finding"') == n_findings
+    assert len(json.loads(download("Download JSON"))[key]) == n_findings > 0
+    assert download("Download report").count('class="finding"') == n_findings
 
 
 def test_files_are_read_and_a_bad_one_is_named(page, write):
@@ -180,7 +201,7 @@ def test_long_work_shows_progress_and_can_be_stopped(page, brake):
     expect(field(page, "Old version")).to_have_value(slow_rules(40, 14))
 
 
-def test_markup_stays_text_in_every_view_and_download(page, browser):
+def test_markup_stays_text_in_every_view_and_download(page, browser, download):
     allowed, banned = f"Guests may type {MARKUP} here.", f"Guests must not type {MARKUP} here."
     saved = browser.new_page()
     for view, texts in [
@@ -192,8 +213,8 @@ def test_markup_stays_text_in_every_view_and_download(page, browser):
         click(page, view, "link")
         ask(page, *texts)
         expect(shown(page, ".answer")).to_contain_text(banned)
-        assert json.dumps(banned) in download(page, "Download JSON")
-        saved.set_content(download(page, "Download report"))
+        assert json.dumps(banned) in download("Download JSON")
+        saved.set_content(download("Download report"))
         expect(saved.locator("main")).to_contain_text(banned)
         assert saved.locator("img, script").count() == page.locator("img").count() == 0
         if view == "Two sentences":

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
+from time import perf_counter
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -16,10 +17,13 @@ Result = TypeVar("Result")
 # Gives a result for each item. Items whose work is equal may share a call.
 Work = Callable[[list[Item]], Sequence[Result]]
 
-# Costs are in tokens. A slice is about twenty short pairs.
-SLICE_COST = 600
-# An item cannot be cut, and one that costs more than this may take seconds.
-LONG_COST = SLICE_COST // 2
+# A small request waits for one slice, and then is part of another.
+SLICE_SECONDS = 0.25
+# Costs are in tokens. How many fit a slice depends on the model and the machine, so it is measured.
+LEAST_ROOM, MOST_ROOM = 100, 600
+_GROWTH = 1.1  # slow, since a slice that logic decided alone says little about the next
+# Logic takes more than linear time, so an item that costs more is long for any network.
+_LONG_COST = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +44,11 @@ class _FairQueue:
     clock: int = 0
     waiting: list[_Entry] = field(default_factory=list)
 
-    def next_slice(self) -> list[_Entry]:
+    def next_slice(self, room: float) -> list[_Entry]:
         """The item that is due first, and as many of the next as can share its call."""
         wanted = (entry for entry in self.waiting if not entry.outcome.cancelled())
         taken: list[_Entry] = []
-        room, self.waiting = SLICE_COST, []
+        self.waiting = []
         for entry in sorted(wanted, key=attrgetter("due")):
             if not taken or (entry.work == taken[0].work and entry.cost <= room):
                 taken.append(entry)
@@ -61,6 +65,7 @@ class Scheduler:
     def __init__(self, threads: ThreadPoolExecutor, n_threads: int) -> None:
         self._threads, self._n_threads = threads, n_threads
         self._long, self._short = _FairQueue(n_threads - 1), _FairQueue(n_threads)
+        self._room: float = LEAST_ROOM
 
     async def run(
         self, work: Work[Item, Result], items: Sequence[Item], costs: Sequence[int]
@@ -69,7 +74,7 @@ class Scheduler:
         dues = {queue: queue.clock for queue in (self._long, self._short)}
         entries, results = [], []
         for item, cost in zip(items, costs, strict=True):
-            queue = self._long if cost > LONG_COST else self._short
+            queue = self._long if cost > min(2 * self._room, _LONG_COST) else self._short
             dues[queue] += cost
             entries.append(_Entry(dues[queue], cost, work, item))
             queue.waiting.append(entries[-1])
@@ -87,22 +92,33 @@ class Scheduler:
 
     def _start_slices(self) -> None:
         for queue in (self._long, self._short):
-            while self._has_room(queue) and (entries := queue.next_slice()):
+            while self._has_room(queue) and (entries := queue.next_slice(self._room)):
                 queue.n_running += 1
                 items = [entry.item for entry in entries]
+                end = partial(self._end, queue, entries, perf_counter())
                 running = self._threads.submit(_outcomes, entries[0].work, items)
-                asyncio.wrap_future(running).add_done_callback(partial(self._end, queue, entries))
+                asyncio.wrap_future(running).add_done_callback(end)
 
     def _has_room(self, queue: _FairQueue) -> bool:
         n_running = self._long.n_running + self._short.n_running
         return n_running < self._n_threads and queue.n_running < queue.max_running
 
-    def _end(self, queue: _FairQueue, entries: list[_Entry], done: asyncio.Future[Any]) -> None:
+    def _end(
+        self, queue: _FairQueue, entries: list[_Entry], started: float, done: asyncio.Future[Any]
+    ) -> None:
         queue.n_running -= 1
+        if queue is self._short:
+            self._fit_room(sum(entry.cost for entry in entries), perf_counter() - started)
         for entry, outcome in zip(entries, done.result(), strict=True):
             if not entry.outcome.cancelled():
                 entry.outcome.set_result(outcome)
         asyncio.get_running_loop().call_soon(self._start_slices)
+
+    def _fit_room(self, cost: int, seconds: float) -> None:
+        room = min(self._room * _GROWTH, MOST_ROOM)
+        if seconds > 0:
+            room = min(room, cost * SLICE_SECONDS / seconds)
+        self._room = max(room, LEAST_ROOM)
 
 
 def _outcomes(work: Work[Item, Result], items: list[Item]) -> Sequence[Result | Exception]:

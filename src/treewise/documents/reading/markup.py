@@ -59,7 +59,7 @@ def _markdown(is_plain: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": not is_plain, "maxNesting": 100})
     parser.use(front_matter_plugin).enable(["table", "strikethrough"])
     # Left apart, each escape and entity keeps its own spelling, by which it is found.
-    return parser.disable(["text_join", *(["code", "reference"] if is_plain else [])])
+    return parser.disable(["text_join", *(["code", "entity", "reference"] if is_plain else [])])
 
 
 class _Cursor:
