@@ -12,7 +12,7 @@ from treewise.judging.judge import Judge
 from treewise.logic.lexicon.facts import Fact, is_heading, make_fact, read_fact
 from treewise.model.config import DEFAULT_MAX_TOKENS
 from treewise.model.devices import choose_device
-from treewise.model.folder import load_folder
+from treewise.model.folder import BUNDLED_MODELS, load_folder
 from treewise.model.hub import find_folder
 from treewise.model.predictor import Predictor
 
@@ -31,6 +31,16 @@ def open_predictor(
         return predictor
     tokeniser = predictor.config.tokeniser.model_copy(update={"max_tokens": limit})
     return replace(predictor, config=predictor.config.model_copy(update={"tokeniser": tokeniser}))
+
+
+def for_texts_alone(predictor: Predictor) -> Predictor:
+    """A network that has only ever read pairs gives poor vectors of one text, so another may."""
+    config = predictor.config
+    if config.texts_alone is None:
+        return predictor
+    other = load_folder(BUNDLED_MODELS[config.texts_alone])
+    other.network.to(predictor.device)
+    return replace(other, config=other.config.model_copy(update={"tokeniser": config.tokeniser}))
 
 
 def token_limit(max_tokens: int | None) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, overload
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treewise.api import documents
-from treewise.api.judging import Facts, make_judge, open_predictor, read_facts
+from treewise.api.judging import Facts, for_texts_alone, make_judge, open_predictor, read_facts
 from treewise.api.streaming import Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
@@ -31,6 +31,7 @@ from treewise.judging.judge import Example, Judge
 from treewise.logic.analysis.polarity import mark_polarity
 from treewise.model import folder
 from treewise.model.inputs import read_text
+from treewise.model.predictor import Predictor
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree
@@ -104,7 +105,7 @@ class Model:
     @property
     def width(self) -> int:
         """The length of a text's vector."""
-        return self._predictor.network.pooling.output_width
+        return self._alone.network.pooling.output_width
 
     @property
     def max_tokens(self) -> int:
@@ -263,6 +264,10 @@ class Model:
     def __repr__(self) -> str:
         return f"<treewise.Model {self._predictor.config.network.composer} labels={self.labels}>"
 
+    @cached_property
+    def _alone(self) -> Predictor:
+        return for_texts_alone(self._predictor)
+
     def _predicting(self) -> Job[Prediction]:
         return Job(self.n_texts, self._predictor.read, self._judge.predict)
 
@@ -286,26 +291,24 @@ class Model:
 
     def _encoding(self) -> Job[Vectors]:
         def encode(examples: Sequence[Example]) -> Iterator[Vectors]:
-            self._predictor.coverage.check(examples)
-            encodings = self._predictor.encode(
-                [self._predictor.words(text) for (text,) in examples]
-            )
+            self._alone.coverage.check(examples)
+            encodings = self._alone.encode([self._alone.words(text) for (text,) in examples])
             return (encoding.vector.numpy().copy() for encoding in encodings)
 
-        return Job(1, self._predictor.read, encode)
+        return Job(1, self._alone.read, encode)
 
     def _parsing(self, tree: TreeKind | None) -> Job[Tree]:
-        config = self._predictor.config
+        config = self._alone.config
         is_latent_model = config.network.composer == "gumbel"
         if tree not in (None, "latent", "dependency"):
             raise ConfigError(f"tree must be latent or dependency, not {tree!r}")
         if tree == "latent" and not is_latent_model:
             raise ConfigError("this model builds no latent trees; ask for dependency trees")
         is_latent = is_latent_model and tree != "dependency"
-        trees_of = self._predictor.latent_trees if is_latent else bundled_parser().parse
+        trees_of = self._alone.latent_trees if is_latent else bundled_parser().parse
 
         def parse(examples: Sequence[Example]) -> Sequence[Tree]:
-            self._predictor.coverage.check(examples)
+            self._alone.coverage.check(examples)
             return trees_of([sentence for (sentence,) in examples])
 
         return Job(1, partial(read_text, max_tokens=self.max_tokens), parse)

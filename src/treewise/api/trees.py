@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from treewise.api.judging import open_predictor, token_limit
+from treewise.api.judging import for_texts_alone, open_predictor, token_limit
 from treewise.data.files import PathLike, display_name
 from treewise.data.parses import read_references
 from treewise.data.source import ColumnsOption, make_source
@@ -45,8 +45,8 @@ def evaluate_trees(
     references = read_references(make_source(path, columns=columns))
     models, trees = ([x] if isinstance(x, str | os.PathLike) else x for x in (models, trees))
     predictors = {
-        "the bundled model" if model is None else os.fspath(model): open_predictor(
-            model, device, max_tokens
+        "the bundled model" if model is None else os.fspath(model): for_texts_alone(
+            open_predictor(model, device, max_tokens)
         )
         for model in (models if models or trees else (None,))
     }

@@ -1,9 +1,8 @@
 """Notice texts that a model can hardly read, such as those in another language."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
-from treewise.model.vocabulary import Vocabulary
 from treewise.syntax.sentence import Sentence
 
 logger = logging.getLogger(__name__)
@@ -12,19 +11,18 @@ logger = logging.getLogger(__name__)
 class Coverage:
     """Warns once. Words count by their letters, since short ones are words in many languages."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self._is_watching = vocabulary.pieces is None  # word pieces can spell anything
+    def __init__(self, known: Container[str] | None) -> None:
+        """`known` is None for a model whose language cannot be told from its vocabulary."""
+        self._known = known
 
     def check(self, examples: Iterable[tuple[Sentence, ...]]) -> None:
-        if not self._is_watching:
+        if (known := self._known) is None:
             return
-        known = self._vocabulary.rows
         norms = (norm for example in examples for text in example for norm in text.norms)
         words = [norm for norm in norms if norm[:1].isalpha()]
         unknown = [word for word in words if word not in known]
         if 2 * sum(map(len, unknown)) > sum(map(len, words)):
-            self._is_watching = False
+            self._known = None
             logger.warning(
                 f"most of the text is in words that the model does not know, such as "
                 f"{unknown[0]!r:.40}, so its answers mean little; is it in another language?"

@@ -57,6 +57,10 @@ class PieceCutter:
         """How many pieces of so many texts fit in one row."""
         return self._max_pieces - sum(map(len, self._marks[n_texts]))
 
+    def whole_words(self) -> set[str]:
+        """In lower case, for a tokeniser that marks the start of a word as SentencePiece does."""
+        return {piece[1:].lower() for piece in self._tokeniser.get_vocab() if piece[0] == "▁"}
+
     def cut_norms(self, norms: Sequence[str]) -> Cut:
         return tuple(map(self._of_norm, norms))
 

@@ -53,7 +53,10 @@ class Predictor:
 
     @cached_property
     def coverage(self) -> Coverage:
-        return Coverage(self.vocabulary)
+        if (pieces := self.vocabulary.pieces) is None:
+            return Coverage(self.vocabulary.rows)
+        # Pieces can spell anything. Only the default's are known to be whole English words.
+        return Coverage(pieces.cutter.whole_words() if self.config.texts_alone else None)
 
     def for_task(self, name: str) -> "Predictor":
         """The same weights, answering another of their tasks."""
