@@ -7,6 +7,7 @@ Run `recipes.default.start` and `recipes.teaching` first.
 
 import logging
 import random
+import re
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,12 @@ SETTINGS: dict[str, Any] = {
     "dev_fraction": 0,  # the rate falls to nothing, and the last epoch is kept
 }
 NO_TREES = {"composer": "none", "guide_weight": 0}
-_MOST_WORDS = 150  # a few longer pairs would set the memory that the run needs
+# How much of each source an epoch reads.
+SHARES = {"mnli": 1.0, "help": 0.6, "fever": 0.6, "conjunctions": 0.6, "generated": 1.0}
+# A caption contradicts another only if more than this share of its words occur there.
+LEAST_OVERLAP = 0.0
+_MOST_WORDS = 120  # a few longer pairs would set the memory that the run needs
+_SHORT_NOUNS = {"man", "men", "boy", "dog", "cat"}
 
 
 def tasks(data: Path) -> dict[str, list[Record]]:
@@ -39,7 +45,7 @@ def tasks(data: Path) -> dict[str, list[Record]]:
         rows = read_pairs(data, name)
         return [
             row | {"label": "not_entailment"} if row["label"] == doubting else row
-            for row in rng.sample(rows, round(share * len(rows)))
+            for row in int(share) * rows + rng.sample(rows, round(share % 1 * len(rows)))
             if len(f"{row['premise']} {row['hypothesis']}".split()) <= _MOST_WORDS
         ]
 
@@ -48,15 +54,32 @@ def tasks(data: Path) -> dict[str, list[Record]]:
         *corpus("extra_train/counterfactual_nli.jsonl.gz"),
     ]
     main = [
-        *corpus("mnli/train_part.jsonl.gz"),
-        *captions,
-        *corpus("help/train.jsonl.gz", 0.6, doubting="neutral"),
-        *corpus("extra_train/fever_part.jsonl.gz", 0.6),
-        *corpus("extra_train/conjnli_adversarial.jsonl.gz", 0.6, doubting="contradiction"),
+        *corpus("mnli/train_part.jsonl.gz", SHARES["mnli"]),
+        *map(_as_prose, captions),
+        *corpus("help/train.jsonl.gz", SHARES["help"], doubting="neutral"),
+        *corpus("extra_train/fever_part.jsonl.gz", SHARES["fever"]),
+        *corpus(
+            "extra_train/conjnli_adversarial.jsonl.gz",
+            SHARES["conjunctions"],
+            doubting="contradiction",
+        ),
     ]
     for file in sorted(TEACHING.glob("*.jsonl")):
-        main += corpus(str(file.absolute()))
+        main += corpus(str(file.absolute()), SHARES["generated"])
     return {"main": main, "captions": captions}
+
+
+def _as_prose(row: Record) -> Record:
+    """Two captions with little in common conflict only because they describe one picture."""
+    premise, hypothesis = _stems(row["premise"]), _stems(row["hypothesis"])
+    is_apart = len(premise & hypothesis) <= LEAST_OVERLAP * len(hypothesis)
+    is_doubtful = is_apart and row["label"] == "contradiction"
+    return row | {"label": "not_entailment"} if is_doubtful else row
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"\w+", text.lower())
+    return {word[:4] for word in words if len(word) > 3 or word in _SHORT_NOUNS}
 
 
 def main(data: Path, trees: bool = True, device: str = "auto") -> None:
