@@ -277,7 +277,7 @@ class Model:
 
         def compare_all(pairs: Sequence[Example]) -> Iterator[Comparison]:
             judged = self._judge.judge([way for pair in pairs for way in (pair, pair[::-1])])
-            return map(compare, judged[::2], judged[1::2])
+            return map(compare, pairs, judged[::2], judged[1::2])
 
         return Job(2, self._predictor.read, compare_all)
 

@@ -1,8 +1,10 @@
 """Read the judgements of both directions as one relation between two texts."""
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
+from treewise.judging.differences import changed_words
 from treewise.logic.relations import Relation
 from treewise.results import Comparison, Prediction, Proof
+from treewise.syntax.sentence import Sentence
 
 Judgement = tuple[Prediction, Proof | None]
 
@@ -13,9 +15,11 @@ _RELATIONS = {
     (False, True): "less specific",
     (False, False): "independent",
 }
+# Nobody reads on after "equivalent", so without a proof it takes this confidence both ways.
+_SURE_OF_EQUIVALENCE = 0.9
 
 
-def compare(forward: Judgement, backward: Judgement) -> Comparison:
+def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
     (ahead, proof), (back, _) = forward, backward
     conflicts = [p for p in (ahead, back) if p.label == CONTRADICTION]
     entailments = [p for p in (ahead, back) if p.label == ENTAILMENT]
@@ -28,12 +32,19 @@ def compare(forward: Judgement, backward: Judgement) -> Comparison:
     else:
         relation = _RELATIONS[ahead.label == ENTAILMENT, back.label == ENTAILMENT]
         telling = back if relation == "less specific" else ahead
+    doubt = ""
+    if relation == "equivalent":
+        telling = min(ahead, back, key=_sureness) if "network" in (ahead.source, back.source) else ahead
+        if telling.source == "network" and telling.confidence < _SURE_OF_EQUIVALENCE:
+            relation, doubt = UNKNOWN, f"They may say the same, but that is only {telling.confidence:.0%} sure. "
     way = "First to second" if telling is ahead else "Second to first"
-    steps = proof.steps if proof else []
+    steps = proof.steps if proof and proof.steps and not proof.restated else changed_words(*texts)
+    if relation != "equivalent":
+        steps = [step for step in steps if step.relation != Relation.EQUIVALENCE] or steps
     return Comparison(
         relation=relation,
-        reason=f"{way}: {telling.reason[0].lower()}{telling.reason[1:]}",
-        edits=[step for step in steps if step.relation != Relation.EQUIVALENCE] or steps,
+        reason=f"{doubt}{way}: {telling.reason[0].lower()}{telling.reason[1:]}",
+        edits=steps,
         forward=ahead,
         backward=back,
     )
