@@ -269,7 +269,7 @@ class Model:
         return for_texts_alone(self._predictor)
 
     def _predicting(self) -> Job[Prediction]:
-        return Job(self.n_texts, self._predictor.read, self._judge.predict)
+        return Job(self.n_texts, self._predictor.read, self._judge.predict, self._judge.check)
 
     def _comparing(self) -> Job[Comparison]:
         if ENTAILMENT not in self.labels or self.n_texts != 2:
@@ -279,7 +279,7 @@ class Model:
             judged = self._judge.judge([way for pair in pairs for way in (pair, pair[::-1])])
             return map(compare, pairs, judged[::2], judged[1::2])
 
-        return Job(2, self._predictor.read, compare_all)
+        return Job(2, self._predictor.read, compare_all, self._judge.check)
 
     def _marking(self) -> Job[Polarity]:
         def mark(examples: Sequence[Example]) -> Iterator[Polarity]:

@@ -19,11 +19,12 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
-    """`read` checks one text, so that `run` cannot fail for one example's sake."""
+    """`read` checks one text and `check` one example, so that `run` cannot fail for one example's sake."""
 
     n_texts: int
     read: Callable[[Text], Sentence]
     run: Callable[[Sequence[Example]], Iterable[Result]]
+    check: Callable[[Example], None] | None = None
 
     def over_items(self, items: Iterable[object]) -> list[Result]:
         """A faulty item is an error that gives its index."""
@@ -46,21 +47,27 @@ class Job(Generic[Result]):
             for row, example in zip(rows, read, strict=True):
                 yield row.id, example if isinstance(example, RowError) else next(results)
 
+    def _read(self, texts: Iterable[Text]) -> Example:
+        example = tuple(map(self.read, texts))
+        if self.check:
+            self.check(example)
+        return example
+
     def _read_item(self, item: Any, place: str) -> Example:
         with located(place):
             if isinstance(item, Mapping):
-                return tuple(map(self.read, texts_of(item, self.n_texts)))
+                return self._read(texts_of(item, self.n_texts))
             if self.n_texts == 1:
                 return (self.read(item),)
             is_sequence = isinstance(item, Iterable) and not isinstance(item, str | set)
             texts = tuple(item) if is_sequence else ()
             if len(texts) != self.n_texts:
                 raise InputError(f"this model takes pairs of texts, not {item!r:.60}")
-            return tuple(map(self.read, texts))
+            return self._read(texts)
 
     def _read_row(self, row: Row, source: DataSource) -> Example | RowError:
         try:
             check_row(row, self.n_texts)
-            return tuple(map(self.read, row.texts))
+            return self._read(row.texts)
         except InputError as error:
             return RowError(error=f"{source.place(row)}: {error}", id=row.id)

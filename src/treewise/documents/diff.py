@@ -15,7 +15,7 @@ from treewise.documents.wording.edits import Wording
 from treewise.documents.wording.risk import risky_edits
 from treewise.documents.words import words_of
 from treewise.findings import Change, Diff, Span
-from treewise.judging.comparison import compare
+from treewise.judging.comparison import relate
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,8 @@ def _harmless_change(revision: _Revision) -> Change:
 
 def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement) -> list[Change]:
     old, new = revision.old.span, revision.new.span
-    relation, predictions = compare(forward, backward).relation, (forward[0], backward[0])
+    predictions = forward[0], backward[0]
+    relation, _ = relate(*predictions)
     if revision.match.is_guess and relation == "independent":
         return [_unmatched(old, None), _unmatched(None, new)]
     wording = Wording(*revision.texts) if revision.is_rehomed else revision.wording

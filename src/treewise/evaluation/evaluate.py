@@ -37,7 +37,8 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors:
             with bad_rows.watching(row):
                 check_row(row, n_texts)
                 if label := task_label(row.label, source, relabelling):
-                    texts = tuple(map(predictor.read, row.texts))
+                    judge.check(example := tuple(map(predictor.read, row.texts)))
+                    texts = example
                 else:
                     left_out += 1
             if texts:

@@ -1,10 +1,10 @@
 """Turn what logic found, and a network's probabilities, into probabilities that can be trusted."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
+from treewise.data.labels import ENTAILMENT, NEUTRAL
+from treewise.judging.questions import Settled
 from treewise.logic.relations import Relation
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.results import Proof
@@ -15,6 +15,8 @@ _SMALLEST = 1e-12
 # A label that is ruled out keeps a probability, but just less than the likeliest one left.
 _RUNNER_UP = 0.99
 _UNCALIBRATED_VERDICT = 0.9
+# On a step that was put to the network, logic and the network have an equal say.
+_WEIGHT_OF_A_DOUBT = 0.5
 
 
 def verdict_kind(proof: Proof) -> str:
@@ -23,22 +25,26 @@ def verdict_kind(proof: Proof) -> str:
     return "opposite words" if is_lexical and proof.verdict == "contradiction" else proof.verdict
 
 
-def of_verdict(proof: Proof, config: LogicConfig) -> Probabilities:
-    if shares := config.verdicts.get(verdict_kind(proof)):
-        return np.array(shares)
-    is_verdict = np.array(LOGIC_LABELS) == proof.verdict
-    return np.where(is_verdict, _UNCALIBRATED_VERDICT, (1 - _UNCALIBRATED_VERDICT) / 2)
+def of_verdict(finding: Settled, config: LogicConfig) -> Probabilities:
+    """What is usual for its kind, less the network's doubt about its weakest step."""
+    is_verdict = np.array(LOGIC_LABELS) == finding.proof.verdict
+    uncalibrated = np.where(is_verdict, _UNCALIBRATED_VERDICT, (1 - _UNCALIBRATED_VERDICT) / 2)
+    usual = np.array(config.verdicts.get(verdict_kind(finding.proof), uncalibrated))
+    rival = np.array(LOGIC_LABELS) == (ENTAILMENT if finding.proof.verdict == NEUTRAL else NEUTRAL)
+    doubt = _WEIGHT_OF_A_DOUBT * (1 - finding.sureness)
+    probabilities = (1 - doubt) * usual + doubt * rival
+    return ruling_out(
+        probabilities, *(label for label in LOGIC_LABELS if label != finding.proof.verdict)
+    )
 
 
-def of_network(raw: Probabilities, cues: Sequence[str], config: LogicConfig) -> Probabilities:
-    logits = config.network_weight * np.log(np.maximum(raw, _SMALLEST))
-    for cue in cues:
-        logits += config.cues.get(cue, 0.0)
+def of_network(raw: Probabilities, config: LogicConfig) -> Probabilities:
+    logits = config.network_weight * np.log(np.maximum(raw, _SMALLEST)) + config.network_bias
     weights = np.exp(logits - logits.max())
     return weights / weights.sum()
 
 
-def ruling_out(probabilities: Probabilities, labels: Sequence[str]) -> Probabilities:
+def ruling_out(probabilities: Probabilities, *labels: str) -> Probabilities:
     """These labels may be likely, but neither is the answer."""
     weights, is_out = np.maximum(probabilities, _SMALLEST), np.isin(LOGIC_LABELS, labels)
     weights[is_out] = np.minimum(weights[is_out], _RUNNER_UP * weights[~is_out].max())

@@ -19,35 +19,34 @@ _RELATIONS = {
 _SURE_OF_EQUIVALENCE = 0.9
 
 
-def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
-    (ahead, proof), (back, _) = forward, backward
+def relate(ahead: Prediction, back: Prediction) -> tuple[str, Prediction]:
+    """The likeliest relation, and the direction that says most about it."""
     conflicts = [p for p in (ahead, back) if p.label == CONTRADICTION]
     entailments = [p for p in (ahead, back) if p.label == ENTAILMENT]
     # A text cannot both follow from another and conflict with it, so the surer judgement stands.
-    is_conflict = bool(conflicts) and max(conflicts + entailments, key=_sureness) in conflicts
-    if is_conflict:
-        relation, telling = "conflicting", max(conflicts, key=_sureness)
-    elif unknown := [p for p in (ahead, back) if p.label == UNKNOWN]:
-        relation, telling = UNKNOWN, unknown[0]
-    else:
-        relation = _RELATIONS[ahead.label == ENTAILMENT, back.label == ENTAILMENT]
-        telling = back if relation == "less specific" else ahead
-    doubt = ""
-    if relation == "equivalent":
-        telling = min(ahead, back, key=_sureness) if "network" in (ahead.source, back.source) else ahead
-        if telling.source == "network" and telling.confidence < _SURE_OF_EQUIVALENCE:
-            relation, doubt = UNKNOWN, f"They may say the same, but that is only {telling.confidence:.0%} sure. "
+    if conflicts and max(conflicts + entailments, key=_sureness) in conflicts:
+        return "conflicting", max(conflicts, key=_sureness)
+    if unknown := [p for p in (ahead, back) if p.label == UNKNOWN]:
+        return UNKNOWN, unknown[0]
+    relation = _RELATIONS[ahead.label == ENTAILMENT, back.label == ENTAILMENT]
+    if relation == "equivalent" and "network" in (ahead.source, back.source):
+        return relation, min(ahead, back, key=_sureness)
+    return relation, back if relation == "less specific" else ahead
+
+
+def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
+    (ahead, proof), (back, _) = forward, backward
+    relation, telling = relate(ahead, back)
     way = "First to second" if telling is ahead else "Second to first"
-    steps = proof.steps if proof and proof.steps and not proof.restated else changed_words(*texts)
+    reason = f"{way}: {telling.reason[0].lower()}{telling.reason[1:]}"
+    is_unsure = telling.source == "network" and telling.confidence < _SURE_OF_EQUIVALENCE
+    if relation == "equivalent" and is_unsure:
+        relation = UNKNOWN
+        reason = f"They may say the same, but that is only {telling.confidence:.0%} sure. {reason}"
+    steps = (proof and proof.steps) or changed_words(*texts)
     if relation != "equivalent":
         steps = [step for step in steps if step.relation != Relation.EQUIVALENCE] or steps
-    return Comparison(
-        relation=relation,
-        reason=f"{doubt}{way}: {telling.reason[0].lower()}{telling.reason[1:]}",
-        edits=steps,
-        forward=ahead,
-        backward=back,
-    )
+    return Comparison(relation=relation, reason=reason, edits=steps, forward=ahead, backward=back)
 
 
 def _sureness(prediction: Prediction) -> tuple[bool, float]:

@@ -67,7 +67,7 @@ class TransformerFallback:
             label=max(probabilities, key=probabilities.__getitem__),
             probabilities=probabilities,
             source="network",
-            reason=f"Estimated by {self._name}{limit}.",
+            reason=f"Estimated by {self._name}{limit}: a judgement, not a proof.",
         )
 
 

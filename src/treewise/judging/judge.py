@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from treewise.data.labels import UNKNOWN
+from treewise.data.labels import ENTAILMENT, UNKNOWN
 from treewise.judging import calibration
 from treewise.judging.calibration import Probabilities
+from treewise.judging.differences import describe_difference
+from treewise.judging.fallback import TransformerFallback
 from treewise.judging.questions import Settled, settle
 from treewise.logic.analysis.tidying import tidy
 from treewise.logic.evidence import NO_EVIDENCE
@@ -51,20 +53,26 @@ class Judge:
     def predict(self, examples: Sequence[Example]) -> list[Prediction]:
         return [prediction for prediction, _ in self.judge(examples)]
 
+    def check(self, example: Example) -> None:
+        """Refuse an example that would otherwise stop its whole batch."""
+        if isinstance(self.fallback, TransformerFallback):
+            self.fallback.check(example)
+
     def judge(self, examples: Sequence[Example]) -> list[tuple[Prediction, Proof | None]]:
         self.predictor.coverage.check(examples)
         if (logic := self.logic) is None:
-            return [(self._abstain_if_unsure(p), None) for p in self._estimate(examples)]
+            predictions = map(_with_difference, self._estimate(examples), examples)
+            return [(self._abstain_if_unsure(p), None) for p in predictions]
         judged: list[tuple[Prediction, Proof | None]] = []
-        for finding, estimate in self.gather_evidence(examples, logic):
+        for pair, (finding, estimate) in zip(examples, self.gather(examples, logic), strict=True):
             if estimate is None:
-                prediction = self._by_logic(finding, logic)
+                prediction = _by_logic(finding, logic)
             else:
-                prediction = self._by_network(estimate, finding, logic)
+                prediction = self._by_network(pair, estimate, finding.proof, logic)
             judged.append((self._abstain_if_unsure(prediction), finding.proof))
         return judged
 
-    def gather_evidence(
+    def gather(
         self, examples: Sequence[Example], logic: LogicConfig
     ) -> list[tuple[Settled, Prediction | None]]:
         """What logic finds in each pair, and the network's estimate where one is needed."""
@@ -82,33 +90,41 @@ class Judge:
     def _estimate(self, examples: Sequence[Example]) -> list[Prediction]:
         return (self.fallback or self.predictor.predict)(examples) if examples else []
 
-    def _by_logic(self, finding: Settled, logic: LogicConfig) -> Prediction:
-        proof, is_decided = finding.proof, finding.is_decisive
-        return Prediction(
-            label=proof.verdict if is_decided else UNKNOWN,
-            probabilities=_named(calibration.of_verdict(proof, logic) if is_decided else _UNIFORM),
-            source="logic",
-            reason=give_reason(proof),
-        )
-
-    def _by_network(self, estimate: Prediction, finding: Settled, logic: LogicConfig) -> Prediction:
+    def _by_network(
+        self, pair: Example, estimate: Prediction, proof: Proof, logic: LogicConfig
+    ) -> Prediction:
         probabilities = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
         if not self.fallback:  # the calibration was fitted to the model's own network
-            probabilities = calibration.of_network(probabilities, (), logic)
-        # A small network takes nearly any two texts that look alike for an entailment.
-        if finding.proof.rules_out_entailment and not (self.fallback or logic.checks_proofs):
-            probabilities = calibration.ruling_out(probabilities, ["entailment"])
-        reason = f"{give_reason(finding.proof)} {estimate.reason}"
+            probabilities = calibration.of_network(probabilities, logic)
+            # A small network takes nearly any two texts that look alike for an entailment.
+            if proof.rules_out_entailment and not logic.checks_proofs:
+                probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
         label = LOGIC_LABELS[probabilities.argmax()]
-        return Prediction(
-            label=label, probabilities=_named(probabilities), source="network", reason=reason
-        )
+        prediction = replace(estimate, label=label, probabilities=_named(probabilities))
+        if proof.is_close and proof.verdict in ("cannot tell", label):
+            return replace(prediction, reason=f"{give_reason(proof)} {estimate.reason}")
+        return _with_difference(prediction, pair)
 
     def _abstain_if_unsure(self, prediction: Prediction) -> Prediction:
         if prediction.label == UNKNOWN or prediction.confidence >= self.min_confidence:
             return prediction
         doubt = f"Less than {self.min_confidence:.0%} sure of {prediction.label}."
         return replace(prediction, label=UNKNOWN, reason=f"{doubt} {prediction.reason}")
+
+
+def _by_logic(finding: Settled, logic: LogicConfig) -> Prediction:
+    is_decided = finding.is_decisive
+    return Prediction(
+        label=finding.proof.verdict if is_decided else UNKNOWN,
+        probabilities=_named(calibration.of_verdict(finding, logic) if is_decided else _UNIFORM),
+        source="logic",
+        reason=give_reason(finding.proof),
+    )
+
+
+def _with_difference(estimate: Prediction, example: Example) -> Prediction:
+    difference = describe_difference(*example) if len(example) == 2 else ""
+    return replace(estimate, reason=f"{difference} {estimate.reason}".lstrip())
 
 
 def _named(probabilities: Probabilities) -> dict[str, float]:

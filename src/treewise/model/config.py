@@ -83,12 +83,14 @@ class LogicConfig(StrictConfig):
     Attributes:
         verdicts: For each kind of verdict, the probability of each label.
         network_weight: Scales the network's log-probabilities.
-        cues: For each cue that logic may report, what to add to them.
+        network_bias: What is then added to them.
+        cues: Unused. Folders of format 1 have it.
         checks_proofs: Whether the network is strong enough to overrule a step of a proof.
     """
 
     verdicts: dict[str, tuple[PositiveFloat, PositiveFloat, PositiveFloat]] = {}
     network_weight: PositiveFloat = 1.0
+    network_bias: tuple[float, float, float] = (0.0, 0.0, 0.0)
     cues: dict[str, tuple[float, float, float]] = {}
     checks_proofs: bool = False
 

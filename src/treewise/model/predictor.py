@@ -11,6 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from treewise.data.labels import ENTAILMENT
 from treewise.data.row import Text
 from treewise.errors import ConfigError, InputError
 from treewise.model.batching import Group, collate, in_chunks, inference_batches
@@ -162,11 +163,12 @@ class Predictor:
 
     def _prediction(self, row: list[float], detail: str | None = None) -> Prediction:
         labels = self.config.labels
+        caveat = ": a judgement, not a proof" * (ENTAILMENT in labels)
         return Prediction(
             label=labels[row.index(max(row))],
             probabilities=dict(zip(labels, row, strict=True)),
             source="network",
-            reason=f"Estimated by the network{f', which {detail}' if detail else ''}.",
+            reason=f"Estimated by the network{f', which {detail}' if detail else ''}{caveat}.",
         )
 
     def n_together(self, example: Sequence[Sentence]) -> int:

@@ -25,20 +25,19 @@ _DIGITS = 4
 def calibrate(
     predictor: Predictor, texts: Sequence[tuple[Text, ...]], classes: Sequence[tuple[int, ...]]
 ) -> LogicConfig:
-    raw = LogicConfig()
+    # A transformer that reads both texts at once knows enough to check a proof.
+    raw = LogicConfig(checks_proofs=predictor.config.network.reading == "together")
     judge = Judge(predictor=predictor, logic=raw)
     decided, undecided = [], []
     for rows in in_chunks(zip(texts, classes, strict=True)):
         pairs = [tuple(map(predictor.read, pair)) for pair, _ in rows]
         chunk = [Example((), allowed) for _, allowed in rows]
-        for example, (finding, estimate) in zip(
-            chunk, judge.gather_evidence(pairs, raw), strict=True
-        ):
+        for example, (finding, estimate) in zip(chunk, judge.gather(pairs, raw), strict=True):
             if estimate is None:
                 decided.append((example, finding))
             else:
-                undecided.append((example, list[str](), list(estimate.probabilities.values())))
-    config = LogicConfig(verdicts=_verdict_shares(decided))
+                undecided.append((example, list(estimate.probabilities.values())))
+    config = raw.model_copy(update={"verdicts": _verdict_shares(decided)})
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 
@@ -57,27 +56,24 @@ def _verdict_shares(decided: list[tuple[Example, Settled]]) -> dict[str, Any]:
     return {kind: tuple(count / sum(row) for count in row) for kind, row in sorted(counts.items())}
 
 
-def _fit_network(undecided: list[tuple[Example, list[str], list[float]]]) -> dict[str, object]:
-    """Logistic regression on the network's log-probabilities, with a bias for each cue."""
-    examples, own_cues, raw = zip(*undecided, strict=True)
+def _fit_network(undecided: list[tuple[Example, list[float]]]) -> dict[str, object]:
+    """Logistic regression on the network's log-probabilities, with a bias for each label."""
+    examples, raw = zip(*undecided, strict=True)
     logits = torch.tensor(raw, dtype=torch.float64).clamp_min(1e-12).log()
-    cues = sorted({cue for own in own_cues for cue in own})
-    has_cue = torch.tensor([[cue in own for cue in cues] for own in own_cues]).double()
     log_weight = torch.zeros((), dtype=torch.float64, requires_grad=True)
-    biases = torch.zeros(len(cues), len(LOGIC_LABELS), dtype=torch.float64, requires_grad=True)
+    biases = torch.zeros(len(LOGIC_LABELS), dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([log_weight, biases], max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        fitted = (log_weight.exp() * logits + has_cue @ biases).log_softmax(dim=1)
+        fitted = (log_weight.exp() * logits + biases).log_softmax(dim=1)
         penalty = _PULL_TOWARDS_THE_RAW_NETWORK * (log_weight.square() + biases.square().sum())
         total = (loss_and_hits(fitted, examples)[0] + penalty) / len(examples)
         total.backward()
         return total
 
     optimizer.step(loss)
-    rows = biases.detach().round(decimals=_DIGITS).tolist()
     return {
         "network_weight": round(log_weight.exp().item(), _DIGITS),
-        "cues": {cue: tuple(row) for cue, row in zip(cues, rows, strict=True)},
+        "network_bias": tuple(round(bias, _DIGITS) for bias in biases.tolist()),
     }

@@ -35,7 +35,7 @@ def describe_step(texts: SentencePair, step: ProofStep) -> Step:
     old, new = _phrases(texts, edit)
     fact = None
     if edit.kind is EditKind.WORD and old and new and projection.relation in _FACTS:
-        fact = _FACTS[projection.relation].format(old=_quote(old.text), new=_quote(new.text))
+        fact = _FACTS[projection.relation].format(old=quote(old.text), new=quote(new.text))
     described = Step(
         kind=edit.kind.value,
         old=old,
@@ -61,13 +61,13 @@ def describe_condition(texts: SentencePair, edit: Edit, relation: Relation) -> s
         return None
     (specific, is_noun), (general, _) = (_dictionary_form(texts, edit, side) for side in sides)
     if not is_noun:
-        return f"{_quote(specific)} implies {_quote(general)}"
+        return f"{quote(specific)} implies {quote(general)}"
     return f"{'an' if specific[0] in 'aeiouAEIOU' else 'a'} {specific} is a kind of {general}"
 
 
 def describe_doubt(question: Question) -> str:
     link = "rules out" if question.expected == "contradiction" else "gives"
-    first, second = (_quote(text.text.rstrip(".")) for text in question[:2])
+    first, second = (quote(text.text.rstrip(".")) for text in question[:2])
     return f"the network doubts that {first} {link} {second}"
 
 
@@ -75,11 +75,9 @@ def give_reason(proof: Proof) -> str:
     """One line. For a proof that decides nothing, it says what stood in the way."""
     parts = [_reason(proof)]
     if sentence := proof.sentence:
-        parts.append(
-            f"From {_quote(sentence.text)}, characters {sentence.start} to {sentence.end}."
-        )
+        parts.append(f"From {quote(sentence.text)}, characters {sentence.start} to {sentence.end}.")
     if proof.restated:
-        readings = [f"the {r.side} as saying {_quote(r.text.rstrip('.'))}" for r in proof.restated]
+        readings = [f"the {r.side} as saying {quote(r.text.rstrip('.'))}" for r in proof.restated]
         parts.append(f"It reads {_list(readings)}.")
     return " ".join(parts)
 
@@ -128,7 +126,7 @@ def _dictionary_form(texts: SentencePair, edit: Edit, side: int) -> tuple[str, b
     return phrase, is_noun
 
 
-def _quote(text: str) -> str:
+def quote(text: str) -> str:
     text = " ".join(text.split())
     if len(text) > _MAX_QUOTED_CHARACTERS:
         text = text[: _MAX_QUOTED_CHARACTERS - 3].rsplit(" ", 1)[0] + "..."
@@ -137,15 +135,15 @@ def _quote(text: str) -> str:
 
 def _action(step: Step) -> str:
     if step.old and step.new:
-        return f"changing {_quote(step.old.text)} to {_quote(step.new.text)}"
+        return f"changing {quote(step.old.text)} to {quote(step.new.text)}"
     phrase = step.old or step.new
-    return f"{'dropping' if step.old else 'adding'} {_quote(phrase.text if phrase else '')}"
+    return f"{'dropping' if step.old else 'adding'} {quote(phrase.text if phrase else '')}"
 
 
 def _effect(step: Step) -> str:
     if step.projected is None:
         return f"{_action(step)} has no known effect"
-    cause = f", because of {' and '.join(map(_quote, step.operators))}" if step.operators else ""
+    cause = f", because of {' and '.join(map(quote, step.operators))}" if step.operators else ""
     fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
     return f"{_action(step)}{fact} {_EFFECTS[Relation(step.projected)]}{cause}"
 
