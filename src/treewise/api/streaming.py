@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
-    """`read` checks one text and `check` one example, so that `run` cannot fail for one example's sake."""
+    """`read` checks one text and `check` one example, so that neither can make `run` fail."""
 
     n_texts: int
     read: Callable[[Text], Sentence]
