@@ -1,38 +1,38 @@
-"""Copy the finished `default` run into the package, with credit for its data.
+"""Copy the finished run into the package, with credit for its data.
 
-python -m recipes.bundle_default runs/default
+python -m recipes.default.bundle runs/default
+
+Run `recipes.default.calibrate` next.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 
-import treewise
-from treewise.model.folder import BUNDLED_MODEL_FOLDER, CARD
+from treewise.model.folder import BUNDLED_MODELS, load_folder, model_files, write_folder
 
 CREDIT = """
 ## Use and limits
 
-This is the model bundled with treewise, for entailment between short English texts. Logic answers
-first, and the network only where logic cannot tell. `docs/results.md` has the scores. The network
-learned mostly from picture captions: it is weak on other prose, knows little of the world, and can
-repeat the stereotypes of its data. Stanford parses supervised its trees. Do not let it alone decide
-anything that matters to a person.
+This is treewise's default model, for entailment between English texts. Logic answers where it has
+a proof, and this network elsewhere. `docs/results.md` has the scores. The network is small: it is
+weak at arithmetic, knows little of the world, and can repeat the stereotypes of its data. Do not
+let it alone decide anything that matters to a person.
 
 ## Credit
 
-It is shared under CC BY-SA 4.0. It was trained on parts
-of SNLI (Bowman et al. 2015; CC BY-SA 4.0), MultiNLI (Williams et al. 2018; mostly under the terms
-of the Open American National Corpus) and HELP (Yanaka et al. 2019; CC BY-SA 4.0), and on random
-pairs of their sentences labelled neutral. Its word vectors are from GloVe 840B (Pennington et al.
-2014; PDDL), as packaged in spaCy's `en_core_web_lg` (MIT).
+It is shared under CC BY-SA 4.0. Its encoder is `cross-encoder/nli-deberta-v3-xsmall` (Apache-2.0),
+with a smaller vocabulary, trained further and rounded to one byte a weight. treewise's `NOTICE`
+credits that model and the training data.
 """
 
 
 def main(run: Path) -> None:
-    treewise.load(run).save(BUNDLED_MODEL_FOLDER, overwrite=True)
-    with (BUNDLED_MODEL_FOLDER / CARD).open("a") as card:
-        card.write(CREDIT)
+    trained = load_folder(run)
+    config = trained.config.model_copy(update={"texts_alone": "fast"})
+    bundled = replace(trained, config=config, card=trained.card + CREDIT)
+    write_folder(BUNDLED_MODELS["default"], model_files(bundled))
 
 
 if __name__ == "__main__":
