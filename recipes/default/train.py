@@ -29,7 +29,15 @@ SETTINGS: dict[str, Any] = {
 }
 NO_TREES = {"composer": "none", "guide_weight": 0}
 # How much of each source an epoch reads.
-SHARES = {"mnli": 1.0, "help": 0.6, "fever": 0.6, "conjunctions": 0.6, "generated": 1.0}
+SHARES = {
+    "mnli": 1.0,
+    "snli": 1.0,
+    "counterfactual": 1.0,
+    "help": 0.6,
+    "fever": 0.6,
+    "conjunctions": 0.6,
+    "generated": 1.0,
+}
 # A caption contradicts another only if more than this share of its words occur there.
 LEAST_OVERLAP = 0.0
 _MOST_WORDS = 120  # a few longer pairs would set the memory that the run needs
@@ -50,8 +58,8 @@ def tasks(data: Path) -> dict[str, list[Record]]:
         ]
 
     captions = [
-        *corpus("snli/train_part.jsonl.gz"),
-        *corpus("extra_train/counterfactual_nli.jsonl.gz"),
+        *corpus("snli/train_part.jsonl.gz", SHARES["snli"]),
+        *corpus("extra_train/counterfactual_nli.jsonl.gz", SHARES["counterfactual"]),
     ]
     main = [
         *corpus("mnli/train_part.jsonl.gz", SHARES["mnli"]),
