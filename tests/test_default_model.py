@@ -92,7 +92,7 @@ def test_facts_come_from_a_file_or_a_list(write):
 def test_compare(model, first, second, relation):
     comparison = model.compare(first, second)
     assert comparison.relation == relation
-    assert bool(comparison.edits) == (relation != "equivalent")
+    assert comparison.edits
 
 
 def test_compare_abstains_with_the_model():
