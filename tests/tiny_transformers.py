@@ -3,11 +3,23 @@
 import pytest
 
 NLI = ("entailment", "neutral", "contradiction")
-PIECES = "[CLS] [PAD] [SEP] [UNK] a no small dog run ##s .".split()
+PIECES = "[CLS] [PAD] [SEP] [UNK] a no small dog run ##s . says nobody".split()
 _SIZES = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1}
 _CONFIGS = {
     "bert": _SIZES | {"max_position_embeddings": 40},
     "roberta": _SIZES | {"max_position_embeddings": 40, "type_vocab_size": 2},
+    "deberta-v2": _SIZES
+    | {
+        "max_position_embeddings": 40,
+        "position_buckets": 8,
+        "relative_attention": True,
+        "share_att_key": True,
+        "position_biased_input": False,
+        "pos_att_type": ["p2c", "c2p"],
+        "norm_rel_ebd": "layer_norm",
+        "pooler_hidden_size": 8,
+        "initializer_range": 0.5,
+    },
     "xlnet": {"d_model": 8, "d_inner": 8, "n_head": 1, "d_head": 8},
 }
 

@@ -9,7 +9,7 @@ import torch
 
 import treewise
 
-FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
 EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text("utf-8"))
 PAIRS, MODELS = EXPECTED["pairs"], EXPECTED["models"]
 
@@ -43,3 +43,11 @@ def test_a_checkpoint_resumes(name, tmp_path):
     options = MODELS[name]["training"]
     treewise.train(FORMAT_1 / "pairs.jsonl", output=folder, epochs=3, resume=True, **options)
     assert (folder / "metrics.jsonl").read_text().splitlines()[:-1] == before
+
+
+@pytest.mark.parametrize(("task", "examples"), [("nli", PAIRS), ("mood", [p for p, _ in PAIRS])])
+def test_each_task_of_a_format_2_folder_gives_the_answers_that_it_gave(task, examples):
+    expected = json.loads((FORMAT_2 / "expected.json").read_text("utf-8"))[task]
+    predictions = treewise.load(FORMAT_2 / "pair-tree", task=task).predict(examples)
+    for prediction, probabilities in zip(predictions, expected, strict=True):
+        assert prediction.probabilities == pytest.approx(probabilities, abs=1e-3)

@@ -64,3 +64,11 @@ def test_a_pair_may_fill_the_window_and_is_never_cut(tmp_path, kind, window):
 
 def test_a_model_without_a_window_reads_a_long_pair(tmp_path):
     assert open_fallback(tmp_path, kind="xlnet")([pair_of(600)])[0].label == "entailment"
+
+
+def test_a_row_past_the_window_does_not_stop_the_others(tmp_path, write):
+    model = treewise.load("fast", fallback=str(tiny_transformer(tmp_path / "nli")))
+    rows = write("pairs.tsv", f"premise\thypothesis\n{'dog ' * 50}\tA cat.\nA dog.\tA cat.\n")
+    refused, answered = model.predict_file(rows)
+    assert "reads at most 40" in refused.error
+    assert answered.label == "entailment"
