@@ -13,6 +13,8 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from itertools import cycle, islice
 from pathlib import Path
+from select import select
+from socket import socket
 from statistics import median, quantiles
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +23,7 @@ import typer
 
 import treewise
 from benchmarks.harness import MNLI, SNLI_DEV, print_table, read_pairs, seconds
+from treewise.documents.reading.formats import MAX_CHARACTERS
 from treewise.model.inputs import read_text
 
 Pair = tuple[str, str]
@@ -75,9 +78,14 @@ def rate_row(address: str, library: Any, pairs: list[Pair], n_clients: int) -> l
 
 
 def large_requests(data: Path) -> Iterator[tuple[str, str, dict[str, object]]]:
-    """Each is near a limit. The longest pairs come last, since one outlasts its client."""
+    """Each is near a limit. Those whose work outlasts their client come last."""
     rows = read_pairs(data / MNLI, 9000)
-    old, new = ("\n\n".join(dict.fromkeys(texts)) for texts in zip(*rows, strict=True))
+    old, new = (
+        "\n\n".join(f"In part {n}, {text}" for n, text in enumerate(islice(cycle(texts), 50_000)))[
+            :MAX_CHARACTERS
+        ]
+        for texts in zip(*rows, strict=True)
+    )
 
     def pairs(n_pairs: int, n_tokens: int) -> list[list[str]]:
         words = (token.text for row in cycle(rows) for token in read_text(row[0], 10**6).tokens)
@@ -86,31 +94,29 @@ def large_requests(data: Path) -> Iterator[tuple[str, str, dict[str, object]]]:
 
     yield "256 pairs of 40 words each", "/predict", {"pairs": pairs(256, 40)}
     yield "256 pairs of 95 words each", "/predict", {"pairs": pairs(256, 95)}
-    yield f"a diff of {len(old + new) / 1e6:.1f} MB", "/diff", {"old": old, "new": new}
     yield "25 pairs of 990 words each", "/predict", {"pairs": pairs(25, 990)}
+    yield f"a diff of {len(old + new):,} characters", "/diff", {"old": old, "new": new}
 
 
 def wait_rows(address: str, data: Path, small: Iterator[Pair], span: float) -> Iterator[list[str]]:
     with closing(HTTPConnection(address, timeout=60)) as connection:
 
-        def row(beside: str, span: float) -> list[str]:
+        def row(beside: str, running: list[socket]) -> list[str]:
+            """For `span` seconds, or until the large request has its reply."""
             waits, end = [], time.perf_counter() + span
-            while time.perf_counter() < end:
-                time.sleep(_PAUSE)
+            while not waits or time.perf_counter() < end:
                 waits.append(seconds(lambda: predict(connection, [next(small)])))
+                if select(running, [], [], _PAUSE)[0]:
+                    break
             return [beside, str(len(waits)), f"{median(waits):.2f}", f"{max(waits):.2f}"]
 
-        yield row("nothing", span / 2)
+        yield row("nothing", [])
         for name, path, body in large_requests(data):
             with closing(HTTPConnection(address, timeout=60)) as large:
                 send(large, path, **body)
-                yield row(name, span)
-                # A refusal would have made the waits look short.
-                large.sock.settimeout(_PAUSE)
-                try:
+                yield row(name, [large.sock])
+                if select([large.sock], [], [], 0)[0]:  # a refusal would make the waits look short
                     assert large.getresponse().status == 200
-                except TimeoutError:
-                    continue
 
 
 def main(

@@ -125,6 +125,13 @@ def test_a_fact_changes_the_answer_and_a_faulty_one_is_named(page):
     expect(field(page, "First sentence")).to_have_value("All students carry a MacBook.")
 
 
+def test_the_networks_answer_is_no_proof_and_nobody_is_a_kind_of_bob(page):
+    ask(page, "Alice approved it", "Bob approved it")
+    expect(page.locator(".verdict")).to_contain_text("a judgement and not a proof")
+    expect(shown(page, ".texts mark")).to_have_text(["Alice", "Bob"])
+    expect(shown(page, ".answer")).not_to_contain_text("kind of", use_inner_text=True)
+
+
 def test_a_fault_is_told_at_its_field_and_the_text_is_kept(page):
     for text, fault in [
         ("", "Second sentence: this is empty."),
@@ -239,6 +246,7 @@ def test_on_a_phone_all_of_a_long_sentence_can_be_reached(page):
     click(page, "Two versions", "link")
     click(page, "A returns policy")
     expect(shown(page, ".answer")).to_contain_text("14 days")
+    expect(shown(page, ".finding").first).to_contain_text("New · line 1", use_inner_text=True)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 

@@ -65,7 +65,7 @@ def of_proof(explanation: Explanation) -> tuple[str, str]:
         return "Proof", "These steps are the reason for the answer."
     is_left_open = explanation.prediction.source == "logic"
     return "No proof", "Logic could not decide" + (
-        "." if is_left_open else ", so the answer is an estimate."
+        "." if is_left_open else ", so the answer is a judgement."
     )
 
 

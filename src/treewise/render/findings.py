@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from treewise.findings import VERDICTS, Change, Check, Conflicts, Diff, Span, WordChange
+from treewise.render import plain
 from treewise.results import Prediction
 
 _FEWEST_REPEATS = 3
@@ -98,9 +99,7 @@ def answer(prediction: Prediction) -> str:
     short = _ANSWERS.get(prediction.label, "No")
     if prediction.label == "unknown":
         return f"{short}."
-    if prediction.source == "logic":
-        return f"{short}, by logic. {prediction.reason}"
-    return f"{short}: an estimate, {min(prediction.confidence, 0.99):.0%} sure."
+    return f"{short} ({plain.standing(prediction)}). {plain.why(prediction)}"
 
 
 def place(span: Span, *, with_file: bool = False) -> str:

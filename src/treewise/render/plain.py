@@ -32,7 +32,7 @@ def standing(prediction: Prediction) -> str:
         return "no answer"
     if prediction.source == "logic":
         return "shown by logic"
-    return f"a judgement, {min(prediction.confidence, 0.99):.0%} sure"
+    return f"a judgement and not a proof, {min(prediction.confidence, 0.99):.0%} sure"
 
 
 def why(prediction: Prediction) -> str:
