@@ -78,7 +78,7 @@ def rate_row(address: str, library: Any, pairs: list[Pair], n_clients: int) -> l
 
 
 def large_requests(data: Path) -> Iterator[tuple[str, str, dict[str, object]]]:
-    """Each is near a limit. Those whose work outlasts their client come last."""
+    """Each is near a limit. The slowest to stop come last."""
     rows = read_pairs(data / MNLI, 9000)
     old, new = (
         "\n\n".join(f"In part {n}, {text}" for n, text in enumerate(islice(cycle(texts), 50_000)))[

@@ -3,13 +3,14 @@
 import asyncio
 import json
 import socket
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.server.clients import PATIENCE, PROVED, connect, slow_rules, wait_until
-from treewise.server import listening, scheduler
+from treewise.documents import diff
+from treewise.server import jobs, listening, scheduler
 from treewise.server.scheduler import Scheduler
 
 LONG_AND_SLOW = {"pairs": [[f"The slow team t{n} " + "waits, " * 170, "Hi."] for n in range(4)]}
@@ -100,6 +101,29 @@ def test_a_full_queue_refuses_until_a_client_leaves_and_its_work_is_dropped(
         client.post("/predict", json={"pairs": [PROVED] * 40}).raise_for_status()
     n_judged = sum("slow" in premise for batch in brake.batches for premise in batch)
     assert 0 < n_judged < min(n_pairs, 40)
+
+
+@pytest.mark.parametrize(("module", "stage"), [(jobs, "read_document"), (diff, "align")])
+def test_reading_and_aligning_stop_when_the_client_leaves(start, brake, monkeypatch, module, stage):
+    address, run_stage, outcomes = start(max_queue=1), getattr(module, stage), []
+
+    def braked(*arguments):
+        brake.hold(["slow"])
+        try:
+            outcomes.append(run_stage(*arguments))
+        except CancelledError:
+            outcomes.append("stopped")
+            raise
+        return outcomes[-1]
+
+    monkeypatch.setattr(module, stage, braked)
+    with send(address, request("/diff", {"old": slow_rules(2, 14), "new": slow_rules(2, 30)})):
+        wait_until(lambda: brake.n_held)
+    with connect(address) as client:
+        wait_until(lambda: client.post("/predict", json={"pairs": []}).status_code == 200)
+    brake.release()
+    wait_until(lambda: outcomes)
+    assert outcomes == ["stopped"]
 
 
 def test_a_stalled_connection_is_closed_and_a_waiting_one_is_not(start, brake, monkeypatch):

@@ -5,6 +5,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from treewise.documents.stopping import stop_if_asked
+
 Stems = frozenset[str]
 
 # A search follows its rarest words to about this many entries, so its cost does not grow.
@@ -33,6 +35,7 @@ class Index:
 
     def similarity(self, first: Stems, second: Stems) -> float:
         """The share of their weight that two sets have in common, from 0 to 1."""
+        stop_if_asked()
         total = self.weight(first) + self.weight(second)
         return 2 * self.weight(first & second) / total if total else 0.0
 
@@ -42,6 +45,7 @@ class Index:
 
     def search(self, query: Stems, n_best: int, *, brevity: float = 1) -> list[int]:
         """The best entries first. `brevity`, from 0 to 1, is how much their other words cost."""
+        stop_if_asked()
         shared: dict[int, float] = defaultdict(float)
         visits = 0
         for stem in sorted(query & self._postings.keys(), key=lambda s: (-self._weights[s], s)):

@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import lru_cache
+from threading import Event
 from typing import Any, TypeVar, cast
 
 from treewise.api import Model
+from treewise.documents.stopping import stopped_by
 from treewise.judging.judge import Example, Judge
 from treewise.model.threads import threads_sharing_cores
 from treewise.server.limits import Limits, blaming
@@ -56,8 +58,13 @@ class Worker:
         """`work` runs on a thread of its own, with a model whose judgements join the queue."""
         judge = _QueuedJudge(model._judge, self._scheduler)
         threads = self._for_long if size > _LONG_DOCUMENTS else self._for_short
+
+        def run() -> Result:
+            with stopped_by(judge.stopped):
+                return work(Model(cast(Judge, judge)))
+
         try:
-            return await asyncio.wrap_future(threads.submit(work, Model(cast(Judge, judge))))
+            return await asyncio.wrap_future(threads.submit(run))
         finally:
             judge.stop()
 
@@ -68,7 +75,7 @@ class _QueuedJudge:
     def __init__(self, judge: Judge, scheduler: Scheduler) -> None:
         self._judge, self._scheduler = judge, scheduler
         self._loop = asyncio.get_running_loop()
-        self._is_stopped = False
+        self.stopped = Event()
         self._asking: asyncio.Task[Any] | None = None
 
     def __getattr__(self, name: str) -> Any:
@@ -79,12 +86,12 @@ class _QueuedJudge:
 
     def stop(self) -> None:
         """The call of `judge` that is waiting raises, and so does any later one."""
-        self._is_stopped = True
+        self.stopped.set()
         if self._asking:
             self._asking.cancel()
 
     async def _ask(self, examples: Sequence[Example]) -> list[Any]:
-        if self._is_stopped:
+        if self.stopped.is_set():
             raise CancelledError
         self._asking = asyncio.current_task()
         return await self._scheduler.run(self._judge.judge, examples, list(map(_cost, examples)))

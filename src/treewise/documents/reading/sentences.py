@@ -9,6 +9,7 @@ from typing import NamedTuple
 from treewise.documents.reading.markup import HARD_BREAK
 from treewise.documents.reading.outline import Block
 from treewise.documents.statement import Kind, Statement
+from treewise.documents.stopping import stop_if_asked
 from treewise.documents.words import FUNCTION_WORDS
 from treewise.findings import Span
 from treewise.syntax.normalise import ABBREVIATIONS
@@ -51,6 +52,7 @@ def segment(blocks: Iterable[Block], locate: Locator) -> list[Statement]:
     for block in blocks:
         text = block.text
         for start, end, is_item, opens_line in _pieces(text, block.kind):
+            stop_if_asked()
             plain = " ".join(text[start:end].translate(_INVISIBLE).split()).replace(" ; ", "; ")
             if not any(map(str.isalnum, plain)):
                 continue
