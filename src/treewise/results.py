@@ -118,7 +118,7 @@ class Proof:
 
     Attributes:
         is_close: Whether the texts align. If they do not, there are no steps.
-        rules_out_entailment: Whether the texts align and yet no proof of entailment was found.
+        rules_out_entailment: Whether a network that takes over may not answer entailment.
         assumptions: What the verdict takes for granted.
         condition: The one missing fact that would prove entailment.
         hazard: What kept a proof from standing, such as a step that the network doubts.

@@ -12,7 +12,7 @@ Not all new students carry a laptop. > Not all students carry a laptop.
 All students carry a laptop. > All new students carry a laptop.
 Some poodles barked loudly. > Some dogs barked.
 Few guests ate meat. > Few guests ate pork.
-Every child who owns no pets is here. > Every child who owns no animals is here.
+Every child who owns no poodles is here. > Every child who owns no animals is here.
 Nobody left without a coat. ? Nobody left without a warm coat.
 She left without a coat. > She left without a warm coat.
 If you see a dog, call me. > If you see a poodle, call me.
@@ -151,7 +151,7 @@ Take a tablet every 12 hours. > Take a tablet twice a day.
 Each of the five judges sang. > At least three judges sang.
 The storm caused the fault. > The storm may have caused the fault.
 The serial number is QX-30917. ! The serial number is QX-30971.
-It was not delivered because of the strike. ! It was delivered.
+She did not leave because of the noise. ~ She did not leave.
 Orders over $100 qualify for free shipping. ? Orders over $50 qualify for free shipping.
 The tenant shall not sublet the flat, assign this lease or make changes. > The tenant shall not assign this lease.
 The mason was building a wall when it rained. ? The mason completed a wall.
@@ -224,7 +224,8 @@ def test_long_texts_are_bounded_and_still_proved(prove):
 
 
 @pytest.mark.parametrize(
-    "text", ["?", "no", "not not", "if", "all of the", "$", "than", "or or", "5 kg"]
+    "text",
+    ["?", "no", "I saw nothing", "not not", "if", "all of the", "$", "than", "or or", "5 kg"],
 )
 def test_fragments_are_judged_without_a_fault(prove, text):
     for other in (text, "No dogs bark."):

@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from treewise.logic.evidence import Evidence, Question
+from treewise.logic.evidence import Doubt, Evidence, Question
 from treewise.logic.proof.reasons import describe_doubt
 from treewise.results import Prediction, Proof
 from treewise.syntax.sentence import Sentence
 
 Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 
-# The least probability that bears out a step that logic knows, and one that it guesses.
-_NOT_AGAINST, _ASSENT = 0.3, 0.5
+# The least probability that bears a step out. A plain pair that misses its mark loses only its
+# proof, since the network then gives the same answer in its own name.
+_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.2, Doubt.PLAIN: 0.9, Doubt.GUESS: 0.5}
 
 
 class Settled(NamedTuple):
@@ -30,28 +31,38 @@ def settle(
 
     A network that is too weak to overrule the logic is asked only about its guesses.
     """
-    asked = [[q for q in each.questions if may_overrule or q.is_a_guess] for each in evidences]
+    asked = [
+        [q for q in each.questions if may_overrule or q.doubt is Doubt.GUESS] for each in evidences
+    ]
     pairs = list(dict.fromkeys(question[:2] for questions in asked for question in questions))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
-    return [
+    settled = [
         _settled(evidence, {q: answers[q[:2]].probabilities.get(q.expected, 0) for q in questions})
         for evidence, questions in zip(evidences, asked, strict=True)
     ]
+    return settled if may_overrule else list(map(_with_no_near_miss, settled))
+
+
+def _with_no_near_miss(settled: Settled) -> Settled:
+    """A weak network takes nearly any two texts that look alike for an entailment."""
+    proof = settled.proof
+    is_a_miss = proof.is_close and proof.verdict != "entailment"
+    return settled._replace(proof=replace(proof, rules_out_entailment=is_a_miss))
 
 
 def _settled(evidence: Evidence, sureness: dict[Question, float]) -> Settled:
     least = min(sureness.values(), default=1.0)
-    doubted = [q for q, p in sureness.items() if p < (_ASSENT if q.is_a_guess else _NOT_AGAINST)]
+    doubted = [q for q, p in sureness.items() if p < _MARKS[q.doubt]]
     if not doubted:
         return Settled(evidence.proof, evidence.is_decisive, least)
     weakest = min(doubted, key=sureness.__getitem__)
-    if evidence.otherwise and weakest.is_a_guess:
+    if evidence.otherwise and weakest.doubt is Doubt.GUESS:
         return Settled(evidence.otherwise, True, 1 - least)
     doubt = describe_doubt(weakest)
     fallen = replace(
         evidence.proof,
         verdict="cannot tell",
-        rules_out_entailment=weakest.expected == "entailment",
+        rules_out_entailment=False,
         hazard=doubt,
         assumptions=[],
     )

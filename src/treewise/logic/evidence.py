@@ -1,5 +1,6 @@
 """What the prover hands over: a proof, and what it still takes on trust."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from treewise.results import Proof, Verdict
@@ -8,17 +9,22 @@ from treewise.syntax.sentence import Sentence
 PROVED = ("entailment", "contradiction")
 
 
-class Question(NamedTuple):
-    """A pair for the network, with no operator that would reverse the answer.
+class Doubt(Enum):
+    """Why a question is asked."""
 
-    A step that logic only guesses needs the network's clear assent. Any other stands unless the
-    network is against it.
-    """
+    PARSE = auto()  # the steps are sure, if the trees are right
+    STEP = auto()  # a word's sense or a droppable phrase, with the operators above it taken away
+    PLAIN = auto()  # the same in a pair with no logic in it, which a network judges as well
+    GUESS = auto()  # logic does not know the step, and only carries the answer
+
+
+class Question(NamedTuple):
+    """A pair for the network, with no operator that would reverse the answer."""
 
     premise: Sentence
     hypothesis: Sentence
     expected: Verdict = "entailment"
-    is_a_guess: bool = False
+    doubt: Doubt = Doubt.STEP
 
 
 class Evidence(NamedTuple):
@@ -36,7 +42,7 @@ class Evidence(NamedTuple):
 
     @property
     def is_a_guess(self) -> bool:
-        return any(question.is_a_guess for question in self.questions)
+        return any(question.doubt is Doubt.GUESS for question in self.questions)
 
 
 NO_EVIDENCE = Evidence(Proof(verdict="cannot tell", is_close=False))

@@ -54,16 +54,23 @@ def _condition(
     )
     if not is_subject:
         return RULE_OR_SCENE if is_a_rule else None
+    if not any(_may_be_a_verb(tree, token) for token in range(bound.stop, sentence.stop)):
+        return None  # "the repair cost over $50", where the parser has missed the verb
     if opener and tree.words[opener.start] not in words.INDEFINITE_ARTICLES:
         is_universal = opener.operator.restrictor.direction < 0 or opener.operator.unlicensed
-        return (
-            RULE
-            if is_universal
-            else RULE_OR_SCENE
-            if opener.operator.definite and is_a_rule
-            else None
-        )
+        if is_universal:
+            return RULE
+        return RULE_OR_SCENE if opener.operator.definite and is_a_rule else None
     return RULE if is_a_rule and bound.operator.bounds != "bare" else RULE_OR_SCENE
+
+
+def _may_be_a_verb(tree: Tree, token: int) -> bool:
+    """As "ship" does in "orders over $50 ship free", whatever its tag."""
+    return tree.upos[token] in ("VERB", "AUX") or (
+        tree.upos[token] in _IN_A_NOUN_PHRASE
+        and token + 1 < len(tree)
+        and tree.upos[token + 1] != "PUNCT"
+    )
 
 
 def _narrowed_noun(tree: Tree, before: range, bound: OperatorMatch) -> int | None:

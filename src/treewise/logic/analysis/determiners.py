@@ -27,7 +27,7 @@ def find_determiner(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
         return None  # "the monthly plan"
     is_of = noun is not None and tree.words[match.stop - 1] in ("of", "the")
     follows_a_noun = match.start > 0 and tree.upos[match.start - 1] == "NOUN"
-    has_no_noun = noun is None or tree.upos[match.stop] == "VERB"  # "children under 12 pay"
+    has_no_noun = noun is None or tree.upos[match.stop :][:1] == ("VERB",)  # "under 12 pay"
     is_age = follows_a_noun and has_no_noun and match.operator.bounds not in (None, "bare")
     if is_age or (is_measure and not is_of):
         top = tree.top(match.tokens)  # it stands alone

@@ -163,8 +163,10 @@ def _predicate(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
 def _complement_kind(tree: Tree, token: int) -> str | None:
     marks = {tree.words[mark] for mark in tree.children(token, ("mark",))}
     relation = tree.relations[token]
-    if relation == "obj":
-        return "object"
+    if relation == "obj":  # to avoid the tall clerk is to avoid the clerk
+        return (
+            None if "the" in (tree.words[t] for t in tree.children(token, ("det",))) else "object"
+        )
     if relation in ("xcomp", "csubj") and "to" in marks:
         return "infinitive"
     is_adjacent = tree.xpos[token] == "VBG" and tree.heads[token] == token - 1

@@ -3,6 +3,7 @@
 Punctuation, helping verbs and relative pronouns drop out, leaving their mark on their verb.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ _OWN_WORD_KINDS = (
 )
 _PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
 _PAUSES = frozenset(",;:()")
+_BREAK = re.compile(r"[;:]\s|\n\s*(?:[-*•\n]|\d+[.)]|[A-Z])")
 _ROLES = {"obj": "object", "amod": "modifier", "compound": "modifier"}
 _ROLES |= {"obl": "oblique", "nmod": "oblique"}
 
@@ -176,9 +178,12 @@ class MarkedSentence:
         """Whether no word outside the run hangs on one inside."""
         return all(child in run for index in run for child in self.children[index])
 
-    def holds_a_sentence(self, run: range) -> bool:
-        """Whether the run holds the root of one sentence among several."""
-        return len(set(self.tree.roots)) > 1 and any(self[index].head is None for index in run)
+    def crosses_a_break(self, run: range) -> bool:
+        """Whether it holds the root of one sentence among several, or ends a line or a clause."""
+        if len(set(self.tree.roots)) > 1 and any(self[index].head is None for index in run):
+            return True
+        first, last = self[max(run.start - 1, 0)], self.get(run.stop) or self[-1]
+        return _BREAK.search(self.tree.parse.phrase(first.start, last.stop)) is not None
 
     def touches(self, first: Word, second: Word) -> bool:
         """Whether a hyphen or a sign alone parts two words."""

@@ -85,5 +85,9 @@ class Edit:
         return 0 if self.runs.premise else 1
 
     @property
+    def may_exclude(self) -> bool:
+        return any(relation and relation.excludes for relation in (self.relation, self.granted))
+
+    @property
     def parts(self) -> tuple["Edit", ...]:
         return (self, *self.also)

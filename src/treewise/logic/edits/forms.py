@@ -104,7 +104,9 @@ def _changes_voice(old: Tree, new: Tree, a: Word, b: Word) -> bool:
 def _changes_tense(old: Tree, new: Tree, a: Word, b: Word) -> bool:
     before, after = tense(old, a.token), tense(new, b.token)
     if not before or not after:  # to stop smoking is not to stop to smoke
-        return {old.xpos[a.token], new.xpos[b.token]} == {"VB", "VBG"} and not (before or after)
+        is_ruled_on = "from" in (old.words[a.token - 1], new.words[b.token - 1])
+        forms = {old.xpos[a.token], new.xpos[b.token]}
+        return forms == {"VB", "VBG"} and not (before or after or is_ruled_on)
     # Who was building a house need not have built one.
     is_finished = is_ongoing(old, a.token) and not is_ongoing(new, b.token)
     return (before is Tense.PAST) != (after is Tense.PAST) or (before is Tense.PAST and is_finished)

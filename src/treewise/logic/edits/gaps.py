@@ -110,7 +110,7 @@ class Gaps:
             return embedding
         if any(map(self._governs_the_rest, run)) and first.spelling != "with":
             return drop
-        if text.holds_a_sentence(run) or is_part_of_a_term(text, run, self.lexicon):
+        if text.crosses_a_break(run) or is_part_of_a_term(text, run, self.lexicon):
             return drop
         if coordinator := self._coordinator(drop):
             if coordinator == "or":
@@ -124,7 +124,10 @@ class Gaps:
                 return drop
             if relation is not Relation.FORWARD:
                 return drop._replace(kind=EditKind.CONDITION, relation=relation)
-            return drop.assumed(EditKind.CONDITION, is_safe=first.scoped.operator.name is not None)
+            # "He did not go because of the rain" may deny only the cause.
+            is_denied = not words.NEGATIVES.isdisjoint(text.tree.words[: first.start])
+            is_safe = first.scoped.operator.name is not None and not is_denied
+            return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
         is_safe = is_droppable(text, run, self.lexicon)
         return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
 

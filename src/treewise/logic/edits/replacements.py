@@ -40,7 +40,16 @@ def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | No
             return None
         if _are_both_possible(alignment, a, b, lexicon):
             return replace(edit, kind=EditKind.MODAL, relation=Relation.INDEPENDENCE)
-        return on_a_scale(edit, a.scoped.match, b.scoped.match)
+        edit = on_a_scale(edit, a.scoped.match, b.scoped.match)
+        # "In 1967 and in 1973" holds the other text's amount too.
+        is_elsewhere = b.is_number and any(
+            w is not a and w.same_as(b) for w in alignment.texts[0].words
+        )
+        return (
+            replace(edit, granted=None, relation=None)
+            if is_elsewhere and edit.may_exclude
+            else edit
+        )
     if is_single and a.same_as(b):
         return None
     if a.is_identifier and b.is_identifier:
@@ -73,6 +82,11 @@ def on_a_scale(edit: Edit, old: OperatorMatch, new: OperatorMatch) -> Edit:
     if is_defined and old.operator is new.operator and values[0] == values[1]:
         return replace(edit, relation=Relation.EQUIVALENCE)
     relation = compare(old, new)
+    if relation is Relation.EQUIVALENCE and {old.operator.bounds, new.operator.bounds} == {
+        "bare",
+        "at least",
+    }:
+        relation = Relation.FORWARD if old.operator.bounds == "bare" else Relation.REVERSE
     if relation and not relation.excludes and clash_as_exact(old, new):
         edit = replace(edit, granted=Relation.ALTERNATION, assumption=EXACT_NUMBERS)
         return replace(edit, relation=Relation.INDEPENDENCE)
@@ -106,7 +120,10 @@ def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
         return edit  # "older" is not "old"
     old, new = premise.term(edit.runs.premise), hypothesis.term(edit.runs.hypothesis)
     as_places = not words.PLACE_PREPOSITIONS.isdisjoint(premise.tree.prepositions(a.token))
-    if not (relation := lexicon.relate(old, new, as_places=as_places)):
+    # "Deny" turns its object round, so no verb that does not can stand for it.
+    if bool(a.scoped) != bool(b.scoped) or not (
+        relation := lexicon.relate(old, new, as_places=as_places)
+    ):
         return edit
     if lexicon.needs_a_fact(old, new, as_places=as_places):
         edit = replace(edit, basis=Basis.FACT)

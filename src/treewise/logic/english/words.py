@@ -62,5 +62,6 @@ COLLECTIVES = _listed(
 
 # ---- Signs that one sentence speaks of another
 
+ANAPHORS = _listed("he she it they him her them his its their")
 POINTERS = _listed("following below above so such")
 STOPS = _listed(". ? !")

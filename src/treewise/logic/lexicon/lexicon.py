@@ -76,12 +76,16 @@ class Lexicon:
         return len(relations) > 1
 
     def holds_in_every_sense(self, first: Term, second: Term, *, as_places: bool) -> bool:
-        """Whether one is a kind of the other, whichever of its common senses is meant."""
+        """Whether one is a kind of the other, whichever of its common senses is meant.
+
+        A verb's rare senses count too, as they are not so rare: to run a shop is not to move it.
+        """
+        rare = self.wordnet.rare_senses(first.forms[0], VERB) if first.pos == VERB else []
         return any(
             all(
                 self._above([sense], specific.pos, as_places=as_places)
                 & self._meaning(general, general.pos, as_places).own
-                for sense in self._senses(specific)
+                for sense in (*self._senses(specific), *rare * self.is_kind(first, second))
             )
             for specific, general in ((first, second), (second, first))
         )

@@ -11,7 +11,7 @@ from treewise.logic.analysis.operators import OperatorKind, ScopedOperator
 from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.edit import Edit
 from treewise.logic.english import words
-from treewise.logic.evidence import Question
+from treewise.logic.evidence import Doubt, Question
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 from treewise.syntax.sentence import Sentence
@@ -26,15 +26,16 @@ def questions_for(alignment: Alignment, steps: Sequence[ProofStep]) -> Iterator[
             continue
         old, new = _without_operators(alignment, step.edit)
         relation, direction = step.projection.relation, step.projection.direction
+        doubt = Doubt.GUESS if step.edit.is_a_guess else Doubt.STEP
         if relation.excludes:
-            yield Question(old, new, "contradiction", step.edit.is_a_guess)
+            yield Question(old, new, "contradiction", doubt)
             continue
         # Of two synonyms, only the way that the proof goes is asked.
         is_either = relation is Relation.EQUIVALENCE
         if relation is Relation.FORWARD or (is_either and direction >= 0):
-            yield Question(old, new, is_a_guess=step.edit.is_a_guess)
+            yield Question(old, new, doubt=doubt)
         if relation is Relation.REVERSE or (is_either and direction <= 0):
-            yield Question(new, old, is_a_guess=step.edit.is_a_guess)
+            yield Question(new, old, doubt=doubt)
 
 
 def as_written(text: Sentence, tokens: Sequence[Token] = ()) -> Sentence:

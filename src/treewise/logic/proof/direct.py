@@ -5,19 +5,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from treewise.logic.alignment.align import Alignment, alignments
+from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.edits.find import find_edits
 from treewise.logic.edits.joins import joined_edits
-from treewise.logic.evidence import NO_EVIDENCE, PROVED, Evidence, Question
+from treewise.logic.evidence import NO_EVIDENCE, PROVED, Doubt, Evidence, Question
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.asking import as_written, questions_for
+from treewise.logic.proof.guessing import with_guesses
 from treewise.logic.proof.projection import Projector
 from treewise.logic.proof.reasons import describe_condition, describe_step
 from treewise.logic.proof.reliability import (
     is_close,
     is_logical,
-    is_reliable_neutral,
+    may_contradict,
+    rules_out_entailment,
     is_under_an_operator,
 )
 from treewise.logic.proof.search import OutOfStepsError, ProofStep, in_text_order, search
@@ -25,7 +28,6 @@ from treewise.logic.relations import Relation
 from treewise.results import Proof, Verdict
 
 MAX_EDITS = 16
-_MAX_GUESSES = 2
 
 
 class _Attempt(NamedTuple):
@@ -63,11 +65,30 @@ def _prove(attempt: _Attempt) -> Evidence | None:
         return None
     projector = Projector(*attempt)
     if (steps := search(projector, goal=True, shares_reference=False)) is not None:
+        if any(_is_another_name(attempt.alignment, step) for step in steps):
+            return None
         return _evidence(attempt, "entailment", steps)
     for shares_reference in (False, True) if _may_conflict(attempt) else ():
         if (steps := search(projector, goal=False, shares_reference=shares_reference)) is not None:
             return _evidence(attempt, "contradiction", steps)
     return None
+
+
+def _is_another_name(alignment: Alignment, step: ProofStep) -> bool:
+    """In plain prose, to add "or B" is to claim that B is an option, or another name for A."""
+    edit = step.edit
+    if edit.kind is not EditKind.DISJUNCT or edit.runs.premise or step.projection.direction < 1:
+        return False
+    hypothesis = alignment.texts[1]
+    determiners = (
+        s.operator for s in hypothesis.operators if s.operator.kind is OperatorKind.DETERMINER
+    )
+    is_quantified = any(operator.grades and not operator.is_article for operator in determiners)
+    return not (
+        is_quantified
+        or "either" in hypothesis.tree.words
+        or hypothesis.tree.is_clause(hypothesis[edit.top].token)
+    )
 
 
 def _may_conflict(attempt: _Attempt) -> bool:
@@ -89,46 +110,32 @@ def _may_conflict(attempt: _Attempt) -> bool:
 
 
 def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
-    """Where operators would mislead a network, it is asked about the unknown edits alone."""
-    alignment, unknown = attempt.alignment, attempt.unknown
-    is_a_kind = all(e.basis is Basis.LEXICON and e.likely is Relation.FORWARD for e in unknown)
-    is_worth_it = is_a_kind or any(is_logical(alignment, e) for e in attempt.edits)
-    if not (0 < len(unknown) <= _MAX_GUESSES and is_worth_it):
+    alignment = attempt.alignment
+    if not attempt.unknown or not (edits := with_guesses(*attempt)):
         return None
-    guesses = {edit: _guess(alignment, edit) for edit in unknown}
-    edits = [
-        replace(e, relation=guesses[e], basis=Basis.ASSUMPTION, is_a_guess=True)
-        if e in guesses
-        else e
-        for e in attempt.edits
-    ]
     guessed = _Attempt(alignment, edits)
     if not (evidence := _prove(guessed)):
         neutral = _no_proof(guessed)
-        return neutral if neutral.is_decisive else None
+        return neutral if neutral.proof.rules_out_entailment else None
+    guesses = [edit for edit in edits if edit.is_a_guess]
     if evidence.proof.verdict != "entailment" or not all(
-        is_under_an_operator(alignment, e) for e in unknown
+        is_under_an_operator(alignment, edit) for edit in guesses
     ):
         return evidence
-    return evidence._replace(otherwise=replace(_no_proof(attempt).proof, verdict="neutral"))
-
-
-def _guess(alignment: Alignment, edit: Edit) -> Relation | None:
-    """The likely relation or, for two unrelated words, the one that would keep the text true."""
-    if edit.likely or edit.kind is not EditKind.WORD or not is_under_an_operator(alignment, edit):
-        return edit.likely
-    old, new = alignment.words(edit.runs)
-    needed = {1: Relation.FORWARD, -1: Relation.REVERSE, 0: Relation.EQUIVALENCE}[old.direction]
-    return needed if old.is_content and new.is_content else None
+    refused = [replace(e, relation=Relation.INDEPENDENCE) if e.is_a_guess else e for e in edits]
+    return evidence._replace(otherwise=_no_proof(_Attempt(alignment, refused)).proof)
 
 
 def _no_proof(attempt: _Attempt) -> Evidence:
+    alignment, unknown = attempt.alignment, attempt.unknown
     steps = in_text_order(Projector(*attempt))
-    if not (unknown := attempt.unknown):
-        is_reliable = is_reliable_neutral(attempt.alignment, steps)
-        return Evidence(_record(attempt, "neutral", steps), is_decisive=is_reliable)
-    condition = _condition(attempt, unknown[0]) if len(unknown) == 1 else None
-    return Evidence(replace(_record(attempt, "cannot tell", steps), condition=condition))
+    proof = replace(
+        _record(attempt, "cannot tell" if unknown else "neutral", steps),
+        rules_out_entailment=rules_out_entailment(alignment, steps),
+        condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
+    )
+    is_decisive = proof.rules_out_entailment and not may_contradict(alignment, steps)
+    return Evidence(proof, is_decisive=is_decisive and not unknown)
 
 
 def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
@@ -151,8 +158,8 @@ def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Ev
     questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
     if not needs_logic and old != new:
         premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
-        is_a_guess = any(edit.is_a_guess for edit in attempt.edits)
-        questions = (Question(premise, hypothesis, verdict, is_a_guess),)
+        doubt = Doubt.PLAIN if any(e.basis.needs_asking for e in attempt.edits) else Doubt.PARSE
+        questions = (Question(premise, hypothesis, verdict, doubt),)
     return Evidence(_record(attempt, verdict, steps), questions, is_decisive=True)
 
 
@@ -160,7 +167,7 @@ def _record(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Proo
     assumptions = [assumption for step in steps for assumption in step.projection.assumptions]
     return Proof(
         verdict=verdict,
-        rules_out_entailment=verdict != "entailment",
+        rules_out_entailment=verdict == "contradiction",
         steps=[describe_step(attempt.alignment.texts, step) for step in steps],
         assumptions=list(dict.fromkeys(assumptions if verdict in PROVED else ())),
     )

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 
 from treewise.logic.alignment.align import Alignment
-from treewise.logic.edits.edit import Edit, EditKind
+from treewise.logic.analysis.operators import Operator, OperatorKind
+from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 
-_LOGICAL = frozenset(
+LOGICAL_KINDS = frozenset(
     [
         *(EditKind.QUANTIFIER, EditKind.AMOUNT, EditKind.MODAL, EditKind.NEGATION, EditKind.FOCUS),
-        *(EditKind.DISJUNCT, EditKind.CONDITION, EditKind.EMBEDDING, EditKind.COMPARISON),
-        *(EditKind.MOOD, EditKind.SPELLING),
+        *(EditKind.CONDITION, EditKind.EMBEDDING, EditKind.COMPARISON, EditKind.MOOD),
+        EditKind.SPELLING,
     ]
 )
+# Changes that a network overlooks, and that hardly ever leave a text true.
+_OVERLOOKED = (EditKind.IDENTIFIER, EditKind.SPELLING, EditKind.MOOD)
 _KEEPING_TRUTH = (Relation.FORWARD, Relation.EQUIVALENCE)
 _MAX_UNKNOWN = 3
 
@@ -26,10 +29,8 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
 
 
 def is_under_an_operator(alignment: Alignment, edit: Edit) -> bool:
-    """One that is known not to be upward."""
-    context = alignment.texts[edit.side][edit.top].context
-    acting = [each.operator for each in context if each.usual_signature.direction != 1]
-    return any(not operator.is_doubtful for operator in acting)
+    """One that is known not to be upward, and that the edit does not take away."""
+    return any(not _is_doubtful(operator, edit) for operator in _acting(alignment, edit))
 
 
 def is_logical(alignment: Alignment, edit: Edit) -> bool:
@@ -39,20 +40,52 @@ def is_logical(alignment: Alignment, edit: Edit) -> bool:
         w.scoped and w.scoped.operator.is_article for w in own
     ):
         return False
-    return edit.kind in _LOGICAL or is_under_an_operator(alignment, edit)
+    return edit.kind in LOGICAL_KINDS or is_under_an_operator(alignment, edit)
 
 
-def is_reliable_neutral(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
+def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
     """The truth is lost at a logical step, and not among phrases that may restate each other."""
-    failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
-    phrases = [step.edit for step in steps if step.edit.kind not in _LOGICAL]
+    edits = [step.edit for step in steps]
+    if any(edit.kind in _OVERLOOKED for edit in edits):
+        return True
+    phrases = [edit for edit in edits if edit.kind not in LOGICAL_KINDS and not all(edit.runs)]
     n_lost, n_added = (
-        sum(text[i].is_content for edit in phrases if not all(edit.runs) for i in edit.runs[side])
+        sum(text[i].is_content for edit in phrases for i in edit.runs[side])
         for side, text in enumerate(alignment.texts)
     )
     is_rewrite = n_lost and n_added and n_lost + n_added > 3
-    return not is_rewrite and any(
-        is_logical(alignment, edit)
-        or (edit.kind is EditKind.CONJUNCT and edit.relation is Relation.INDEPENDENCE)
-        for edit in failing
+    n_denials = sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits)
+    if is_rewrite or n_denials > 1 or not all(edit.relation for edit in edits):
+        return False
+    failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
+    return any(is_logical(alignment, edit) or _is_collective(edit) for edit in failing)
+
+
+def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
+    """Whether two things clash, and only a doubtful reading or a phrase kept that from a proof."""
+    clashes = [step for step in steps if step.edit.may_exclude or not step.edit.relation]
+    has_a_phrase = any(s.edit.basis is Basis.ASSUMPTION and s.edit.is_a_guess for s in steps)
+    return len(clashes) > 1 or any(
+        step.edit.kind in (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.IDENTIFIER)
+        or (step.projection.projected.excludes and has_a_phrase)
+        or any(_is_doubtful(operator, step.edit) for operator in _acting(alignment, step.edit))
+        for step in clashes
     )
+
+
+def _acting(alignment: Alignment, edit: Edit) -> list[Operator]:
+    text, run = alignment.texts[edit.side], edit.runs[edit.side]
+    own = [text[index].scoped for index in run]
+    context = (each for each in text[edit.top].context if each.scoped not in own)
+    return [each.operator for each in context if each.usual_signature.direction != 1]
+
+
+def _is_doubtful(operator: Operator, edit: Edit) -> bool:
+    """How far "the first" or "the biggest" reaches is a guess, beyond its own noun."""
+    is_local = operator.kind in (OperatorKind.MODIFIER, OperatorKind.CONSTRUCTION)
+    is_a_word = edit.kind in (EditKind.WORD, EditKind.MODIFIER)
+    return operator.is_doubtful or (is_local and not operator.scope.direction and not is_a_word)
+
+
+def _is_collective(edit: Edit) -> bool:
+    return edit.kind is EditKind.CONJUNCT and edit.relation is Relation.INDEPENDENCE

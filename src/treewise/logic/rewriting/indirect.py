@@ -5,7 +5,7 @@ from functools import cached_property
 
 from treewise.logic.analysis.sentence import read_pair
 from treewise.logic.edits.edit import SHARED_REFERENCE
-from treewise.logic.english.words import INDEFINITE_ARTICLES
+from treewise.logic.english.words import ANAPHORS, INDEFINITE_ARTICLES
 from treewise.logic.evidence import Evidence
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.direct import prove_directly
@@ -46,7 +46,8 @@ class IndirectSearch:
     def _own_sentences(self) -> list[Claim]:
         """Those of the hypothesis, unless one of them does not stand by itself."""
         claims = sentences_of(self._hypothesis, self._lexicon)
-        is_all = len(claims) == len(set(self._hypothesis.tree.roots))
+        tree = self._hypothesis.tree
+        is_all = len(claims) == len(set(tree.roots)) and ANAPHORS.isdisjoint(tree.words)
         return [replace(claim, source=None, questions=()) for claim in claims if is_all]
 
     def _support(self, goal: Claim, depth: int) -> Evidence | None:
