@@ -12,8 +12,10 @@ from treewise.syntax.sentence import Sentence
 Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 
 # The least probability that bears a step out. A plain pair that misses its mark loses only its
-# proof, since the network then gives the same answer in its own name.
-_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.2, Doubt.PLAIN: 0.9, Doubt.GUESS: 0.5}
+# proof, since the network then gives the same answer in its own name. So does a guess, unless
+# logic can build on either answer.
+_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.2, Doubt.PLAIN: 0.9, Doubt.LIKELY: 0.8, Doubt.GUESS: 0.9}
+_MARKS_EITHER_WAY = _MARKS | {Doubt.LIKELY: 0.2, Doubt.GUESS: 0.5}
 
 
 class Settled(NamedTuple):
@@ -29,10 +31,11 @@ def settle(
 ) -> list[Settled]:
     """All the distinct questions go to the estimator in one batch.
 
-    A network that is too weak to overrule the logic is asked only about its guesses.
+    A network that is too weak to overrule the logic is asked only about likely steps, and
+    bears out no blind guess.
     """
     asked = [
-        [q for q in each.questions if may_overrule or q.doubt is Doubt.GUESS] for each in evidences
+        [q for q in each.questions if may_overrule or q.doubt is Doubt.LIKELY] for each in evidences
     ]
     pairs = list(dict.fromkeys(question[:2] for questions in asked for question in questions))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
@@ -52,11 +55,12 @@ def _with_no_near_miss(settled: Settled) -> Settled:
 
 def _settled(evidence: Evidence, sureness: dict[Question, float]) -> Settled:
     least = min(sureness.values(), default=1.0)
-    doubted = [q for q, p in sureness.items() if p < _MARKS[q.doubt]]
+    marks = _MARKS_EITHER_WAY if evidence.otherwise else _MARKS
+    doubted = [question for question, p in sureness.items() if p < marks[question.doubt]]
     if not doubted:
         return Settled(evidence.proof, evidence.is_decisive, least)
     weakest = min(doubted, key=sureness.__getitem__)
-    if evidence.otherwise and weakest.doubt is Doubt.GUESS:
+    if evidence.otherwise and weakest.doubt.is_a_guess:
         return Settled(evidence.otherwise, True, 1 - least)
     doubt = describe_doubt(weakest)
     fallen = replace(

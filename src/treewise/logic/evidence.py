@@ -15,7 +15,12 @@ class Doubt(Enum):
     PARSE = auto()  # the steps are sure, if the trees are right
     STEP = auto()  # a word's sense or a droppable phrase, with the operators above it taken away
     PLAIN = auto()  # the same in a pair with no logic in it, which a network judges as well
-    GUESS = auto()  # logic does not know the step, and only carries the answer
+    LIKELY = auto()  # logic does not know the step, but most steps of its shape hold
+    GUESS = auto()  # logic knows nothing of the step, and only carries the answer
+
+    @property
+    def is_a_guess(self) -> bool:
+        return self in (Doubt.LIKELY, Doubt.GUESS)
 
 
 class Question(NamedTuple):
@@ -42,7 +47,7 @@ class Evidence(NamedTuple):
 
     @property
     def is_a_guess(self) -> bool:
-        return any(question.doubt is Doubt.GUESS for question in self.questions)
+        return any(question.doubt.is_a_guess for question in self.questions)
 
 
 NO_EVIDENCE = Evidence(Proof(verdict="cannot tell", is_close=False))

@@ -22,8 +22,8 @@ def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change
     old, new = premise.tree, hypothesis.tree
     if a.head is None and a.upos != "operator" and _asks(old) != _asks(new):
         return EditKind.MOOD, Relation.INDEPENDENCE
-    if a.written == b.written and _is_another_spelling(premise, hypothesis, a, b, lexicon):
-        return EditKind.SPELLING, Relation.INDEPENDENCE
+    if a.written == b.written and (change := _of_spelling(premise, hypothesis, a, b, lexicon)):
+        return change
     if _changes_pause(alignment, pair):
         return EditKind.PUNCTUATION, None
     # Two parses may disagree, so the words themselves must differ.
@@ -50,25 +50,27 @@ def _asks(tree: Tree) -> bool:
     )
 
 
-def _is_another_spelling(
+def _of_spelling(
     premise: MarkedSentence, hypothesis: MarkedSentence, a: Word, b: Word, lexicon: Lexicon
-) -> bool:
+) -> Change | None:
     """Case and superscripts can carry the meaning: US and us, -d and -D, Mb and MB, 10² and 102."""
     for i, j in zip(range(a.start, a.stop), range(b.start, b.stop), strict=False):
         old, new = premise.tree.parse.tokens[i], hypothesis.tree.parse.tokens[j]
-        if old.text == new.text:
-            continue
         if _raised(old.text) != _raised(new.text):
-            return True
-        marks = premise.has_telling_case(i), hypothesis.has_telling_case(j)
+            return EditKind.SPELLING, Relation.INDEPENDENCE
+        if old.text == new.text or old.text.lower() != new.text.lower():
+            continue
+        is_telling = premise.has_telling_case(i) or hypothesis.has_telling_case(j)
+        is_short = len(old.norm) < 4 and not (old.text.istitle() or new.text.istitle())
         is_ordinary = old.norm in words.FUNCTION_WORDS or lexicon.is_common_word(old.norm)
         is_symbol = len(old.norm) < 3 and not (old.text.islower() or new.text.islower())
-        is_code = i > 0 and premise.tree.is_sign(i - 1)
-        if old.text.lower() == new.text.lower() and (
-            is_code or (any(marks) and (is_ordinary or is_symbol))
+        if (i > 0 and premise.tree.is_sign(i - 1)) or (
+            is_telling and (is_symbol or (is_short and is_ordinary))
         ):
-            return True
-    return False
+            return EditKind.SPELLING, Relation.INDEPENDENCE
+        if is_telling and is_ordinary:  # Polish and polish, or a careless capital
+            return EditKind.SPELLING, None
+    return None
 
 
 def _raised(text: str) -> list[str]:

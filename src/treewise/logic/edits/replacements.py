@@ -42,14 +42,14 @@ def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | No
             return replace(edit, kind=EditKind.MODAL, relation=Relation.INDEPENDENCE)
         edit = on_a_scale(edit, a.scoped.match, b.scoped.match)
         # "In 1967 and in 1973" holds the other text's amount too.
-        is_elsewhere = b.is_number and any(
-            w is not a and w.same_as(b) for w in alignment.texts[0].words
-        )
-        return (
-            replace(edit, granted=None, relation=None)
-            if is_elsewhere and edit.may_exclude
-            else edit
-        )
+        sides = zip(alignment.texts, (b, a), strict=True)
+        if (
+            b.is_number
+            and edit.may_exclude
+            and any(w.same_as(x) for t, x in sides for w in t.words)
+        ):
+            return replace(edit, granted=None, relation=None)
+        return edit
     if is_single and a.same_as(b):
         return None
     if a.is_identifier and b.is_identifier:

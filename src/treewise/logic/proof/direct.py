@@ -19,9 +19,10 @@ from treewise.logic.proof.reasons import describe_condition, describe_step
 from treewise.logic.proof.reliability import (
     is_close,
     is_logical,
+    is_minimal,
+    is_under_an_operator,
     may_contradict,
     rules_out_entailment,
-    is_under_an_operator,
 )
 from treewise.logic.proof.search import OutOfStepsError, ProofStep, in_text_order, search
 from treewise.logic.relations import Relation
@@ -94,6 +95,9 @@ def _is_another_name(alignment: Alignment, step: ProofStep) -> bool:
 def _may_conflict(attempt: _Attempt) -> bool:
     """Whether the texts speak of the same thing, unlike "the front door" and "the garage door"."""
     hypothesis = attempt.alignment.texts[1]
+    kinds = {edit.kind for edit in attempt.edits}
+    if hypothesis.tree.is_question or {EditKind.AMOUNT, EditKind.PHRASE} <= kinds:
+        return False  # "two men help another man" are three
     gaps = [edit for edit in attempt.edits if not all(edit.runs)]
     # "If it rains, we cancel" leaves open that we do not cancel.
     conditions = (e for e in gaps if e.kind is EditKind.CONDITION and e.runs.premise)
@@ -118,9 +122,9 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
         neutral = _no_proof(guessed)
         return neutral if neutral.proof.rules_out_entailment else None
     guesses = [edit for edit in edits if edit.is_a_guess]
-    if evidence.proof.verdict != "entailment" or not all(
-        is_under_an_operator(alignment, edit) for edit in guesses
-    ):
+    if not all(is_under_an_operator(alignment, edit) for edit in guesses):
+        return evidence if len(guesses) == 1 else None
+    if evidence.proof.verdict != "entailment" or not is_minimal(alignment, edits):
         return evidence
     refused = [replace(e, relation=Relation.INDEPENDENCE) if e.is_a_guess else e for e in edits]
     return evidence._replace(otherwise=_no_proof(_Attempt(alignment, refused)).proof)

@@ -16,9 +16,10 @@ LOGICAL_KINDS = frozenset(
     ]
 )
 # Changes that a network overlooks, and that hardly ever leave a text true.
-_OVERLOOKED = (EditKind.IDENTIFIER, EditKind.SPELLING, EditKind.MOOD)
+_OVERLOOKED = (EditKind.IDENTIFIER, EditKind.ROLES)
+_OF_A_NOUN_PHRASE = (EditKind.QUANTIFIER, EditKind.AMOUNT, EditKind.WORD, EditKind.MODIFIER)
 _KEEPING_TRUTH = (Relation.FORWARD, Relation.EQUIVALENCE)
-_MAX_UNKNOWN = 3
+_MAX_UNKNOWN = _MAX_GAPS = 3
 
 
 def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
@@ -44,30 +45,52 @@ def is_logical(alignment: Alignment, edit: Edit) -> bool:
 
 
 def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
-    """The truth is lost at a logical step, and not among phrases that may restate each other."""
-    edits = [step.edit for step in steps]
-    if any(edit.kind in _OVERLOOKED for edit in edits):
-        return True
-    phrases = [edit for edit in edits if edit.kind not in LOGICAL_KINDS and not all(edit.runs)]
-    n_lost, n_added = (
-        sum(text[i].is_content for edit in phrases for i in edit.runs[side])
-        for side, text in enumerate(alignment.texts)
-    )
-    is_rewrite = n_lost and n_added and n_lost + n_added > 3
-    n_denials = sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits)
-    if is_rewrite or n_denials > 1 or not all(edit.relation for edit in edits):
+    """The truth is lost at a logical step, and nothing else in the pair could make up for it."""
+    edits = [step.edit for step in steps if step.edit.relation is not Relation.EQUIVALENCE]
+    if not (
+        is_minimal(alignment, edits) and all(e.relation or e.kind in _OVERLOOKED for e in edits)
+    ):
         return False
     failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
-    return any(is_logical(alignment, edit) or _is_collective(edit) for edit in failing)
+    return sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits) < 2 and any(
+        is_logical(alignment, edit) or edit.kind in _OVERLOOKED or _is_collective(edit)
+        for edit in failing
+    )
+
+
+def is_minimal(alignment: Alignment, edits: list[Edit]) -> bool:
+    """Whether each edit means what it seems to, as it may not where a text is put in other words.
+
+    Operators and single words may change together. A phrase changes alone.
+    """
+    changes = [edit for edit in edits if edit.relation is not Relation.EQUIVALENCE]
+    phrases = [
+        edit
+        for edit in changes
+        if (edit.basis is Basis.ASSUMPTION and (edit.is_a_guess or max(map(len, edit.runs)) > 1))
+        or edit.kind in (EditKind.EMBEDDING, EditKind.TENSE, EditKind.MOOD)
+    ]
+    gaps = [edit for edit in changes if edit.basis is Basis.ASSUMPTION and not all(edit.runs)]
+    if not phrases:
+        return len(gaps) <= _MAX_GAPS
+    is_one_way = (
+        len({(edit.relation, alignment.texts[edit.side][edit.top].direction) for edit in changes})
+        == 1
+    )
+    return len(changes) == 1 or (
+        len(changes) <= _MAX_GAPS
+        and is_one_way
+        and all(is_under_an_operator(alignment, edit) for edit in changes)
+    )
 
 
 def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
     """Whether two things clash, and only a doubtful reading or a phrase kept that from a proof."""
     clashes = [step for step in steps if step.edit.may_exclude or not step.edit.relation]
-    has_a_phrase = any(s.edit.basis is Basis.ASSUMPTION and s.edit.is_a_guess for s in steps)
+    is_narrowed = all(s.edit.kind in _OF_A_NOUN_PHRASE for s in steps if s not in clashes)
     return len(clashes) > 1 or any(
         step.edit.kind in (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.IDENTIFIER)
-        or (step.projection.projected.excludes and has_a_phrase)
+        or (step.projection.projected.excludes and len(steps) > 1 and not is_narrowed)
         or any(_is_doubtful(operator, step.edit) for operator in _acting(alignment, step.edit))
         for step in clashes
     )
