@@ -102,14 +102,14 @@ TABLES = {
                     ("100D, without", "", "gumbel-snli"),
                     ("100D, with attention, no leaf RNN", 31.0, "latent-snli-affine"),
                     ("100D, with neither", 29.0, "gumbel-snli-affine"),
-                    ("The bundled network (supervised)", "", "default"),
+                    ("The fast model (supervised)", "", "fast"),
                 ]
             ),
             *(
                 [
                     name.capitalize(),
                     "",
-                    *(figure("default", PARSED, "baselines", name, s) for s in _TREE_SCORES),
+                    *(figure("fast", PARSED, "baselines", name, s) for s in _TREE_SCORES),
                 ]
                 for name in _BASELINES
             ),
