@@ -130,3 +130,9 @@ def test_conllu_is_written_composed(run):
     out = run("parse", "The cafe\u0301 opens.", "--format", "conllu").out
     assert "# text = The caf\u00e9 opens." in out
     assert "\u0301" not in out
+
+
+def test_polarity_builds_no_network_and_still_notices_another_language(run, monkeypatch):
+    monkeypatch.delattr("treewise.model.folder.Network")
+    assert run("polarity", "No dogs bark") == (0, "No↑ dogs↓ bark↓\n", "")
+    assert "another language" in run("polarity", "Der Hund schläft im Garten.").err

@@ -4,9 +4,8 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 
-from treewise.data.reader import check_row, read_rows
+from treewise.data.reader import check_row, read_in_bursts
 from treewise.data.row import Row
 from treewise.data.source import DataSource
 from treewise.documents.asking import Ask
@@ -41,8 +40,7 @@ def read_all(documents: Documents) -> list[Document]:
 def check_rows(source: DataSource, ask: Ask) -> Iterator[Check | RowError]:
     """A faulty row keeps its place."""
     source.refuse_sampling()
-    remaining = read_rows(source, n_texts=2)
-    while rows := list(islice(remaining, _ROWS_AT_ONCE)):
+    for rows in read_in_bursts(source, 2, _ROWS_AT_ONCE):
         cases = [_case(row, source) for row in rows]
         results = iter(check([case for case in cases if isinstance(case, Case)], ask))
         for row, case in zip(rows, cases, strict=True):

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from treewise.api import documents
 from treewise.api.judging import Facts, for_texts_alone, make_judge, open_predictor, read_facts
+from treewise.api.marking import Marker
+from treewise.api.sending import Parcel
 from treewise.api.streaming import Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
@@ -28,7 +30,6 @@ from treewise.findings import Check, Conflicts, Diff
 from treewise.judging.comparison import compare
 from treewise.judging.explaining import explain
 from treewise.judging.judge import Example, Judge
-from treewise.logic.analysis.polarity import mark_polarity
 from treewise.model import folder
 from treewise.model.inputs import read_text
 from treewise.model.predictor import Predictor
@@ -186,13 +187,12 @@ class Model:
 
     def polarity(self, sentences: Iterable[Text]) -> list[Polarity]:
         """Mark each token of each text ↑, ↓ or =, with the operators that are responsible."""
-        return self._marking().over_items(sentences)
+        return self._marker.polarity(sentences)
 
     def polarity_file(
         self, path: PathLike, *, columns: ColumnsOption | None = None, trees: PathLike | None = None
     ) -> Iterator[Polarity | RowError]:
-        rows = self._marking().over_file(make_source(path, columns=columns, trees=trees))
-        return (result for _, result in rows)
+        return self._marker.polarity_file(path, columns=columns, trees=trees)
 
     def encode(self, sentences: Iterable[Text]) -> Vectors:
         """A `(n_sentences, width)` array."""
@@ -261,6 +261,13 @@ class Model:
         folder.check_destination(Path(path), overwrite=overwrite)
         folder.write_folder(Path(path), folder.model_files(self._predictor))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can be sent to worker processes."""
+        return type(self), (Parcel(self._judge),)
+
+    def __copy__(self) -> "Model":
+        return type(self)(self._judge)
+
     def __repr__(self) -> str:
         return f"<treewise.Model {self._predictor.config.network.composer} labels={self.labels}>"
 
@@ -281,13 +288,9 @@ class Model:
 
         return Job(2, self._predictor.read, compare_all, self._judge.check)
 
-    def _marking(self) -> Job[Polarity]:
-        def mark(examples: Sequence[Example]) -> Iterator[Polarity]:
-            self._predictor.coverage.check(examples)
-            trees = bundled_parser().parse([sentence for (sentence,) in examples])
-            return map(mark_polarity, trees)
-
-        return Job(1, partial(read_text, max_tokens=self.max_tokens), mark)
+    @property
+    def _marker(self) -> Marker:
+        return Marker(self.max_tokens, self._predictor.coverage)
 
     def _encoding(self) -> Job[Vectors]:
         def encode(examples: Sequence[Example]) -> Iterator[Vectors]:

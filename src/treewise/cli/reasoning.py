@@ -83,9 +83,15 @@ def polarity(
     json: options.Json = False,
 ) -> None:
     """Mark each word ↑ if it can be made more general, ↓ if more specific, and = if neither."""
+    from treewise.api.marking import Marker
+
     check_one_input(sentence, input, columns=columns, trees=trees)
     with results_to(output, input, trees, model) as sink:
-        loaded = treewise.load(model, max_tokens=max_tokens)
+        loaded = (
+            Marker.without_a_model(max_tokens)
+            if model is None
+            else treewise.load(model, max_tokens=max_tokens)  # for its limit and its language
+        )
         results: Iterator[Polarity | RowError]
         if input is None:
             results = iter(loaded.polarity([sentence or ""]))
