@@ -32,6 +32,7 @@ format: $(INSTALLED)
 	$(BIN)/ruff format
 
 benchmark: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
 	$(BIN)/python -m benchmarks "$(TREEWISE_DATA)"
 
 $(INSTALLED): pyproject.toml constraints.txt

@@ -1,6 +1,6 @@
 """Every speed that is a ratio to another implementation. Run it on an idle machine.
 
-python -m benchmarks DATA [--only gumbel|child-sum|default] [--device cuda]
+python -m benchmarks DATA [--only default|start|workers|gumbel|child-sum] [--write]
 """
 
 from collections.abc import Iterator
@@ -9,44 +9,50 @@ from pathlib import Path
 import torch
 import typer
 
-from benchmarks import child_sum, gumbel, pipeline
+from benchmarks import child_sum, gumbel, pipeline, workers
 from benchmarks.harness import (
     MNLI,
+    RATIO_HEADER,
     SNLI_DEV,
     SNLI_TEST,
     Row,
     print_table,
     read_pairs,
     read_sentences,
+    write_table,
 )
-from treewise.model.devices import choose_device
+
+CPU = torch.device("cpu")
 
 
-def gumbel_rows(data: Path, device: torch.device) -> Iterator[Row]:
-    snli, mnli = read_sentences(data / SNLI_DEV, 1536), read_sentences(data / MNLI, 1024)
-    yield from gumbel.inference("Gumbel 300D, SNLI", snli, 300, device)
-    yield from gumbel.training("Gumbel 300D, SNLI", snli[:768], 300, device)
-    yield from gumbel.training("Gumbel 100D, SNLI", snli[:1536], 100, device)
-    yield from gumbel.inference("Gumbel 300D, MultiNLI", mnli[:1024], 300, device)
-    yield from gumbel.training("Gumbel 300D, MultiNLI", mnli[:384], 300, device)
+def gumbel_rows(data: Path) -> Iterator[Row]:
+    snli = read_sentences(data / SNLI_DEV, 768)
+    yield from gumbel.inference("Gumbel 300D", snli, 300, CPU)
+    yield from gumbel.training("Gumbel 300D", snli[:512], 300, CPU)
 
 
-def main(data: Path, only: str | None = None, device: str = "cpu") -> None:
+def main(
+    data: Path,
+    only: list[str] | None = None,
+    model: str | None = None,
+    n_pairs: int = 6000,
+    write: bool = False,
+) -> None:
+    """--write puts the rows in docs/performance.md. --model stands in for the default."""
     torch.manual_seed(0)
-    place = choose_device(device)
     parts = {
-        "gumbel": lambda: gumbel_rows(data, place),
-        "child-sum": lambda: child_sum.rows("MultiNLI", read_sentences(data / MNLI, 256), place),
-        "default": lambda: pipeline.rows(
-            read_pairs(data / SNLI_TEST, 10_000), read_pairs(data / SNLI_DEV, 1000), device
-        ),
+        "default": lambda: pipeline.rows(data, model, n_pairs),
+        "start": lambda: pipeline.cold_start(model),
+        "gumbel": lambda: gumbel_rows(data),
+        "child-sum": lambda: child_sum.rows("MultiNLI", read_sentences(data / MNLI, 512), CPU),
+        "workers": lambda: workers.rows(model, read_pairs(data / SNLI_TEST, 2 * n_pairs // 3)),
     }
-    hardware = torch.cuda.get_device_name(place) if place.type == "cuda" else "the CPU"
-    print_table(
-        f"Sentences or pairs a second on {hardware}",
-        ["Work", "Against", "treewise", "The other", "Ratio"],
-        (row.cells() for name in ([only] if only else parts) for row in parts[name]()),
-    )
+    if unknown := set(only or ()) - parts.keys():
+        raise typer.BadParameter(f"--only takes {', '.join(parts)}, not {', '.join(unknown)}")
+    rows = (row.cells() for name in only or parts for row in parts[name]())
+    table = print_table("Sentences or pairs a second", RATIO_HEADER, rows)
+    if write:
+        write_table("cpu", table)
 
 
 if __name__ == "__main__":

@@ -2,10 +2,11 @@
 
 import os
 import platform
+import re
 import statistics
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ from treewise.model.vocabulary import Vocabulary
 SNLI_DEV, SNLI_TEST = "snli/snli_1.0_dev.jsonl.gz", "snli/snli_1.0_test.jsonl.gz"
 MNLI, EWT_DEV = "mnli/dev_matched.csv.gz", "ud_ewt/en_ewt-ud-dev.conllu.gz"
 VECTOR_WIDTH = 300
+_PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 RATIO_HEADER = ["Work", "Against", "treewise", "The other", "Ratio"]
 
 Item = TypeVar("Item")
@@ -38,7 +40,8 @@ class Row(NamedTuple):
     def cells(self) -> list[str]:
         ratio = self.our_rate / self.their_rate
         shown = f"{ratio:.0%}" if self.against == "the limit" else f"{ratio:.1f}×"
-        return [self.work, self.against, f"{self.our_rate:,.0f}", f"{self.their_rate:,.0f}", shown]
+        rates = (f"{r:,.0f}" if r >= 10 else f"{r:.2g}" for r in (self.our_rate, self.their_rate))
+        return [self.work, self.against, *rates, shown]
 
 
 def read_pairs(path: Path, n_pairs: int) -> list[Pair]:
@@ -86,9 +89,19 @@ def matrix_rate(device: torch.device, size: int = 2048) -> float:
     return 2 * size**3 / median_seconds({"": lambda: torch.mm(a, b, out=out)}, 15)[""]
 
 
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """In Markdown, a row at a time as each is measured."""
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    """In Markdown, a row at a time as each is measured. Returns the lines."""
     machine = f"{platform.machine()}, {os.cpu_count()} cores, torch {torch.__version__}"
-    print(f"\n{title} ({machine})\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
+    print(f"\n{title} ({machine})\n")
+    lines = []
+    for cells in chain([header, ["---"] * len(header)], rows):
+        lines.append(f"| {' | '.join(cells)} |")
+        print(lines[-1], flush=True)
+    return lines
+
+
+def write_table(name: str, lines: Sequence[str]) -> None:
+    """Replace the table that follows the manual's comment `benchmark: NAME`."""
+    place = re.compile(rf"(<!-- benchmark: {name} -->\n)(?:\|.*\n)*")
+    table = "".join(f"{line}\n" for line in lines)
+    _PAGE.write_text(place.sub(lambda match: match[1] + table, _PAGE.read_text("utf-8")), "utf-8")

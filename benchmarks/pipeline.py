@@ -1,32 +1,87 @@
-"""The default model from raw text, against a small transformer."""
+"""The bundled models from raw text to verdict, against the small DeBERTa."""
 
-from collections.abc import Iterator
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import treewise
-from benchmarks.harness import Row, seconds
+from benchmarks import peers
+from benchmarks.arithmetic import int8_rate, least_products
+from benchmarks.growth import TREEWISE, measure
+from benchmarks.harness import (
+    MNLI,
+    SNLI_DEV,
+    SNLI_TEST,
+    Pair,
+    Row,
+    in_batches,
+    read_pairs,
+    seconds,
+)
+from treewise.api.judging import open_predictor
+from treewise.syntax.parser import bundled_parser
 
-TRANSFORMER = "cross-encoder/nli-deberta-v3-xsmall"
-_THEIR_SHARE, _N_ALONE, _N_WARMING = 10, 200, 256
+_N_ROUNDS, _N_WARMING, _N_ALONE, _N_STARTS = 3, 256, 100, 3
+# A peer's time for a batch does not depend on the other batches, so it gets one in so many.
+_THEIR_SHARE = 15
+_ONNX = "int8 ONNX Runtime"
 
 
-def rows(pairs: list[tuple[str, str]], others: list[tuple[str, str]], device: str) -> Iterator[Row]:
-    """Each pair is met once, as the model remembers parses. `others` are for the single calls."""
-    ours = treewise.load(device=device)
-    # This runs the transformer alone, in length-sorted batches of 32.
-    theirs = treewise.load(fallback=TRANSFORMER, logic=False, device=device)
-    for model in (ours, theirs):
-        model.predict(others[-_N_WARMING:])
+def rows(data: Path, model: str | None, n_pairs: int) -> Iterator[Row]:
+    ours = {"Default": treewise.load(model), "Fast": treewise.load("fast")}
+    theirs = {"transformers": peers.in_transformers(), _ONNX: peers.in_onnx_runtime()}
+    others = read_pairs(data / SNLI_DEV, 3 * _N_ALONE + _N_WARMING)
+    for each in ours.values():
+        each.predict(others[-_N_WARMING:])
+    exact, rounded = (peer.predict([others[-64:]]) for peer in theirs.values())
+    assert sum(map(int.__eq__, exact, rounded)) >= 60, "the two peers disagree"
 
-    # The transformer's rate does not depend on the neighbours, so it gets every tenth pair.
-    sample = pairs[::_THEIR_SHARE]
-    rates = (
-        len(each) / seconds(partial(m.predict, each))
-        for m, each in ((ours, pairs), (theirs, sample))
-    )
-    yield Row("Default model, SNLI test", "DeBERTa", *rates)
+    predictor = open_predictor(model, "cpu", max_tokens=None)
+    for corpus, path in (("SNLI", SNLI_TEST), ("MultiNLI", MNLI)):
+        pairs = read_pairs(data / path, n_pairs)
+        rates = _rates(pairs, ours, theirs)
+        for name, peer in (
+            ("Default", "transformers"),
+            ("Default", _ONNX),
+            ("Fast", "transformers"),
+        ):
+            yield Row(f"{name}, {corpus}", peer, rates[name], rates[peer])
+        if products := int8_rate():
+            limit = len(pairs) * products / least_products(predictor, pairs)
+            yield Row(f"Default, {corpus}", "the limit", rates["Default"], limit)
 
+    calls = ours["Default"].predict, lambda pairs: theirs["transformers"].predict([pairs])
     alone = others[: 3 * _N_ALONE : 3]  # no two with one premise
-    latencies = ([seconds(partial(m.predict, [pair])) for pair in alone] for m in (ours, theirs))
-    yield Row("Default model, one pair at a time", "DeBERTa", *(1 / median(t) for t in latencies))
+    latencies = ([seconds(partial(call, [pair])) for pair in alone] for call in calls)
+    yield Row("Default, one pair", "transformers", *(1 / median(t) for t in latencies))
+
+
+def _rates(
+    pairs: Sequence[Pair], ours: dict[str, treewise.Model], theirs: dict[str, peers.Peer]
+) -> dict[str, float]:
+    """All take turns. A model starts each turn with no parse remembered."""
+    batches = theirs["transformers"].sorted_batches(pairs)[_THEIR_SHARE // 2 :: _THEIR_SHARE]
+    taken, done = Counter[str](), Counter[str]()
+    for turn, part in enumerate(in_batches(pairs, -(-len(pairs) // _N_ROUNDS))):
+        for name, model in ours.items():
+            bundled_parser.cache_clear()
+            bundled_parser()
+            taken[name] += seconds(partial(model.predict, part))
+            done[name] += len(part)
+        for name, peer in theirs.items() if (share := batches[turn::_N_ROUNDS]) else ():
+            taken[name] += seconds(partial(peer.predict, share))
+            done[name] += sum(map(len, share))
+    return {name: done[name] / taken[name] for name in done}
+
+
+def cold_start(model: str | None) -> Iterator[Row]:
+    """The slower case: the parser, the lexicon and the network are all needed."""
+    pair = "The dog sleeps on the sofa.", "The dog sleeps on the floor."
+    options = ["--model", model] if model else []
+    commands = [*TREEWISE, "predict", *options], [sys.executable, "-c", peers.SCRIPT]
+    rounds = [[measure(*command, *pair)[0] for command in commands] for _ in range(_N_STARTS)]
+    rates = (1 / median(times) for times in zip(*rounds, strict=True))
+    yield Row("`predict`, cold start", "a transformers script", *rates)

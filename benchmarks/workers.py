@@ -11,13 +11,17 @@ from pandas import DataFrame
 import treewise
 from benchmarks.harness import Pair, Row
 
-_LOCAL_ONLY = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+_SETTINGS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this means loopback alone
+    "RAY_worker_niceness": "0",  # or other tests would starve the workers
+}
 
 
 @contextmanager
 def local_cluster(n_cores: int = 2) -> Iterator[None]:
     """It talks only over loopback, provided that Ray has not been imported before."""
-    with patch.dict(os.environ, _LOCAL_ONLY):
+    with patch.dict(os.environ, _SETTINGS):
         import ray
 
         # Even with no dashboard and no statistics, that server asks clouds' metadata addresses.
