@@ -1,8 +1,9 @@
 """Join logic and a network: logic answers where it can tell, and the network elsewhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate, chain, groupby
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from treewise.judging.differences import describe_difference
 from treewise.judging.fallback import TransformerFallback
 from treewise.judging.questions import Settled, settle
 from treewise.logic.analysis.tidying import tidy
-from treewise.logic.evidence import NO_EVIDENCE
+from treewise.logic.evidence import NO_EVIDENCE, Evidence
 from treewise.logic.lexicon.facts import Fact
 from treewise.logic.proof.reasons import give_reason
 from treewise.logic.prover import Prover
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
+from treewise.model.threads import side_by_side
 from treewise.results import Prediction, Proof
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
@@ -27,6 +29,8 @@ Example = tuple[Sentence, ...]
 Estimator = Callable[[Sequence[Example]], list[Prediction]]
 
 _UNIFORM = np.full(len(LOGIC_LABELS), 1 / len(LOGIC_LABELS))
+_WORTH_A_CORE = 16  # pairs for the logic
+_EARLY_TOKENS = 1500  # which make about one batch of pieces
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,15 +81,34 @@ class Judge:
     ) -> list[tuple[Settled, Prediction | None]]:
         """What logic finds in each pair, and the network's estimate where one is needed."""
         pairs = [tidy(*example) for example in examples]
-        hopeful = [i for i, pair in enumerate(pairs) if self.prover.may_decide(*pair)]
-        trees = bundled_parser().parse([t for i in hopeful for t in pairs[i]]) if hopeful else []
-        found = dict(zip(hopeful, map(self.prover.examine, trees[::2], trees[1::2]), strict=True))
+        hopeful = {i: pair for i, pair in enumerate(pairs) if self.prover.may_decide(*pair)}
+        early = self._early_batches(pairs, hopeful)
+        found, answers = side_by_side(
+            partial(self._examine, hopeful),
+            [partial(self._estimate, [pairs[i] for i in batch]) for batch in early],
+        )
+        estimates = dict(zip(chain(*early), chain(*answers), strict=True))
         evidences = [found.get(i, NO_EVIDENCE) for i in range(len(pairs))]
         checker = self.predictor.predict if logic.checks_proofs else self._estimate
         findings = settle(evidences, checker, may_overrule=logic.checks_proofs)
         open_ones = [i for i, f in enumerate(findings) if not (f.is_decisive or self.logic_only)]
-        estimates = dict(zip(open_ones, self._estimate([pairs[i] for i in open_ones]), strict=True))
+        late = [i for i in open_ones if i not in estimates]
+        estimates.update(zip(late, self._estimate([pairs[i] for i in late]), strict=True))
         return [(finding, estimates.get(index)) for index, finding in enumerate(findings)]
+
+    def _examine(self, pairs: Mapping[int, Example]) -> dict[int, Evidence]:
+        trees = bundled_parser().parse([*chain(*pairs.values())]) if pairs else []
+        return dict(zip(pairs, map(self.prover.examine, trees[::2], trees[1::2]), strict=True))
+
+    def _early_batches(self, pairs: Sequence[Example], hopeful: Collection[int]) -> list[list[int]]:
+        """Pairs that logic cannot decide, for the network to read while logic reads the others."""
+        is_slow = self.predictor.config.transformer and self.predictor.device.type == "cpu"
+        if not is_slow or self.fallback or self.logic_only or len(hopeful) < _WORTH_A_CORE:
+            return []
+        sizes = {i: sum(len(t.tokens) for t in p) for i, p in enumerate(pairs) if i not in hopeful}
+        by_size = sorted(sizes, key=sizes.__getitem__, reverse=True)
+        ends = dict(zip(by_size, accumulate(map(sizes.__getitem__, by_size)), strict=True))
+        return [list(batch) for _, batch in groupby(by_size, lambda i: ends[i] // _EARLY_TOKENS)]
 
     def _estimate(self, examples: Sequence[Example]) -> list[Prediction]:
         return (self.fallback or self.predictor.predict)(examples) if examples else []
