@@ -106,6 +106,22 @@ def test_the_plain_path_serves_all_else(monkeypatch):
     assert not make_words().runs_in_int8()
 
 
+@pytest.mark.parametrize(
+    ("capabilities", "expected"),
+    [
+        ("avx2 fma3 avx512_f avx512_bw avx512_vl avx512_vnni", ["AVX-512 VNNI", "AVX2"]),
+        ("avx2 fma3 avx_vnni", ["AVX-VNNI", "AVX2"]),
+        ("neon dot", ["NEON"]),
+        ("neon", []),
+        ("avx fma3", []),
+    ],
+)
+def test_a_processor_gets_only_its_own_instructions(capabilities, expected, monkeypatch):
+    has = {"avx2": False, "dot": False} | dict.fromkeys(capabilities.split(), True)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: has)
+    assert [each.name for each in instructions.available.__wrapped__()] == expected
+
+
 def test_gelu_and_exp_are_close_to_torchs(chosen):
     def apply(table):
         for k in loop(0, 4096, chosen.lanes):

@@ -1,5 +1,6 @@
 """The CPU's fast path: torch does the matrix products, and Numba all that lies between them.
 
+The int8 encoder is the exception: it is traced whole, products and all.
 Each module here has a portable twin in plain torch, which the tests hold it to. Only this file
 may be imported eagerly, since Numba takes half a second to load and several to compile once.
 """

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from llvmlite import binding, ir
+import torch
+from llvmlite import ir
 
 from treewise.nn.compiled.tracing import BYTE, INT, Number, call, constant
 
 BYTES_PER_LANE = 4
 _SHORT = ir.IntType(16)
+_LLVMS_NAMES = {"fma3": "fma", "dot": "dotprod"}
 
 
 class Instructions(NamedTuple):
@@ -48,18 +50,22 @@ def _by_pairs(total: Number, codes: Number, weights: Number) -> Number:
     return total + call("llvm.x86.avx2.pmadd.wd", pairs, ones, result=ir.VectorType(INT, 8))
 
 
+def _on_arm(total: Number, codes: Number, weights: Number) -> Number:
+    codes, weights = (x.cast("bitcast", BYTE, 16) for x in (codes, weights))
+    return call("llvm.aarch64.neon.sdot.v4i32.v16i8", total, codes, weights)
+
+
 FASTEST_FIRST = (
     Instructions("AVX-512 VNNI", "avx512f avx512bw avx512vl avx512vnni", 16, 6, 4, 0, _in_one_step),
     Instructions("AVX-VNNI", "avx2 fma avxvnni", 8, 6, 2, 0, _in_one_step),
     Instructions("AVX2", "avx2 fma", 8, 4, 2, -128, _by_pairs),
+    Instructions("NEON", "neon dotprod", 4, 6, 4, -128, _on_arm),
 )
 
 
 @cache
 def available() -> tuple[Instructions, ...]:
-    """Those of this processor, fastest first."""
-    try:
-        has = binding.get_host_cpu_features()
-    except RuntimeError:  # LLVM cannot tell on some systems
-        return ()
-    return tuple(each for each in FASTEST_FIRST if all(map(has.get, each.features.split())))
+    """Those of this processor, fastest first. Torch is asked, since LLVM cannot tell on ARM."""
+    names = (name.replace("_", "") for name, has in torch.cpu.get_capabilities().items() if has)
+    features = {_LLVMS_NAMES.get(name, name) for name in names}
+    return tuple(each for each in FASTEST_FIRST if features.issuperset(each.features.split()))

@@ -211,7 +211,10 @@ class Program:
         )
 
     def __call__(self, *arguments: Any) -> None:
-        layout = [n for t in tree_leaves(arguments) for n in (t.data_ptr(), *t.stride()[:-1])]
+        tensors = tree_leaves(arguments)
+        if not all(tensor.is_cpu for tensor in tensors):  # any other address would end the process
+            raise ValueError("compiled code takes only tensors that are on the CPU")
+        layout = [n for t in tensors for n in (t.data_ptr(), *t.stride()[:-1])]
         self._run((ctypes.c_int64 * len(layout))(*layout))
 
 
