@@ -34,15 +34,13 @@ def settle(
     A network that is too weak to overrule the logic is asked only about likely steps, and
     bears out no blind guess.
     """
-    asked = [
-        [q for q in each.questions if may_overrule or q.doubt is Doubt.LIKELY] for each in evidences
-    ]
-    pairs = list(dict.fromkeys(question[:2] for questions in asked for question in questions))
+    questions = [question for evidence in evidences for question in evidence.questions]
+    asked = [question for question in questions if may_overrule or question.doubt is Doubt.LIKELY]
+    pairs = list(dict.fromkeys(question[:2] for question in asked))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
-    settled = [
-        _settled(evidence, {q: answers[q[:2]].probabilities.get(q.expected, 0) for q in questions})
-        for evidence, questions in zip(evidences, asked, strict=True)
-    ]
+    sureness = {question: float(not question.doubt.is_a_guess) for question in questions}
+    sureness |= {q: answers[q[:2]].probabilities.get(q.expected, 0.0) for q in asked}
+    settled = [_settled(each, {q: sureness[q] for q in each.questions}) for each in evidences]
     return settled if may_overrule else list(map(_with_no_near_miss, settled))
 
 

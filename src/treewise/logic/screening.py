@@ -4,10 +4,10 @@ A proof in plain text only drops words or puts related ones in their place. Unde
 may add a phrase, but then it keeps most of the premise.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from treewise.logic.analysis.operators import matches_at, opening_words
+from treewise.logic.analysis.operators import OperatorKind, patterns_by_first_word
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import MAX_REMEMBERED, Lexicon, Term
 from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
@@ -33,10 +33,18 @@ class Screen:
     def passes(self, premise: Sentence, hypothesis: Sentence) -> bool:
         old, new = self._content(premise), self._content(hypothesis)
         lost, added = _missing(old, new), _missing(new, old)
-        if len(added) <= 2 * _FEW and all(self._has_a_relative(entry, lost) for entry in added):
+        n_changed = len(lost) + len(added)
+        if not added or n_changed <= _FEW:
             return True
-        is_near = min(len(lost), len(added)) <= _FEW and len(lost) + len(added) <= 2 * _FEW
-        return is_near or (not lost and any(map(_has_an_operator, (premise, hypothesis))))
+        is_near = n_changed <= 3 * _FEW and min(len(lost), len(added)) <= _FEW
+        if (is_near or not lost) and self._turning(premise) & self._turning(hypothesis):
+            return True
+        is_short = len(added) <= 2 * _FEW and len(lost) <= len(added) + 2 * _FEW
+        return is_short and all(self._has_a_relative(entry, lost) for entry in added)
+
+    def _turning(self, text: Sentence) -> set[str]:
+        forms = {form for word in text.norms for form in self._entry(word).forms}
+        return forms & _turning_words()
 
     def _content(self, text: Sentence) -> list[_Entry]:
         return [
@@ -44,7 +52,9 @@ class Screen:
             for word in text.norms
             if word[0].isalpha()
             and word not in UNITS
-            and not (word in words.FUNCTION_WORDS or word in opening_words() or is_numeral(word))
+            and not (
+                word in words.FUNCTION_WORDS or word in patterns_by_first_word() or is_numeral(word)
+            )
         ]
 
     def _look_up(self, word: str) -> _Entry:
@@ -65,13 +75,15 @@ def _missing(entries: list[_Entry], others: list[_Entry]) -> list[_Entry]:
     return [entry for entry in entries if entry.forms.isdisjoint(forms)]
 
 
-def _has_an_operator(text: Sentence) -> bool:
-    norms = text.norms
-    return any(
-        word in words.FUSED_PRONOUNS
-        or word in ("or", "than")
-        or word[0].isdigit()
-        or any(not match.operator.is_article for match in matches_at(norms, norms, index)[:1])
-        for index, word in enumerate(norms)
-        if word not in words.ARTICLES
-    )
+@cache
+def _turning_words() -> set[str]:
+    """Those that may put a phrase in a place that is not upward."""
+    return {
+        word
+        for word, rows in patterns_by_first_word().items()
+        for pattern, operator in rows
+        if min(operator.scope.direction, operator.restrictor.direction) < 1 or operator.unlicensed
+        if operator.kind is not OperatorKind.MODIFIER
+        and len(pattern) == 1
+        and not operator.definite
+    } | {*words.FUSED_PRONOUNS, "than", "must", "most", "exactly"}

@@ -123,7 +123,7 @@ Pattern = tuple[str, ...]
 
 def matches_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[OperatorMatch]:
     """Every row that fits at `start`, the longest first."""
-    table = _patterns_by_first_word()
+    table = patterns_by_first_word()
     found = []
     if words[start] not in table and lemmas[start] not in table and not read_amount(words, start):
         return []
@@ -143,11 +143,6 @@ def matches_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[
             if match := _match(pattern, operator, spelled, start):
                 found.append(match)
     return sorted(found, key=lambda match: (-match.stop, match.operator.bounds == "bare"))
-
-
-@cache
-def opening_words() -> set[str]:
-    return set(_patterns_by_first_word())
 
 
 @cache
@@ -173,7 +168,7 @@ def _match(
 
 
 @cache
-def _patterns_by_first_word() -> dict[str, list[tuple[Pattern, Operator]]]:
+def patterns_by_first_word() -> dict[str, list[tuple[Pattern, Operator]]]:
     table = defaultdict(list)
     for kind, rows in read_table("operators").items():
         for row in rows:
