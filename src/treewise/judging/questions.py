@@ -41,13 +41,13 @@ def settle(
     sureness = {question: float(not question.doubt.is_a_guess) for question in questions}
     sureness |= {q: answers[q[:2]].probabilities.get(q.expected, 0.0) for q in asked}
     settled = [_settled(each, {q: sureness[q] for q in each.questions}) for each in evidences]
-    return settled if may_overrule else list(map(_with_no_near_miss, settled))
+    return settled if may_overrule else list(map(_with_no_near_miss, settled, evidences))
 
 
-def _with_no_near_miss(settled: Settled) -> Settled:
+def _with_no_near_miss(settled: Settled, evidence: Evidence) -> Settled:
     """A weak network takes nearly any two texts that look alike for an entailment."""
     proof = settled.proof
-    is_a_miss = proof.is_close and proof.verdict != "entailment"
+    is_a_miss = proof.is_close and proof.verdict != "entailment" and not evidence.is_likely
     return settled._replace(proof=replace(proof, rules_out_entailment=is_a_miss))
 
 

@@ -23,7 +23,9 @@ def find_conditions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[Sco
             (scoped.restrictor, scoped.operator.restrictor),
             (scoped.scope, scoped.operator.scope),
         )
-        if signature.direction < 0 or (scoped.operator.name and not scoped.match.amounts)
+        if signature.direction < 0
+        or scoped.operator.name
+        or (scoped.operator.unlicensed and tokens is scoped.restrictor)
         for token in tokens
     }
     for match in (scoped.match for scoped in operators):
@@ -42,11 +44,7 @@ def _condition(
     before = range(sentence.start, bound.start)
     is_a_rule = not is_episodic(tree, bound.start)
     if (noun := _narrowed_noun(tree, before, bound)) is None:
-        clause = range(
-            max((t for t in before if tree.words[t] == ","), default=before.start), before.stop
-        )
-        is_in_a_clause = any(tree.upos[t] == "SCONJ" or tree.xpos[t][0] == "W" for t in clause)
-        return RULE_OR_SCENE if is_a_rule and is_in_a_clause else None
+        return RULE_OR_SCENE if is_a_rule and not _is_what_is_said(tree, before, bound) else None
     opener = next((s.match for s in operators if s.match.start == before.start), None)
     is_subject = all(
         tree.upos[t] in _IN_A_NOUN_PHRASE
@@ -62,6 +60,20 @@ def _condition(
             return RULE
         return RULE_OR_SCENE if opener.operator.definite and is_a_rule else None
     return RULE if is_a_rule and bound.operator.bounds != "bare" else RULE_OR_SCENE
+
+
+def _is_what_is_said(tree: Tree, before: range, bound: OperatorMatch) -> bool:
+    """As in "reply within 3 days", and not "cancel within 3 days to get a refund"."""
+    start = max((t for t in before if tree.words[t] == ","), default=before.start)
+    if any(tree.upos[t] == "SCONJ" or tree.xpos[t][0] == "W" for t in range(start, before.stop)):
+        return False
+    if not before or any(tree.words[token] in ("must", "shall", "should") for token in before):
+        return True
+    is_ruled = any(tree.upos[t] == "ADJ" and tree.has(t, ("cop",)) for t in before)  # "is valid"
+    later = range(bound.stop, tree.sentence(bound.start).stop)
+    if any(tree.relations[token] == "nsubj" for token in before):  # "it weighs 3 kg and is red"
+        later = range(later.start, next((t for t in later if tree.words[t] == "and"), later.stop))
+    return not is_ruled and not any(tree.upos[token] in ("VERB", "AUX") for token in later)
 
 
 def _may_be_a_verb(tree: Tree, token: int) -> bool:

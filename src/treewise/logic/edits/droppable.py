@@ -4,13 +4,19 @@ They go by words and tags, which are right more often than the tree is. Even the
 network, and a phrase of any other shape proves nothing by itself.
 """
 
+import re
+
 from treewise.logic.analysis.sentence import MarkedSentence, Word
-from treewise.logic.analysis.verbs import is_episodic
+from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 
 _OPENERS = ("ADP", "SCONJ")
+_SETTINGS = (
+    *("location", "structure", "geological formation", "body of water", "road", "vehicle"),
+    *("person", "furniture", "clothing", "time period"),
+)
 
 
 def is_droppable(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
@@ -27,9 +33,13 @@ def is_droppable(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
         first.lead or first.has_pause
     )
     if before.term.pos == NOUN and ("who" in first.lead or is_participle):
-        return True
+        return _names_some(text, before)
+    if before.term.pos == NOUN and before.direction < 0 and first.spelling in ("with", "from"):
+        return True  # "every dog with a collar"
     # In a rule, "on Sundays" says when it holds. So it does after "free" or "open".
     is_an_event = is_episodic(text.tree, first.token) and before.term.pos != ADJECTIVE
+    if before.term.pos == VERB and lexicon.knows(text.term(range(run.start - 1, run.start + 1))):
+        return False  # "looked after", "ran into"
     return is_an_event and not first.lead and _is_a_circumstance(text, run, lexicon)
 
 
@@ -51,53 +61,46 @@ def is_part_of_a_term(text: MarkedSentence, run: range, lexicon: Lexicon) -> boo
 
 
 def _narrows_a_noun(text: MarkedSentence, run: range, noun: Word, lexicon: Lexicon) -> bool:
-    """Adjectives and nouns, but no participle: a retired pilot need not be a pilot."""
-    tree, own = text.tree, [text[index] for index in run]
-    rest = (w for w in text.words[run.stop :] if w.term.pos != ADJECTIVE)
-    head = next(rest, noun)
+    """Plain adjectives do. Others may take the noun back, as "mock", "stone" and "retired" do."""
+    own = [text[index] for index in run]
+    head = next((w for w in text.words[run.stop :] if w.term.pos != ADJECTIVE), noun)
     if noun.lead or head.lead or head.term.pos != NOUN or (head.has_pause and head is noun):
         return False
-    if tree.xpos[noun.token] in ("JJS", "JJR") or any(w.is_name for w in (*own, noun)):
+    if text.tree.xpos[noun.token] in ("JJS", "JJR") or noun.is_name or not _names_some(text, head):
         return False  # "second largest", "New Mexico"
     term = text.term(range(run[-1], run.stop + 1))
-    if lexicon.knows(term) and not lexicon.is_kind(term, noun.term):
-        return False  # "hot dog"
-    # What "is the probable cause" is said only of the two words together.
-    is_predicate = tree.has(head.token, ("cop",)) and not tree.has(head.token, ("case",))
+    if lexicon.knows(term):
+        return len(run) == 1 and lexicon.is_kind(term, noun.term)  # "red wine", but no "hot dog"
     return own[-1].is_content and all(
-        word.spelling in words.INTENSIFIERS | {"and"}
-        or (word.term.pos == NOUN and not is_predicate)
-        or (word.term.pos == ADJECTIVE and _is_a_quality(word, is_predicate=is_predicate))
+        word.written in words.INTENSIFIERS | words.QUALITIES | {"and"}
+        or (word.term.pos == ADJECTIVE and lexicon.is_of_a_place(word.term))
         for word in own
     )
 
 
-def _is_a_quality(adjective: Word, *, is_predicate: bool) -> bool:
-    """Words for status and likelihood are mostly derived ones: "presumed", "honorary"."""
-    endings = (
-        "ed",
-        "ing",
-        "ible",
-        "able",
-        *("al", "ary", "ive", "ic", "ent", "ant") * is_predicate,
-    )
-    return not adjective.scoped and (
-        len(adjective.written) < 6 or not adjective.written.endswith(endings)
-    )
+def _names_some(text: MarkedSentence, noun: Word) -> bool:
+    """Whether its phrase is of particular things, unlike "the late fee" or "fear of big dogs"."""
+    tree = text.tree
+    determiner = next((s for s in text.operators if s.head == noun.token and s.restrictor), None)
+    if is_a_scene(tree, noun.token) or noun.direction < 0:
+        return True
+    if determiner is None or determiner.operator.bounds == "bare":
+        return False
+    is_measured = any(word.is_number for word in text.words)
+    return not determiner.operator.definite or (is_episodic(tree, noun.token) and not is_measured)
 
 
 def _is_a_circumstance(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
-    """Where, when or how: "in the kitchen" and "loudly", but not "in the novel"."""
-    first, after = text[run[0]], text.get(run.stop)
+    """Where, when or how: "in the kitchen" and "loudly", but not "in the film" or "nominally"."""
+    first = text[run[0]]
     if first.scoped and any(amount.is_moment for amount in first.scoped.match.amounts):
         return True
     if len(run) == 1:
-        is_manner = (
-            first.term.pos == ADVERB and first.written.endswith("ly") and not first.has_pause
-        )
-        is_last = after is None or after.upos in (*_OPENERS, "CCONJ")
-        return first.spelling in words.PLACES_AND_TIMES or (is_manner and is_last)
+        is_manner = re.sub("ily$", "y", first.written).removesuffix("ly") in words.QUALITIES
+        return first.spelling in words.PLACES_AND_TIMES or (is_manner and first.term.pos == ADVERB)
     if first.spelling not in words.CIRCUMSTANCES:
         return False
     head = text[first.head] if first.head in run and first.head is not None else text[run[-1]]
-    return first.upos == "SCONJ" or head.is_name or lexicon.is_concrete(head.term)
+    kinds = _SETTINGS + ("physical entity",) * is_a_scene(text.tree, first.token)
+    is_a_setting = head.is_name or any(lexicon.is_mainly(head.term, kind) for kind in kinds)
+    return first.upos == "SCONJ" or is_a_setting

@@ -81,6 +81,10 @@ class Gaps:
         operator = word.scoped.operator
         is_negation = operator.kind is OperatorKind.ADVERB and operator.dropped.excludes
         kind = EditKind.NEGATION if is_negation else EditKind(operator.kind)
+        if kind is EditKind.MODIFIER and operator.dropped is Relation.FORWARD:
+            if self.text.tree.xpos[word.stop : word.stop + 1] in (("JJS",), ("RBS",)):
+                return Drop(run, index, kind, Relation.INDEPENDENCE)  # "the second largest"
+            return Drop(run, index).assumed(kind, is_safe=word.written in words.QUALITIES)
         return Drop(run, index, kind, operator.dropped)
 
     def _embedding(self, run: range) -> Drop | None:

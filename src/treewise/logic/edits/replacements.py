@@ -49,6 +49,9 @@ def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | No
             and any(w.same_as(x) for t, x in sides for w in t.words)
         ):
             return replace(edit, granted=None, relation=None)
+        is_a_date = any(amount.is_moment for amount in a.scoped.match.amounts)
+        if is_a_date and _has_an_agent(alignment.texts[0], a, lexicon):
+            return replace(edit, granted=None)  # what people do, they may do again
         return edit
     if is_single and a.same_as(b):
         return None
@@ -104,9 +107,13 @@ def _are_both_possible(alignment: Alignment, a: Word, b: Word, lexicon: Lexicon)
     if {a.spelling, b.spelling} != {"may", "may not"} or not a.scoped:
         return False
     premise = alignment.texts[0]
-    subjects = (w for w in premise.words if w.role == "subject" and w.start < a.start)
-    return not is_passive(premise.tree, a.scoped.head) and not any(
-        w.spelling in ("you", "we") or lexicon.is_agent(w.term) for w in subjects
+    return not (is_passive(premise.tree, a.scoped.head) or _has_an_agent(premise, a, lexicon))
+
+
+def _has_an_agent(text: MarkedSentence, word: Word, lexicon: Lexicon) -> bool:
+    subjects = (w for w in text.words if w.role == "subject" and w.start < word.start)
+    return any(
+        w.spelling in words.PERSONAL_PRONOUNS - {"it"} or lexicon.is_agent(w.term) for w in subjects
     )
 
 
@@ -141,7 +148,8 @@ def _as_opposite(alignment: Alignment, edit: Edit) -> Edit:
         return edit
     if tree.has(old.token, ("cop", "aux") if old.term.pos == ADJECTIVE else ("cop",)):
         return replace(edit, relation=Relation.ALTERNATION)
-    if edit.basis is Basis.FACT or _is_one_event(premise, old):
+    is_a_state = not words.STATES.isdisjoint((old.spelling, new.spelling))
+    if edit.basis is Basis.FACT or is_a_state or _is_one_event(premise, old):
         return replace(edit, relation=Relation.INDEPENDENCE, granted=Relation.ALTERNATION)
     return edit
 

@@ -43,12 +43,28 @@ FUSED_PRONOUNS = {"none": ("no", "thing")} | {
         "where": "place",
     }.items()
 }
+# A shop may both buy and sell, but what includes a thing does not exclude it.
+STATES = _listed("include contain allow permit")
 # Verbs with two objects: "give her a key" is "give a key to her".
 GIVING = _listed("give send show lend sell offer hand pay teach tell award grant owe")
 
 # ---- What is known to be safe to drop
 
 INTENSIFIERS = _listed("very really extremely highly quite")
+# Adjectives that only ever narrow their noun, and whose adverbs only say how.
+QUALITIES = _listed(
+    "red orange yellow green blue purple pink brown black white gray grey golden blond blonde tan "
+    "dark bright pale colorful colourful shiny small little tiny big large huge giant tall short "
+    "long wide narrow thin thick fat slim skinny round square deep steep heavy young old older "
+    "younger elderly teenage adult ancient modern new fresh male female hot cold warm cool wet dry "
+    "clean dirty muddy dusty rusty sandy rocky grassy snowy sunny rainy soft hard smooth rough "
+    "sharp sweet sour bitter spicy ripe tasty delicious loud quiet noisy silent quick fast slow "
+    "rapid sudden strong weak faint calm happy sad angry hungry thirsty tired sleepy sick ill "
+    "healthy nervous proud shy brave eager careful careless polite rude friendly cheerful curious "
+    "lazy busy clever smart wise rich wealthy poor famous popular beautiful pretty handsome ugly "
+    "cute lovely nice elegant expensive cheap difficult simple interesting boring funny crowded "
+    "furry fluffy hairy bald bearded shirtless barefoot striped foreign local urgent good bad"
+)
 PLACES_AND_TIMES = _listed("here there outside inside outdoors indoors yesterday today again")
 # Prepositions and subordinators whose phrase takes nothing back from the event that it describes.
 CIRCUMSTANCES = _listed(
@@ -63,5 +79,8 @@ COLLECTIVES = _listed(
 # ---- Signs that one sentence speaks of another
 
 ANAPHORS = _listed("he she it they him her them his its their")
+# Kinds of noun, in WordNet, by which a sentence may speak of what another says.
+SAYINGS = _listed("statement narrative fiction belief idea imaging")
+SENTENCE_ADJECTIVES = _listed("true false untrue wrong incorrect right correct")
 POINTERS = _listed("following below above so such")
 STOPS = _listed(". ? !")

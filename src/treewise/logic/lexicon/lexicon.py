@@ -64,8 +64,8 @@ class Lexicon:
     def is_agent(self, term: Term) -> bool:
         return any(self.is_mainly(term, kind) for kind in ("person", "people", "social group"))
 
-    def is_concrete(self, term: Term) -> bool:
-        return any(self.is_mainly(term, kind) for kind in ("physical entity", "time period"))
+    def is_of_a_place(self, adjective: Term) -> bool:
+        return any(sense in self.wordnet.homelands for sense in self._senses(adjective))
 
     def needs_a_fact(self, first: Term, second: Term, *, as_places: bool) -> bool:
         """Whether their relation comes from one of the user's facts."""

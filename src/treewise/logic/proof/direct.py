@@ -96,8 +96,11 @@ def _may_conflict(attempt: _Attempt) -> bool:
     """Whether the texts speak of the same thing, unlike "the front door" and "the garage door"."""
     hypothesis = attempt.alignment.texts[1]
     kinds = {edit.kind for edit in attempt.edits}
-    if hypothesis.tree.is_question or {EditKind.AMOUNT, EditKind.PHRASE} <= kinds:
-        return False  # "two men help another man" are three
+    adds = any(not e.runs.premise and e.basis is Basis.ASSUMPTION for e in attempt.edits)
+    if hypothesis.tree.is_question or (
+        EditKind.AMOUNT in kinds and (adds or EditKind.PHRASE in kinds)
+    ):
+        return False  # the two amounts may count different things
     gaps = [edit for edit in attempt.edits if not all(edit.runs)]
     # "If it rains, we cancel" leaves open that we do not cancel.
     conditions = (e for e in gaps if e.kind is EditKind.CONDITION and e.runs.premise)
@@ -121,6 +124,8 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
     if not (evidence := _prove(guessed)):
         neutral = _no_proof(guessed)
         return neutral if neutral.proof.rules_out_entailment else None
+    if not any(is_logical(alignment, edit) for edit in edits):
+        return _no_proof(attempt)._replace(is_likely=evidence.proof.verdict == "entailment")
     guesses = [edit for edit in edits if edit.is_a_guess]
     if not all(is_under_an_operator(alignment, edit) for edit in guesses):
         return evidence if len(guesses) == 1 else None

@@ -142,7 +142,7 @@ def _action(step: Step) -> str:
 
 def _effect(step: Step) -> str:
     if step.projected is None:
-        return f"{_action(step)} has no known effect"
+        return f"{_action(step)} is not known to be safe"
     cause = f", because of {' and '.join(map(quote, step.operators))}" if step.operators else ""
     fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
     return f"{_action(step)}{fact} {_EFFECTS[Relation(step.projected)]}{cause}"

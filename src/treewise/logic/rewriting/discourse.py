@@ -3,8 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from treewise.logic.analysis.tree import SUBJECTS, Tree
-from treewise.logic.english.words import DEMONSTRATIVES, FUNCTION_WORDS, POINTERS, STOPS
-from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.english.words import (
+    DEMONSTRATIVES,
+    FUNCTION_WORDS,
+    POINTERS,
+    SAYINGS,
+    SENTENCE_ADJECTIVES,
+    STOPS,
+)
+from treewise.logic.lexicon.lexicon import Lexicon, Term
+from treewise.logic.lexicon.wordnet import NOUN
 
 _SHORT = 4  # tokens; a longer sentence with no verb is likelier a wrong parse than a heading
 
@@ -15,10 +23,10 @@ def asserted_sentences(sentences: Sequence[Tree], lexicon: Lexicon) -> Iterator[
     for index, sentence in enumerate(sentences):
         following = sentences[index + 1] if index + 1 < len(sentences) else None
         starts_well, is_whole = is_whole, not following or _ends(sentence, following, lexicon)
-        is_spoken_of = following is not None and _points_back(following)
+        is_spoken_of = following and (_points_back(following) or _is_of_sayings(following, lexicon))
         if starts_well and is_whole and not (n_quotes % 2 or is_spoken_of):
             yield index
-        if _sets_a_frame(sentence):
+        if _sets_a_frame(sentence) or _is_of_sayings(sentence, lexicon):
             return
         n_quotes += sentence.words.count('"')
 
@@ -41,10 +49,24 @@ def _sets_a_frame(sentence: Tree) -> bool:
 
 def _points_back(sentence: Tree) -> bool:
     """As "That is a myth.", "Nobody believes this." and "Not really." do."""
-    return _is_a_fragment(sentence) or any(
-        word in DEMONSTRATIVES
-        and (token < 2 or (sentence.xpos[token] == "DT" and sentence.upos[token] == "PRON"))
-        for token, word in enumerate(sentence.words)
+    return (
+        _is_a_fragment(sentence)
+        or sentence.upos[0] == "CCONJ"
+        or any(
+            word in DEMONSTRATIVES
+            and (token < 2 or (sentence.xpos[token] == "DT" and sentence.upos[token] == "PRON"))
+            for token, word in enumerate(sentence.words)
+        )
+    )
+
+
+def _is_of_sayings(sentence: Tree, lexicon: Lexicon) -> bool:
+    """As "I had a dream.", "Tests refute the claim." and "It is not true." are."""
+    nouns = (
+        lemma for lemma, upos in zip(sentence.lemmas, sentence.upos, strict=True) if upos == "NOUN"
+    )
+    return not SENTENCE_ADJECTIVES.isdisjoint(sentence.words) or any(
+        lexicon.is_mainly(Term((noun,), NOUN), kind) for noun in nouns for kind in SAYINGS
     )
 
 
