@@ -87,7 +87,8 @@ def _names_some(text: MarkedSentence, noun: Word) -> bool:
     if determiner is None or determiner.operator.bounds == "bare":
         return False
     is_measured = any(word.is_number for word in text.words)
-    return not determiner.operator.definite or (is_episodic(tree, noun.token) and not is_measured)
+    is_particular = is_episodic(tree, noun.token) or not tree.is_plural(noun.token)
+    return not determiner.operator.definite or (is_particular and not is_measured)
 
 
 def _is_a_circumstance(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
