@@ -127,7 +127,7 @@ def test_a_fact_changes_the_answer_and_a_faulty_one_is_named(page):
 
 def test_the_networks_answer_is_no_proof_and_nobody_is_a_kind_of_bob(page):
     ask(page, "Alice approved it", "Bob approved it")
-    expect(page.locator(".verdict")).to_contain_text("a judgement and not a proof")
+    expect(page.locator(".reason")).to_contain_text("a judgement, not a proof")
     expect(shown(page, ".texts mark")).to_have_text(["Alice", "Bob"])
     expect(shown(page, ".answer")).not_to_contain_text("kind of", use_inner_text=True)
 

@@ -32,13 +32,20 @@ def standing(prediction: Prediction) -> str:
         return "no answer"
     if prediction.source == "logic":
         return "shown by logic"
-    return f"a judgement and not a proof, {min(prediction.confidence, 0.99):.0%} sure"
+    return f"a judgement, {min(prediction.confidence, 0.99):.0%} sure"
 
 
 def why(prediction: Prediction) -> str:
     """The reason, without the verdict that may open it."""
     reason = _OPENING.sub("", prediction.reason)
     return reason[:1].upper() + reason[1:]
+
+
+def with_verdict(prediction: Prediction) -> str:
+    """The reason, opened by the verdict where the question is whether a text follows."""
+    if "entailment" not in prediction.probabilities or _OPENING.match(prediction.reason):
+        return prediction.reason
+    return f"{verdict(prediction.label)}. {prediction.reason}"
 
 
 def texts(explanation: Explanation) -> list[tuple[str, Pieces]]:

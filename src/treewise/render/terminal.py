@@ -9,6 +9,7 @@ from rich import progress
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
 
+from treewise.render import plain
 from treewise.results import Prediction
 
 Item = TypeVar("Item")
@@ -40,7 +41,7 @@ def format_prediction(prediction: Prediction) -> str:
     confidence = (
         f" ({prediction.confidence:.1%})" if prediction.label in prediction.probabilities else ""
     )
-    return printable(f"{prediction.label}{confidence}  {prediction.reason}")
+    return printable(f"{prediction.label}{confidence}  {plain.with_verdict(prediction)}")
 
 
 def shorten(text: str, width: int) -> str:
