@@ -25,17 +25,16 @@ def _seeds(run: str) -> tuple[str, ...]:
 def _scores(
     file: str, measure: str, rows: list[tuple[str, object, str | tuple[str, ...]]]
 ) -> Table:
-    cells = []
-    for name, paper, runs in rows:
-        ours = figure(runs, file, measure)
-        cells.append([name, paper, ours, figure(ours.runs[0], file, "commonest_label")])
-    return Table(["Model", "Paper", "Ours", "Accuracy of the commonest label"], cells)
+    cells = [[name, paper, figure(runs, file, measure)] for name, paper, runs in rows]
+    run = figure(rows[0][2]).runs[0]
+    baseline = ["Accuracy of the commonest label", "", figure(run, file, "commonest_label")]
+    return Table(["Model", "Paper", "Ours"], [*cells, baseline])
 
 
 def _on_med(rows: list[tuple[str, object, str]]) -> Table:
     baseline = ("default-model", "negation_and_length")
     return Table(
-        ["Model", "Paper, all", "Ours, all", "Upward", "Downward", "Non-monotone"],
+        ["Model", "Paper", "Ours", "Upward", "Downward", "Non-monotone"],
         [
             *(
                 [name, paper, *(figure(run, MED, p) for p in _MED_PARTS)]
@@ -133,21 +132,18 @@ TABLES = {
             ]
         ],
     ),
-    "chen-1": _on_med(
+    "chen-1-2": _on_med(
         [
             ("MultiNLI", 58.6, "attentive-mnli"),
             ("HELP", 66.0, "attentive-help"),
             ("HELP and SubMNLI", 75.7, "attentive-help-submnli"),
             ("HELP and a fifth of SubMNLI", "", "attentive-help-mostly"),
             ("The same, 300 wide, with tuned vectors", "", "attentive-help-mostly-wide"),
-        ]
-    ),
-    "chen-2": _on_med(
-        [
-            ("The full model", 66.0, "attentive-help"),
-            ("Without the aggregator", 65.7, "attentive-help-no-aggregator"),
-            ("An LSTM in place of the tree", 49.5, "attentive-help-lstm"),
-            ("With mean distance", 65.9, "attentive-help-mean-distance"),
+            ("HELP, without the aggregator", 65.7, "attentive-help-no-aggregator"),
+            ("HELP, an LSTM in place of the tree", 49.5, "attentive-help-lstm"),
+            ("HELP, with mean distance", 65.9, "attentive-help-mean-distance"),
+            ("HELP, with polarity", "", "attentive-help-polarity"),
+            ("HELP and a fifth of SubMNLI, with polarity", "", "attentive-help-mostly-polarity"),
         ]
     ),
     "chen-3": Table(
@@ -170,26 +166,15 @@ TABLES = {
             ],
         ],
     ),
-    "polarity": _on_med(
+    "beyond": _accuracies(
         [
-            ("HELP", 66.0, "attentive-help"),
-            ("HELP, with polarity", "", "attentive-help-polarity"),
-            ("HELP and a fifth of SubMNLI, with polarity", "", "attentive-help-mostly-polarity"),
-        ]
-    ),
-    "transformer": _accuracies(
-        [
-            ("GloVe, frozen", "sick-glove", SICK),
-            ("MiniLM, frozen", "sick-minilm", SICK),
-            ("MiniLM, tuned", "sick-minilm-tuned", SICK),
-        ]
-    ),
-    "init-from": _accuracies(
-        [
-            ("SICK, from GloVe alone", "sick-500", SICK),
-            ("SICK, from the bundled network", "sick-500-from-bundled", SICK),
-            ("QQP, from GloVe alone", "qqp-500", QQP),
-            ("QQP, from the bundled network", "qqp-500-from-bundled", QQP),
+            ("SICK, GloVe", "sick-glove", SICK),
+            ("SICK, MiniLM frozen", "sick-minilm", SICK),
+            ("SICK, MiniLM tuned", "sick-minilm-tuned", SICK),
+            ("500 of SICK, GloVe", "sick-500", SICK),
+            ("500 of SICK, from `fast`", "sick-500-from-bundled", SICK),
+            ("500 of QQP, GloVe", "qqp-500", QQP),
+            ("500 of QQP, from `fast`", "qqp-500-from-bundled", QQP),
         ]
     ),
 }

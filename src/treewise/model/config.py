@@ -34,7 +34,7 @@ class StrictConfig(BaseModel):
 
 
 class NetworkConfig(StrictConfig):
-    """The five slots and their sizes. `docs/training.md` describes each field."""
+    """The five slots and their sizes. `docs/settings.md` describes each field."""
 
     leaves: Literal["identity", "affine", "lstm", "bilstm", "gru"] = "lstm"
     composer: Literal["none", "gumbel", "child-sum", "attentive-child-sum"] = "gumbel"

@@ -25,7 +25,7 @@ _PRESETS_FILE = Path(__file__).with_name("presets.toml")
 
 
 class Settings(NetworkConfig):
-    """The network's settings and the run's, in one flat table. See `docs/training.md`."""
+    """The network's settings and the run's, in one flat table. See `docs/settings.md`."""
 
     logic: bool = False
     guide_weight: NonNegativeFloat = 0.0
@@ -94,7 +94,7 @@ def resolve_settings(
     )
     for key in values.keys() - Settings.model_fields.keys():
         closest = difflib.get_close_matches(key, Settings.model_fields, n=1)
-        hint = f"did you mean {closest[0]}?" if closest else "docs/training.md lists them"
+        hint = f"did you mean {closest[0]}?" if closest else "docs/settings.md lists them"
         raise ConfigError(f"there is no setting {key!r}; {hint}")
     try:
         return Settings(**values)
