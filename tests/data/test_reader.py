@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.toy import conllu_block
+from treewise.data.decoding import decode_lines
+from treewise.data.files import open_bytes
 from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 from treewise.errors import ConfigError, InputError
@@ -166,6 +168,17 @@ def test_windows_text_is_announced_and_another_encoding_can_be_named(write, capl
 def test_the_first_accent_may_come_late(write, encoding, pack):
     content = "text\n" + ("plain " * 1000 + "\n") * 200 + "naïve\n"
     assert read(write("data.csv", pack(content.encode(encoding))), 1)[-1].texts == ("naïve",)
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_reading_that_is_given_up_leaves_its_stream_to_the_owner(write):
+    with open_bytes(write("data.txt", "one\ntwo\n")) as stream:
+        early, late = decode_lines(stream, "data.txt"), decode_lines(stream, "data.txt")
+        assert next(early) == "one\n"
+        del early
+        stream.seek(0)
+        assert next(late) == "one\n"
+    del late
 
 
 def test_a_json_array_names_its_faults(write):

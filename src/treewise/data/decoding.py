@@ -21,6 +21,11 @@ _MARKED = ("utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
 _GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf]")
 
 
+class _BorrowedText(io.TextIOWrapper):
+    def close(self) -> None:
+        """The stream is for its owner to close, and may be standard input."""
+
+
 def peek_text(stream: io.BufferedReader, encoding: str | None = None) -> str:
     """The start of the text, which stays unread."""
     start = stream.peek()[: io.DEFAULT_BUFFER_SIZE]
@@ -35,9 +40,7 @@ def decode_lines(
     newline: str | None = None,
 ) -> Iterator[str]:
     """Yield lines with their endings."""
-    text = io.TextIOWrapper(
-        stream, _encoding_of(stream.peek(), encoding), "surrogateescape", newline
-    )
+    text = _BorrowedText(stream, _encoding_of(stream.peek(), encoding), "surrogateescape", newline)
     if is_assumed := text.encoding == "cp1252" and not encoding:
         logger.warning(
             f"{name}: not UTF-8, so it is read as Windows-1252; "
@@ -58,9 +61,6 @@ def decode_lines(
             yield line
     except UnicodeError as error:
         raise InputError(f"{name}: the {text.encoding.upper()} text is damaged") from error
-    finally:
-        if not stream.closed:
-            text.detach()  # or the wrapper would close standard input
 
 
 def _encoding_of(sample: bytes, given: str | None) -> str:
