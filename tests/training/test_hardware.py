@@ -10,7 +10,7 @@ from torch.testing import assert_close
 
 import treewise
 import treewise.nn
-from tests.toy import TINY, toy_pairs, train_tiny
+from tests.toy import TINY, toy_pairs, train_tiny, write_jsonl
 from treewise.errors import ConfigError
 from treewise.model import batching, predictor
 from treewise.model.devices import choose_device
@@ -21,19 +21,25 @@ PAIRS = [(row["premise"], row["hypothesis"]) for row in toy_pairs()]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
 
+def train_in_two_processes(arguments, settings):
+    command = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    command += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    command += ["-m", "treewise", "train", *arguments]
+    command += [f"--set={key}={value}" for key, value in settings.items()]
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert finished.returncode == 0, finished.stderr
+    return finished
+
+
 @pytest.mark.slow
 def test_two_processes_find_the_gradient_of_one_and_write_one_folder(pairs_file, tmp_path):
     # One step, unclipped and with nothing random, leaves a tenth of the gradient in Adam's state.
     settings = TINY | {"batch_size": 1000, "clip_norm": 1e9, "dropout": 0}
     train_tiny(pairs_file, tmp_path / "one", dev=pairs_file, preset="attentive-tree", set=settings)
-    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
-    launch += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
-    train = ["-m", "treewise", "train", "--train", pairs_file, "--dev", pairs_file, "--json"]
+    train = ["--train", pairs_file, "--dev", pairs_file, "--json"]
     train += ["--preset", "attentive-tree", "--epochs", "1", "--output", tmp_path / "two"]
-    train += [f"--set={key}={value}" for key, value in settings.items()]
-    finished = subprocess.run([*launch, *train], capture_output=True, text=True, timeout=300)
+    finished = train_in_two_processes(train, settings)
 
-    assert finished.returncode == 0, finished.stderr
     assert json.loads(finished.stdout)["output"] == str(tmp_path / "two")
     assert finished.stderr.count("Epoch 1:") == 1
     assert sorted(path.name for path in tmp_path.iterdir()) == ["one", "two"]
@@ -46,6 +52,17 @@ def test_two_processes_find_the_gradient_of_one_and_write_one_folder(pairs_file,
         json.loads((tmp_path / n / "metrics.jsonl").read_text()) for n in ("one", "two")
     )
     assert together | {"seconds": 0} == pytest.approx(alone | {"seconds": 0}, abs=1e-3)
+
+
+@pytest.mark.slow
+def test_two_processes_train_tasks_that_leave_weights_unused(pairs_file, tmp_path):
+    # Texts of one word make no merge, and each batch leaves out the other task's classifier.
+    moods = 10 * [{"text": "Great", "label": "good"}, {"text": "Awful", "label": "bad"}]
+    tasks = {"nli": pairs_file, "mood": write_jsonl(tmp_path / "moods.jsonl", moods)}
+    files = [f"--{use}={path}::task={t}" for t, path in tasks.items() for use in ("train", "dev")]
+    settings = TINY | {"learning_rate": 0.02, "guide_weight": 0.1, "batch_norm": "false"}
+    train_in_two_processes([*files, "--epochs=4", "--output", tmp_path / "model"], settings)
+    assert treewise.load(tmp_path / "model", task="mood").evaluate(moods).accuracy == 1
 
 
 def test_batches_on_several_threads_give_the_vectors_of_one(tiny_folder, monkeypatch):

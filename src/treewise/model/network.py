@@ -90,12 +90,6 @@ class Network(nn.Module):
         view.config, view.other_classifiers = config, nn.ModuleList(classifiers)
         return view
 
-    def used_parameters(self) -> list[nn.Parameter]:
-        """All but those of the other tasks."""
-        return [
-            p for name, p in self.named_parameters() if not name.startswith("other_classifiers")
-        ]
-
     def encode(self, batch: Batch) -> tuple[Composition, Pooled]:
         """Each text's nodes, and its `(n_texts, width)` vector."""
         nodes = self.composer(self._read_leaves(batch), batch)

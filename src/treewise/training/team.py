@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, distributed, nn
+from torch.nn.parallel import DistributedDataParallel
 
 Item = TypeVar("Item")
 
@@ -39,14 +40,12 @@ class Team:
         distributed.all_reduce(summed)
         return summed.to(values.device)
 
-    def sum_gradients(self, parameters: Iterable[nn.Parameter]) -> None:
-        """In one message. Unlike torch's own wrapper, it lets a share leave some weights unused."""
-        if self.size > 1:
-            own = [parameter for parameter in parameters if parameter.requires_grad]
-            grads = [torch.zeros_like(p) if p.grad is None else p.grad for p in own]
-            totals = self.total(torch.cat([grad.flatten() for grad in grads]))
-            for parameter, grad in zip(own, totals.split([p.numel() for p in own]), strict=True):
-                parameter.grad = grad.view_as(parameter)
+    def replicate(self, module: nn.Module) -> nn.Module:
+        """Start from the leader's weights, and average the members' gradients in each step."""
+        if self.size == 1:
+            return module
+        # A share may leave weights unused: other tasks', or those for words that it lacks.
+        return DistributedDataParallel(module, find_unused_parameters=True)
 
     def from_leader(self, work: Callable[[], Item]) -> Item:
         """Only the leader does the work, since only it need see the output folder."""

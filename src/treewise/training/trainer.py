@@ -13,6 +13,7 @@ from torch import Tensor
 from treewise.errors import TrainingError
 from treewise.model.batching import collate, in_chunks, size_of
 from treewise.model.devices import mixed_precision
+from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.nn import GumbelTreeLSTM
 from treewise.nn.gumbel.guide import guide_loss
@@ -33,6 +34,27 @@ class _Task(NamedTuple):
     predictor: Predictor  # shares every weight with those of the other tasks
 
 
+class _Objective(torch.nn.Module):
+    """A step's whole forward pass as one module, which is what a team can replicate."""
+
+    def __init__(self, network: Network, settings: Settings) -> None:
+        super().__init__()
+        self.network, self.guide_weight = network, settings.guide_weight
+
+    def forward(self, predictor: Predictor, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
+        """The summed loss to descend, and `loss_and_hits`. `predictor` is a task's view."""
+        device, network = predictor.device, predictor.network
+        texts = [words for example in examples for words in example.texts]
+        depths = [d for example in examples for d in example.depths or [()] * len(example.texts)]
+        inputs = collate(texts, predictor.vocabulary, device, network.config.n_together)
+        with mixed_precision(device):
+            nodes, pooled = network.encode(inputs._replace(wants_offer_scores=any(depths)))
+            logits = network.classify(pooled.vectors)
+        totals = loss_and_hits(logits.float().log_softmax(dim=1), examples)
+        guidance = self.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
+        return totals[0] + guidance, totals.detach()
+
+
 class Trainer:
     """A batch is of one task. An epoch shuffles the batches of all the tasks together."""
 
@@ -44,9 +66,7 @@ class Trainer:
         if team.size > 1 and any(len(corpus.train) < 2 * team.size for corpus in corpora):
             raise TrainingError(f"{team.size} processes need at least {2 * team.size} examples")
         self.network = predictor.network
-        if team.size > 1:  # two machines may round the same seed's weights differently
-            self.network.load_state_dict(team.from_leader(self.network.state_dict))
-        self.network.to(team.device)
+        self.objective = team.replicate(_Objective(self.network, settings).to(team.device))
         # A pretrained transformer would forget what it knows at the other layers' rate.
         groups: dict[float, list[Tensor]] = defaultdict(list)
         for name, parameter in self.network.named_parameters():
@@ -121,22 +141,13 @@ class Trainer:
         )
 
     def _step(self, predictor: Predictor, batch: Sequence[Example], epoch: int) -> Tensor:
-        own, device, network = self.team.share(batch), self.team.device, predictor.network
-        texts = [words for example in own for words in example.texts]
-        depths = [d for example in own for d in example.depths or [()] * len(example.texts)]
-        inputs = collate(texts, predictor.vocabulary, device, network.config.n_together)
-        with mixed_precision(device):
-            nodes, pooled = network.encode(inputs._replace(wants_offer_scores=any(depths)))
-            logits = network.classify(pooled.vectors)
-        totals = loss_and_hits(logits.float().log_softmax(dim=1), own)
-        guidance = self.settings.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
         self.optimizer.zero_grad()
-        ((totals[0] + guidance) / len(batch)).backward()
-        self.team.sum_gradients(network.used_parameters())
-        norm = torch.nn.utils.clip_grad_norm_(network.used_parameters(), self.settings.clip_norm)
+        loss, totals = self.objective(predictor, self.team.share(batch))
+        (loss * self.team.size / len(batch)).backward()
+        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         _check_finite(totals[0] + norm, epoch)
         self.optimizer.step()
-        return totals.detach().cpu()
+        return totals.cpu()
 
     def _dev_scores(self, task: _Task, epoch: int) -> list[float]:
         totals = torch.zeros(2, dtype=torch.float64)
