@@ -8,9 +8,9 @@ import torch
 from benchmarks.harness import Pair, seconds
 from treewise.model.batching import size_of
 from treewise.model.predictor import Predictor
-from treewise.model.threads import map_on_cores
 from treewise.nn.compiled import instructions
 from treewise.nn.compiled.tracing import Array, Program, Variable, loop
+from treewise.nn.threads import map_on_cores
 
 _N_SUMS, _N_ROUNDS = 12, 20_000_000
 

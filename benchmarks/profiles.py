@@ -30,7 +30,7 @@ from benchmarks.harness import (
 )
 from treewise.logic.prover import Prover
 from treewise.model.predictor import Predictor
-from treewise.model.threads import on_one_core
+from treewise.nn.threads import on_one_core
 from treewise.syntax.parser import bundled_parser
 
 CPU = torch.device("cpu")

@@ -10,7 +10,7 @@ from tests.tiny_transformers import tiny_transformer
 from tests.toy import toy_pairs, train_tiny
 from treewise.judging import judge
 from treewise.model.config import LogicConfig
-from treewise.model.threads import side_by_side
+from treewise.nn.threads import side_by_side
 
 
 @pytest.fixture(autouse=True)

@@ -20,7 +20,7 @@ from treewise.logic.proof.reasons import give_reason
 from treewise.logic.prover import Prover
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
-from treewise.model.threads import side_by_side
+from treewise.nn.threads import side_by_side
 from treewise.results import Prediction, Proof
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence

@@ -21,10 +21,10 @@ from treewise.model.devices import mixed_precision
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.network import Network
 from treewise.model.pieces import PieceCutter
-from treewise.model.threads import map_on_cores, on_one_core
 from treewise.model.vocabulary import Vocabulary
 from treewise.model.windows import join_windows, windows
 from treewise.nn.segments import segment_starts
+from treewise.nn.threads import map_on_cores, on_one_core
 from treewise.results import Prediction
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree, merges_from_parents

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from treewise.api import Model
 from treewise.documents.stopping import stopped_by
 from treewise.judging.judge import Example, Judge
-from treewise.model.threads import threads_sharing_cores
+from treewise.nn.threads import threads_sharing_cores
 from treewise.server.limits import Limits, blaming
 from treewise.server.scheduler import Scheduler, Work
 

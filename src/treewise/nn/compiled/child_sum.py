@@ -33,7 +33,11 @@ class _Tables(NamedTuple):
 
 
 def compiled_climb(levels: Levels, x: Inputs) -> tuple[Tensor, Tensor]:
-    return _Climb.apply(levels, *x)
+    """With no gradient to find, it overwrites the gates in `x`."""
+    if torch.is_grad_enabled():
+        return _Climb.apply(levels, *x)
+    tables = _forward(levels, Inputs(*(t.detach() for t in x)), in_place=True)
+    return tables.hidden, tables.shares
 
 
 class _Climb(torch.autograd.Function):
@@ -58,8 +62,9 @@ class _Climb(torch.autograd.Function):
         )
 
 
-def _forward(levels: Levels, x: Inputs) -> _Tables:
-    t = _allocate(levels, x)
+def _forward(levels: Levels, x: Inputs, *, in_place: bool = False) -> _Tables:
+    gates = [each if in_place else each.clone() for each in (x.inner_gates, x.leaf_gates)]
+    t = _allocate(levels, x, *gates)
     edge_weight, gates_weight = transposed(_edge_weight(x)), transposed(x.gates_weight)
     summary_weight = transposed(x.summary_weight) if x.is_attentive else x.summary_weight
     a, given, scratch = _arrays(t), _arrays(x), t.shares.new_empty(2, len(t.means)).numpy()
@@ -82,18 +87,16 @@ def _forward(levels: Levels, x: Inputs) -> _Tables:
             if x.is_attentive:
                 torch.addmm(x.summary_bias, t.means[inner], summary_weight, out=t.summaries[inner])
                 t.summaries[inner].tanh_()
-            torch.addmm(
-                x.inner_gates[inner], t.summaries[inner], gates_weight, out=t.inner_gates[inner]
-            )
-        gates = a.inner_gates[inner], given.leaf_gates[level.leaves], a.leaf_gates[level.leaves]
-        kernels.apply_cells(*gates, a.hidden[level.nodes], a.cells[level.nodes])
+            t.inner_gates[inner].addmm_(t.summaries[inner], gates_weight)
+        own = a.inner_gates[inner], a.leaf_gates[level.leaves]
+        kernels.apply_cells(*own, a.hidden[level.nodes], a.cells[level.nodes])
     return t
 
 
 def _backward(
     levels: Levels, x: Inputs, t: _Tables, hidden_grad: Tensor, share_grad: Tensor
 ) -> tuple[Tensor | None, ...]:
-    g = _allocate(levels, x)
+    g = _allocate(levels, x, torch.empty_like(x.inner_gates), torch.empty_like(x.leaf_gates))
     g.hidden.copy_(hidden_grad)
     g.shares.copy_(share_grad)
     width, edge_weight = x.forget_weight.shape[1], _edge_weight(x)
@@ -144,7 +147,7 @@ def _edge_weight(x: Inputs) -> Tensor:
     return torch.cat([x.forget_weight, x.match_weight]) if x.is_attentive else x.forget_weight
 
 
-def _allocate(levels: Levels, x: Inputs) -> _Tables:
+def _allocate(levels: Levels, x: Inputs, inner_gates: Tensor, leaf_gates: Tensor) -> _Tables:
     n_nodes, (n_inner, width), like = len(levels.position), x.forget.shape, x.forget
     means = like.new_zeros(n_inner, width)
     return _Tables(
@@ -154,8 +157,8 @@ def _allocate(levels: Levels, x: Inputs) -> _Tables:
         edges=like.new_empty(n_nodes - len(levels.roots), width * (1 + x.is_attentive)),
         means=means,
         summaries=torch.empty_like(means) if x.is_attentive else means,
-        inner_gates=torch.empty_like(x.inner_gates),
-        leaf_gates=torch.empty_like(x.leaf_gates),
+        inner_gates=inner_gates,
+        leaf_gates=leaf_gates,
     )
 
 

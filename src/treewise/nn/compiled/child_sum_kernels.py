@@ -6,7 +6,7 @@ parent's guide. `slots` gives each child's parent, as a row of the level above.
 
 import math
 
-from treewise.nn.compiled.arithmetic import ONE, Array, activate, add, copy, dot, kernel, tanh
+from treewise.nn.compiled.arithmetic import ONE, Array, activate, add, dot, kernel, tanh
 
 
 @kernel
@@ -52,15 +52,11 @@ def gather(
 
 
 @kernel
-def apply_cells(
-    inner: Array, leaf_inputs: Array, leaves: Array, hidden: Array, cells: Array
-) -> None:
+def apply_cells(inner: Array, leaves: Array, hidden: Array, cells: Array) -> None:
     """Activate a level's gates, `inner` and then `leaves`. `cells` holds what is remembered."""
     width = hidden.shape[1]
     for node in range(len(hidden)):
         row = inner[node] if node < len(inner) else leaves[node - len(inner)]
-        if node >= len(inner):
-            copy(row, leaf_inputs[node - len(inner)])
         activate(row, 2 * width)
         gate, h, c = row.reshape(3, width), hidden[node], cells[node]
         for k in range(width):

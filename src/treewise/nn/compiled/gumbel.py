@@ -34,8 +34,11 @@ class CompiledChart:
     def build(
         self, weight: Tensor, bias: Tensor, query: Tensor, *, sample: bool, noise: Tensor | None
     ) -> None:
+        self.grow(weight, bias, query, flat_noise(self.lengths, weight, sample, noise))
+
+    def grow(self, weight: Tensor, bias: Tensor, query: Tensor, noise: Tensor) -> None:
         width, n_sentences = len(query), len(self.lengths)
-        self.tables = tables = self._allocate(width, self._noise(sample, noise))
+        self.tables = tables = self._allocate(width, noise)
         _place_leaves(tables, self.leaves.numpy())
         weights = transposed(weight).view(2, width, -1)
         self.hidden = torch.from_numpy(tables.states)[:, :width]
@@ -59,14 +62,6 @@ class CompiledChart:
 
     def offer_scores(self) -> Tensor:
         return torch.from_numpy(self.tables.scores[self.tables.offers])
-
-    def _noise(self, sample: bool, noise: Tensor | None) -> Tensor:
-        n_gaps = self.lengths - 1
-        if not sample or noise is None:
-            n_offers = int((n_gaps * (n_gaps + 1) // 2).sum()) if sample else 0
-            return gumbel_noise_like(self.leaves.new_empty(n_offers))
-        layer, position = torch.arange(noise.shape[1])[:, None], torch.arange(noise.shape[2])
-        return noise.detach()[layer + position < n_gaps[:, None, None]].to(self.leaves.dtype)
 
     def _allocate(self, width: int, noise: Tensor) -> Tables:
         lengths = self.lengths.contiguous().numpy()
@@ -100,6 +95,16 @@ class CompiledChart:
             offers=np.empty(len(noise), np.int32),
             logits=noise.numpy() if len(noise) else numbers(lengths.max()),
         )
+
+
+def flat_noise(lengths: Tensor, like: Tensor, sample: bool, noise: Tensor | None) -> Tensor:
+    """`(n_offers,)`, drawn or taken from the padded `noise`. It is empty unless sampling."""
+    n_gaps = lengths - 1
+    if not sample or noise is None:
+        n_offers = int((n_gaps * (n_gaps + 1) // 2).sum()) if sample else 0
+        return gumbel_noise_like(like.new_empty(n_offers))
+    layer, position = torch.arange(noise.shape[1])[:, None], torch.arange(noise.shape[2])
+    return noise.detach()[layer + position < n_gaps[:, None, None]].to(like.dtype)
 
 
 @kernel

@@ -94,7 +94,7 @@ class GumbelTreeLSTM(nn.Module):
 
         needs_gradient = torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
         with torch.no_grad(), _without_autocast(leaves.device):
-            make_chart, gradients = _passes_for(states)
+            make_chart, gradients = _passes_for(states, needs_gradient)
             chart = make_chart(
                 states, lengths, keep_for_backward=needs_gradient or with_offer_scores
             )
@@ -130,13 +130,18 @@ def _without_autocast(device: torch.device) -> AbstractContextManager[Any]:
     return torch.autocast(device.type, enabled=False) if is_possible else nullcontext()
 
 
-def _passes_for(leaves: Tensor) -> tuple[Any, Callable[..., tuple[Tensor, ...]]]:
+def _passes_for(
+    leaves: Tensor, needs_gradient: bool
+) -> tuple[Any, Callable[..., tuple[Tensor, ...]]]:
     """A kind of chart, and the function that finds its gradients."""
     if not compiled.suits(leaves):
         return Chart, chart_gradients
     from treewise.nn.compiled.gumbel import CompiledChart
     from treewise.nn.compiled.gumbel_backward import compiled_gradients
+    from treewise.nn.compiled.gumbel_shards import ShardedChart, n_shards
 
+    if needs_gradient and n_shards(leaves) > 1:  # prediction gives each core whole batches
+        return ShardedChart, ShardedChart.gradients
     return CompiledChart, compiled_gradients
 
 

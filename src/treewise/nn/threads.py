@@ -47,8 +47,8 @@ def side_by_side(
     Torch asks for the interpreter's lock after each step. At the usual 5 ms a turn, it would spend
     most of its time waiting, so turns are short for the while.
     """
-    if not torch_work:
-        return python_work(), []
+    if not torch_work or torch.get_num_threads() < 2:
+        return python_work(), list(map(call, torch_work))
     work: list[Callable[[], Any]] = [python_work, *torch_work]
     usual = sys.getswitchinterval()
     if is_outermost := usual > 2 * _SECONDS_OF_A_TURN:  # or another thread is here already
