@@ -1,6 +1,6 @@
 """How time and peak memory grow, each measured in a process of its own, and the cold start.
 
-python -m benchmarks.growth DATA VECTORS [--only start|length|rows|training]
+python -m benchmarks.growth DATA [--vectors VECTORS] [--only start|length|rows|training]
 """
 
 import json
@@ -21,7 +21,7 @@ from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 
 TREEWISE = [sys.executable, "-m", "treewise"]
-_TOKENS_AT_EACH_LENGTH = 100_000
+_TOKENS_AT_EACH_LENGTH = 20_000
 
 
 def measure(*command: object) -> tuple[float, float]:
@@ -61,16 +61,15 @@ def cold_start() -> Iterator[list[str]]:
 def by_length(data: Path, folder: Path) -> Iterator[list[str]]:
     """Running text, cut into pieces. Every fourth hypothesis is its premise less one word."""
     words = [w for text in read_sentences(data / MNLI, 6000) for w in text.norms if w.isalpha()]
-    for length in (10, 30, 100, 300, 1000):
+    for length in (10, 100, 1000):
         pieces = [words[i : i + length - 2] for i in range(0, _TOKENS_AT_EACH_LENGTH, length)]
         pairs = [
             (" ".join(premise), " ".join(other if index % 4 else premise[:3] + premise[4:]))
             for index, (premise, other) in enumerate(zip(pieces[::2], pieces[1::2], strict=True))
         ]
         path = write_rows(folder / "long.jsonl", pairs)
-        for options in ([], ["--no-logic"]):
-            name = f"`{' '.join(['predict', *options])}`, {len(pairs):,} pairs of {length:,} tokens"
-            yield row(name, *TREEWISE, "predict", "--input", path, *options)
+        name = f"`predict`, {len(pairs):,} pairs of {length:,} tokens"
+        yield row(name, *TREEWISE, "predict", "--input", path)
 
 
 def by_rows(data: Path, folder: Path) -> Iterator[list[str]]:
@@ -89,7 +88,7 @@ def by_rows(data: Path, folder: Path) -> Iterator[list[str]]:
         a, b, c, d = rng.sample(words, 4)
         return f"a {a} is {b}", f"a {c} is {d}" if index % 50 else f"a {a} is not {b}"
 
-    for n_rows in (10_000, 100_000, 1_000_000):
+    for n_rows in (4000, 40_000):
         path = write_rows(folder / "many.jsonl", map(pair, range(n_rows)))
         yield row(f"`predict`, {n_rows:,} short rows", *TREEWISE, "predict", "--input", path)
 
@@ -106,7 +105,7 @@ def training(data: Path, vectors: str, folder: Path) -> Iterator[list[str]]:
     yield row("`train`, one epoch of 550,000 pairs", *TREEWISE, "train", *options)
 
 
-def main(data: Path, vectors: str, only: str | None = None) -> None:
+def main(data: Path, vectors: str = "en_core_web_lg", only: str | None = None) -> None:
     with tempfile.TemporaryDirectory() as name:
         parts = {
             "start": cold_start(),

@@ -25,8 +25,8 @@ from treewise.api.judging import open_predictor
 from treewise.syntax.parser import bundled_parser
 
 _N_ROUNDS, _N_WARMING, _N_ALONE, _N_STARTS = 3, 256, 100, 3
-# A peer's time for a batch does not depend on the other batches, so it gets one in so many.
-_THEIR_SHARE = 15
+# A peer's time for a batch does not depend on the other batches, so it gets an even sample.
+_N_THEIR_BATCHES = 12
 _ONNX = "int8 ONNX Runtime"
 
 
@@ -63,7 +63,10 @@ def _rates(
     pairs: Sequence[Pair], ours: dict[str, treewise.Model], theirs: dict[str, peers.Peer]
 ) -> dict[str, float]:
     """All take turns. A model starts each turn with no parse remembered."""
-    batches = theirs["transformers"].sorted_batches(pairs)[_THEIR_SHARE // 2 :: _THEIR_SHARE]
+    every = theirs["transformers"].sorted_batches(pairs)
+    batches = [
+        every[int((n + 0.5) * len(every) / _N_THEIR_BATCHES)] for n in range(_N_THEIR_BATCHES)
+    ]
     taken, done = Counter[str](), Counter[str]()
     for turn, part in enumerate(in_batches(pairs, -(-len(pairs) // _N_ROUNDS))):
         for name, model in ours.items():
@@ -71,7 +74,8 @@ def _rates(
             bundled_parser()
             taken[name] += seconds(partial(model.predict, part))
             done[name] += len(part)
-        for name, peer in theirs.items() if (share := batches[turn::_N_ROUNDS]) else ():
+        for name, peer in theirs.items():
+            share = batches[turn::_N_ROUNDS]
             taken[name] += seconds(partial(peer.predict, share))
             done[name] += sum(map(len, share))
     return {name: done[name] / taken[name] for name in done}

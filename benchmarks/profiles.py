@@ -1,6 +1,6 @@
 """Where the time goes, in the layers and in the default model. Run it on an idle machine.
 
-python -m benchmarks.profiles DATA
+python -m benchmarks.profiles DATA [--model fast] [--no-layers]
 """
 
 from collections import Counter
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from unittest.mock import patch
 
 import torch
@@ -44,8 +44,7 @@ def layer_jobs(data: Path) -> Iterator[tuple[str, Job]]:
     for name, encoders in (("300D", wide), ("100D", narrow)):
         yield f"Gumbel {name}, SNLI, training step", partial(encoders.train, encoders.ours, steps)
     wide.network.eval()
-    with on_one_core():  # each core takes whole batches, and the profiler sees only this thread
-        yield "Gumbel 300D, SNLI, inference", partial(wide.predictor.encode, snli)
+    yield "Gumbel 300D, SNLI, inference", partial(wide.predictor.encode, snli)
 
     forests = child_sum.make_forests(read_sentences(data / MNLI, 256))
     for layer, ways in child_sum.implementations(forests[0].features.shape[1], CPU).items():
@@ -65,7 +64,7 @@ def products_in(name: str, job: Job) -> list[str]:
     return [name, f"{sum(taken.values()) / whole:.0%}", f"{rate / matrix_rate(CPU):.0%}"]
 
 
-def default_stages(data: Path) -> Iterator[list[str]]:
+def stages_of(name: str, data: Path) -> Iterator[list[str]]:
     stages = {
         "Parsing": (type(bundled_parser()), "parse"),
         "Aligning and proving": (Prover, "examine"),
@@ -76,9 +75,9 @@ def default_stages(data: Path) -> Iterator[list[str]]:
     def timed(stage: str, method: Callable[..., object]) -> Callable[..., object]:
         def call(*arguments: object, **options: object) -> object:
             running.append(stage)
-            started = perf_counter()
+            started = process_time()
             result = method(*arguments, **options)
-            elapsed = perf_counter() - started
+            elapsed = process_time() - started
             taken[running.pop()] += elapsed
             for caller in running[-1:]:  # a proof may parse a restatement
                 taken[caller] -= elapsed
@@ -86,25 +85,29 @@ def default_stages(data: Path) -> Iterator[list[str]]:
 
         return call
 
-    model = treewise.load()
+    model = treewise.load(name)
     model.predict(read_pairs(data / SNLI_DEV, 256))
-    job = partial(model.predict, read_pairs(data / SNLI_TEST, 10_000))
+    job = partial(model.predict, read_pairs(data / SNLI_TEST, 2000))
     with ExitStack() as patches:
         for stage, (owner, method) in stages.items():
             patches.enter_context(patch.object(owner, method, timed(stage, getattr(owner, method))))
-        whole = seconds(job)
+        started = process_time()
+        job()
+        whole = process_time() - started
     for stage, part in [
         *taken.items(),
-        ("Tokens, the first look and the rest", whole - taken.total()),
+        ("Tokens, screening and the rest", whole - taken.total()),
     ]:
         yield [stage, f"{part / whole:.0%}"]
 
 
-def main(data: Path) -> None:
+@on_one_core()  # the profiler sees only this thread, and the stages must not overlap
+def main(data: Path, model: str = "default", layers: bool = True) -> None:
     torch.manual_seed(0)
     header = ["Work", "Time in matrix products", "Their rate, of a large product's"]
-    print_table("The layers", header, (products_in(*named) for named in layer_jobs(data)))
-    print_table("The default model on SNLI test", ["Stage", "Time"], default_stages(data))
+    if layers:
+        print_table("The layers", header, (products_in(*named) for named in layer_jobs(data)))
+    print_table(f"The {model} model on SNLI test", ["Stage", "Time"], stages_of(model, data))
 
 
 if __name__ == "__main__":
