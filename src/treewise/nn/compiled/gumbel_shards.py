@@ -66,10 +66,11 @@ class ShardedChart:
         query: Tensor,
     ) -> tuple[Tensor, ...]:
         """As `compiled_gradients`."""
+        weight, query = weight.detach(), query.detach()  # other threads record gradients
         grads = node_grad.detach().split(self._n_nodes), self._by_offer(offer_grad.detach())
         jobs = [
-            partial(compiled_gradients, chart, temperature, *own, weight.detach(), query.detach())
-            for chart, *own in zip(self._charts, *grads, strict=True)
+            partial(compiled_gradients, chart, temperature, of_nodes, of_offers, weight, query)
+            for chart, of_nodes, of_offers in zip(self._charts, *grads, strict=True)
         ]
         of_leaves, *shared = zip(*map_on_cores(call, jobs), strict=True)
         return torch.cat(of_leaves), *(sum(parts[1:], parts[0]) for parts in shared)
