@@ -188,6 +188,12 @@ def test_a_json_array_names_its_faults(write):
         read(write("data.json", '[{"text": "a"},\n{"text"'), 1)
 
 
+@pytest.mark.parametrize("top", ["```json", "// exported in May"])
+def test_a_line_above_the_json_is_named(write, top):
+    with pytest.raises(InputError, match=f"line 1: not a JSON .* '{top}'"):
+        read(write("data.json", f"{top}\n{ARRAY}"))
+
+
 def test_a_nul_is_named(write):
     (row,) = read(write("data.csv", "premise,hypothesis\na\0b,c\n"))
     assert "NUL" in row.error

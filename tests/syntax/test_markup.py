@@ -11,7 +11,10 @@ def _unwarned():
 
 @pytest.mark.parametrize(
     "word",
-    ["<b>not</b>", "<EM>not</EM>", "<b><i>not</i></b>", "**not**", "*not*", "_not_", "**_not_**"],
+    [
+        *("<b>not</b>", "<EM>not</EM>", "<b><i>not</i></b>", "\x1b[1;31mnot\x1b[0m"),
+        *("**not**", "*not*", "_not_", "**_not_**"),
+    ],
 )
 def test_emphasis_is_read_past(word, caplog):
     sentence = read_text(text := f"Dogs are {word} allowed.", 100)

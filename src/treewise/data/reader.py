@@ -149,6 +149,11 @@ def _read_by_head(
         with located(f"{source.name}, line {number}"):
             layout = layout_of_lines(head, source, n_texts)
     except InputError:
+        if ".json" in suffixes:
+            raise InputError(
+                f"{source.name}, line {number}: not a JSON object or array; it starts with "
+                f"{first.strip()!r:.40}"
+            ) from None
         n_tabs = {line.strip().count("\t") for _, line in head}
         if not may_be_plain or (len(head) > 1 and len(n_tabs) == 1 and n_tabs != {0}):
             raise

@@ -1,4 +1,4 @@
-"""Read past emphasis in HTML or Markdown, and point out other markup."""
+"""Read past emphasis in HTML, Markdown or terminal colours, and point out other markup."""
 
 import logging
 import re
@@ -17,11 +17,13 @@ _EMPHASIS = re.compile(
 _OTHER = re.compile(
     r"</[a-z]\w{0,15}>|<[a-z]\w{0,15} ?/>|<br>|~~(?=\w)|\*\*(?=[a-z])", re.IGNORECASE
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _DEEPEST_NESTING = 3
 
 
 def without_emphasis(text: str) -> str:
     """Spaces take the marks' places, so offsets into the result are offsets into `text`."""
+    text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
     for _ in range(_DEEPEST_NESTING):
         text, n_pairs = _EMPHASIS.subn(_blank_marks, text)
         if not n_pairs:
