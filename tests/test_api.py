@@ -10,7 +10,7 @@ PAIR = ("A woman isn't riding a horse.", "A woman is riding a horse.")
 
 @pytest.fixture(scope="module")
 def model():
-    return treewise.load()
+    return treewise.load("fast")
 
 
 def test_every_exported_name_exists():

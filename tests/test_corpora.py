@@ -72,15 +72,15 @@ def test_the_bundled_model(corpora, name, least_accuracy):
     assert report.logic["entailment"].precision >= 0.95
 
 
-def test_the_bundled_network_on_snli(corpora):
-    network = treewise.load(logic=False)
+def test_the_fast_network_on_snli(corpora):
+    network = treewise.load("fast", logic=False)
     assert network.evaluate(corpora / "snli/snli_1.0_dev.jsonl.gz").accuracy >= 0.76
 
 
 def test_real_sentences_alone_and_in_a_batch(corpora):
     rows = read_rows(make_source(corpora / "mnli/dev_matched.csv.gz"), 2)
     texts = [text for row in islice(rows, 100) for text in row.texts]
-    model = treewise.load()
+    model = treewise.load("fast")
     # In single precision, rounding can decide a merge whose lead is exactly the tie tolerance.
     model._predictor.network.double()
     alone = [model.parse([text])[0].merges for text in texts]

@@ -167,7 +167,8 @@ def test_a_long_premise_does_not_hide_a_proof(model, premise, hypothesis, label)
 
 
 @pytest.mark.slow
-def test_screening_spares_only_pairs_that_logic_would_leave_open(model, monkeypatch):
+def test_screening_spares_only_pairs_that_logic_would_leave_open(monkeypatch):
+    model = treewise.load("fast")
     rows = (Path(__file__).with_name("logic") / "working_pairs.jsonl").read_text().splitlines()
     pairs = [(row["premise"], row["hypothesis"]) for row in map(json.loads, rows[::2])]
     screened = model.predict(pairs)

@@ -38,6 +38,11 @@ def model():
     return treewise.load()
 
 
+@pytest.fixture(scope="module")
+def fast():
+    return treewise.load("fast")
+
+
 @pytest.mark.parametrize("habit", HABITS)
 def test_logic_reads_past_a_habit_in_either_text(model, habit):
     typed = HABITS[habit]
@@ -90,8 +95,8 @@ def test_another_language_earns_one_warning(caplog):
     ids=["not", "and", "sentences", "that", "brackets", "of"],
 )
 @pytest.mark.slow
-def test_long_repetitive_text_is_judged_and_drawn(model, premise, hypothesis):
-    explanation = model.explain(premise, hypothesis)
+def test_long_repetitive_text_is_judged_and_drawn(fast, premise, hypothesis):
+    explanation = fast.explain(premise, hypothesis)
     assert len(explanation.premise.tokens) > 990
     verdicts = re.findall(
         r"""<p class="verdict"><span class="label">(\w+)<""", explanation.to_html()

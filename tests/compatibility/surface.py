@@ -61,7 +61,7 @@ def routes():
     from treewise.server import Limits, create_app
 
     limits = Limits(max_bytes=1, max_batch=1, max_request_tokens=1, max_tokens=1)
-    api = create_app(treewise.load(), limits).openapi()
+    api = create_app(treewise.load("fast"), limits).openapi()
     for path, methods in api["paths"].items():
         yield from (f"{method.upper()} {path}" for method in methods)
     for name, schema in api["components"]["schemas"].items():

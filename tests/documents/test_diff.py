@@ -198,7 +198,9 @@ def test_a_sentence_too_long_for_the_model_is_shown_in_doubt(monkeypatch):
 
     monkeypatch.setattr(Judge, "judge", judge)
     old = " ".join(LEASE)
-    found = treewise.load().diff(old, old.replace("14", "30").replace("belong", "stay")).changes
+    found = (
+        treewise.load("fast").diff(old, old.replace("14", "30").replace("belong", "stay")).changes
+    )
     assert [change.relation for change in found] == ["conflicting", "unknown"]
 
 

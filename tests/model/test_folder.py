@@ -35,9 +35,9 @@ def test_a_saved_copy_answers_the_same(tiny_folder, tmp_path):
 def test_overwriting_must_be_asked_for_and_keeps_the_users_files(folder):
     (folder / "notes.txt").write_text("mine")
     with pytest.raises(OutputError, match="--overwrite"):
-        treewise.load().save(folder)
-    treewise.load().save(folder, overwrite=True)
-    assert treewise.load(folder).width == treewise.load().width
+        treewise.load("fast").save(folder)
+    treewise.load("fast").save(folder, overwrite=True)
+    assert treewise.load(folder).width == treewise.load("fast").width
     assert (folder / "notes.txt").read_text() == "mine"
     assert not (folder / "checkpoint.safetensors").exists()
 
@@ -58,7 +58,7 @@ def test_a_full_disk_leaves_the_earlier_model(folder, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(OutputError, match="No space"):
-        treewise.load().save(folder, overwrite=True)
+        treewise.load("fast").save(folder, overwrite=True)
     assert snapshot(folder) == before
 
 

@@ -30,7 +30,7 @@ LONG = (
 
 @pytest.fixture(scope="module")
 def model():
-    return treewise.load()
+    return treewise.load("fast")
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from treewise.server.listening import make_server
 
 @pytest.fixture(scope="session")
 def model():
-    return treewise.load()
+    return treewise.load("fast")
 
 
 @pytest.fixture(scope="session")
