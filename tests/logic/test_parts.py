@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from treewise.api.facts import read_fact
 from treewise.errors import InputError
 from treewise.logic.analysis.operators import matches_at
 from treewise.logic.edits.scales import compare
-from treewise.logic.lexicon.facts import Fact, read_fact
+from treewise.logic.lexicon.facts import Fact
 from treewise.logic.lexicon.lexicon import Lexicon, Term
 from treewise.logic.quantities.amounts import read_amount, read_moment, value_in
 from treewise.logic.relations import Relation

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.logic.verdicts import check
-from treewise.logic.lexicon.facts import read_fact
-from treewise.logic.proof.reasons import give_reason
+from treewise.api.facts import read_fact
+from treewise.judging.reasons import give_reason
 
 PAIRS = """
 No dogs bark. > No small dogs bark.
@@ -205,7 +205,7 @@ def test_a_long_premise_names_the_sentence_that_decides(prove):
     proof = prove(premise, "No poodles are allowed inside.")
     assert proof.verdict == "entailment"
     assert premise[proof.sentence.start : proof.sentence.end] == "No dogs are allowed inside."
-    assert "characters 24 to 51" in give_reason(proof)
+    assert 'From "No dogs are allowed inside."' in give_reason(proof)
 
 
 def test_a_loose_paraphrase_goes_to_the_network_whole(prove):

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.logic.verdicts import check, split
+from treewise.judging.reasons import give_reason
 from treewise.logic.analysis.tree import Tree
-from treewise.logic.proof.reasons import give_reason
 from treewise.logic.rewriting import templates
 
 PAIRS = """
@@ -118,7 +118,7 @@ def test_steps_point_into_the_users_own_text(prove):
     assert proof.verdict == "entailment"
     assert proof.sentence.text == "Neither the driver nor the young passenger ate meat."
     assert proof.restated[0].text == "the young passenger did not eat meat."
-    assert "It reads the premise as saying" in give_reason(proof)
+    assert "It reads the first text as saying" in give_reason(proof)
     (step,) = proof.steps
     assert premise[step.old.start : step.old.end] == "meat"
     assert hypothesis[step.new.start : step.new.end] == "pork"

@@ -4,8 +4,8 @@
 and "~" is neither proved nor refuted.
 """
 
+from treewise.judging.reasons import give_reason
 from treewise.logic.evidence import NO_EVIDENCE
-from treewise.logic.proof.reasons import give_reason
 
 VERDICTS = {">": "entailment", "=": "entailment", "!": "contradiction", "#": "neutral"}
 

@@ -1,22 +1,17 @@
 """Check the options of `treewise.load`, and build the predictor and judge that they describe."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from treewise.data.files import PathLike, display_name, read_lines
-from treewise.data.row import check_decoded, located
-from treewise.errors import ConfigError, InputError
+from treewise.api.facts import Facts, read_facts
+from treewise.data.files import PathLike
+from treewise.errors import ConfigError
 from treewise.judging.fallback import TransformerFallback
 from treewise.judging.judge import Judge
-from treewise.logic.lexicon.facts import Fact, is_heading, make_fact, read_fact
 from treewise.model.config import DEFAULT_MAX_TOKENS
 from treewise.model.devices import choose_device
 from treewise.model.folder import BUNDLED_MODELS, load_folder
 from treewise.model.hub import find_folder
 from treewise.model.predictor import Predictor
-
-Facts = PathLike | Iterable[str | Sequence[str]]
 
 
 def open_predictor(
@@ -75,21 +70,3 @@ def make_judge(
         logic_only=logic_only,
         min_confidence=min_confidence,
     )
-
-
-def read_facts(facts: Facts) -> Iterator[Fact]:
-    if isinstance(facts, str | os.PathLike):
-        for number, line in enumerate(read_lines(facts), start=1):
-            with located(f"{display_name(facts)}, line {number}"):
-                is_blank = not line.strip(" \t\r\n,;") or line.lstrip().startswith("#")
-                if not is_blank and not (number == 1 and is_heading(line)):
-                    yield read_fact(check_decoded(line))
-        return
-    for number, fact in enumerate(facts, start=1):
-        with located(f"fact {number}"):
-            if isinstance(fact, str):
-                yield read_fact(fact)
-            elif isinstance(fact, Sequence) and list(map(type, fact)) == [str] * 3:
-                yield make_fact(*fact)
-            else:
-                raise InputError(f"expected a sentence or (term, link, term), not {fact!r:.60}")

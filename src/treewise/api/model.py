@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treewise.api import documents
-from treewise.api.judging import Facts, for_texts_alone, make_judge, open_predictor, read_facts
+from treewise.api.facts import Facts, read_facts
+from treewise.api.judging import for_texts_alone, make_judge, open_predictor
 from treewise.api.marking import Marker
 from treewise.api.sending import Parcel
 from treewise.api.streaming import Job

@@ -13,10 +13,9 @@ from treewise.judging.calibration import Probabilities
 from treewise.judging.differences import describe_difference
 from treewise.judging.fallback import TransformerFallback
 from treewise.judging.questions import Settled, settle
-from treewise.logic.analysis.tidying import tidy
+from treewise.judging.reasons import give_reason
 from treewise.logic.evidence import NO_EVIDENCE, Evidence
 from treewise.logic.lexicon.facts import Fact
-from treewise.logic.proof.reasons import give_reason
 from treewise.logic.prover import Prover
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
@@ -24,6 +23,7 @@ from treewise.nn.threads import side_by_side
 from treewise.results import Prediction, Proof
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
+from treewise.syntax.tidying import tidy
 
 Example = tuple[Sentence, ...]
 Estimator = Callable[[Sequence[Example]], list[Prediction]]

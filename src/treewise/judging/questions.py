@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from treewise.judging.reasons import describe_doubt
 from treewise.logic.evidence import Doubt, Evidence, Question
-from treewise.logic.proof.reasons import describe_doubt
 from treewise.results import Prediction, Proof
 from treewise.syntax.sentence import Sentence
 

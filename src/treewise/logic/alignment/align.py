@@ -24,7 +24,6 @@ _SAME_CONTENT, _RELATED, _SAME_FUNCTION, _SAME_KIND, _UNRELATED = 20, 13, 8, 6, 
 _SAME_ROLE, _SAME_HEAD, _GAP = 1, 1, -3
 _COUNTERPARTS = {"if": "when", "with": "without"}
 _COUNTERPARTS |= {second: first for first, second in _COUNTERPARTS.items()}
-_SHARED_BY_CONJUNCTS = ("subject", "object", "case", "modal", "adverb")
 
 
 class Pair(NamedTuple):
@@ -59,12 +58,9 @@ def alignments(texts: SentencePair, lexicon: Lexicon) -> Iterator[Alignment]:
         alignment = Alignment(texts, by_order, keeps_order=True)
         moved = [_single(i, j) for i, j in find_moves(texts, alignment.partners)]
         yield Alignment(texts, by_order + moved, keeps_order=True) if moved else alignment
-    tried = [by_order]
-    for loosen in (False, True):
-        if (by_tree := _align_by_tree(texts, lexicon, loosen=loosen)) and by_tree not in tried:
-            tried.append(by_tree)
-            if _keeps_scopes(alignment := Alignment(texts, by_tree, keeps_order=False)):
-                yield alignment
+    if (by_tree := _align_by_tree(texts, lexicon)) and by_tree != by_order:
+        alignment = Alignment(texts, by_tree, keeps_order=False)
+        yield from [alignment] if _keeps_scopes(alignment) else []
 
 
 def _align_by_order(texts: SentencePair, lexicon: Lexicon) -> list[Pair]:
@@ -103,12 +99,12 @@ def _align_by_order(texts: SentencePair, lexicon: Lexicon) -> list[Pair]:
     return [*head, *best[rows.stop, columns.stop][1], *tail]
 
 
-def _align_by_tree(texts: SentencePair, lexicon: Lexicon, *, loosen: bool) -> list[Pair]:
+def _align_by_tree(texts: SentencePair, lexicon: Lexicon) -> list[Pair]:
     """From the roots down, pair words that have the same role under paired words."""
     # The trees of questions are too often wrong about who does what.
     if max(map(len, texts)) > _MAX_TREE_WORDS or texts[0].tree.is_question:
         return []
-    old, new = (_branches(text, loosen=loosen) for text in texts)
+    old, new = map(_branches, texts)
 
     @cache
     def below(i: int | None, j: int | None) -> _Scored:
@@ -130,33 +126,19 @@ def _align_by_tree(texts: SentencePair, lexicon: Lexicon, *, loosen: bool) -> li
     return sorted(below(None, None).pairs, key=lambda pair: pair.premise.start)
 
 
-def _branches(text: MarkedSentence, *, loosen: bool) -> dict[int | None, list[tuple[int, str]]]:
+def _branches(text: MarkedSentence) -> dict[int | None, list[tuple[int, str]]]:
+    """A closing phrase is hung on its verb, where parsers may or may not put it."""
     branches: dict[int | None, list[tuple[int, str]]] = defaultdict(list)
     for index, word in enumerate(text.words):
-        head, role = _loose_place(text, index) if loosen else (word.head, word.role)
-        branches[head].append((index, "root" if head is None and role == word.role else role))
+        head = word.head
+        if head is not None and word.role == "oblique" and index in text.path_up(len(text) - 1):
+            is_of = any(text[i].spelling == "of" for i in text.children[index])
+            is_after_verb = (
+                text[head].role in ("subject", "object") and (text[head].head or 0) < head
+            )
+            head = text[head].head if is_after_verb and not is_of else head
+        branches[head].append((index, "root" if word.head is None else word.role))
     return branches
-
-
-def _loose_place(text: MarkedSentence, index: int) -> tuple[int | None, str]:
-    """Make conjuncts equals, and hang a closing phrase on its verb, as parsers may or may not."""
-    word = text[index]
-    if word.head is None:
-        return None, word.role
-    head = text[word.head]
-    if word.role == "conj":
-        return head.head, "root" if head.head is None else head.role
-    if word.role == "cc" and head.role == "conj" and head.head is not None:
-        return text[head.head].head, "coordinator"
-    second = next((i for i in text.children[word.head] if text[i].role == "conj"), None)
-    if second is not None and word.role in _SHARED_BY_CONJUNCTS and index < word.head:
-        is_shared = all(text[i].role != word.role for i in text.children[second])
-        return (head.head, f"shared {word.role}") if is_shared else (word.head, word.role)
-    is_closing = word.role == "oblique" and index in text.path_up(len(text) - 1)
-    if is_closing and head.role in ("subject", "object") and (head.head or 0) < word.head:
-        is_of = any(text[i].spelling == "of" for i in text.children[index])
-        return word.head if is_of else head.head, word.role
-    return word.head, word.role
 
 
 def _keeps_scopes(alignment: Alignment) -> bool:

@@ -5,37 +5,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from treewise.errors import InputError
-from treewise.logic.english import words
 from treewise.logic.lexicon.wordnet import NOUN, bundled_wordnet
-from treewise.syntax.tokeniser import tokenise
 
 KIND_OF, SAME_AS, EXCLUDES = "kind of", "same as", "excludes"
 MAX_TERM_WORDS = 6
 
-_LINKS = {KIND_OF: KIND_OF, SAME_AS: SAME_AS, EXCLUDES: EXCLUDES, "exclude": EXCLUDES}
-_LINKS |= dict.fromkeys(("type of", "sort of", "kinds of", "types of", "sorts of"), KIND_OF)
-_LINKS |= dict.fromkeys(("implies", "is a", "is an", "are"), KIND_OF)
-_LINKS |= dict.fromkeys(("is not a", "is not an", "are not"), EXCLUDES)
-_BEFORE, _AFTER = r'[\s,;]\s*"?', r'"?\s*[\s,;]'
-# The second is tried only where the first finds nothing, as "is a" also opens "is a kind of".
-_LINK_PATTERNS = [
-    re.compile(pattern.replace(" ", r"[\s_]+"), re.IGNORECASE)
-    for pattern in (
-        rf"{_BEFORE}(?:(?:is|are) (?:an? |the )?)?"
-        rf"((?:kind|type|sort)s? of|same as|excludes?|implies){_AFTER}",
-        rf"{_BEFORE}(is (?:not )?an?|are(?: not)?){_AFTER}",
-    )
-]
-_BULLET_OR_COMMENT = re.compile(r"^\s*(?:[-*+•–]|\d+[.)])\s+|\s(?:#|//).*")
-_STRAIGHT_QUOTES = str.maketrans("“”„«»‘’", '"""""' + "''")
-_EMPHASIS = str.maketrans("", "", '"*`')
 _PLURAL_ENDING = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))es$|(?<!s)s$")
-_HEADING = re.compile(r'[,;\t]\s*"?(?:relation|link)"?\s*[,;\t]', re.IGNORECASE)
-_FORMS = '"A is a kind of B", "A is the same as B" or "A excludes B"'
-# A term is looked up as one word is, so it cannot hold any of a sentence's own machinery.
-_NEVER_IN_A_TERM = words.BE | words.RELATIVE_PRONOUNS | {"or", "not", "(", "|"}
-_NEVER_FIRST = {"no", "some", "most", "many", "few", "usually", "often", "never"}
 
 
 class Fact(NamedTuple):
@@ -48,55 +23,13 @@ class Fact(NamedTuple):
 
     def in_both_numbers(self) -> Iterator["Fact"]:
         """What holds of MacBooks holds of a MacBook."""
-        first, second = (_singular(term, self.is_plural) for term in (self.first, self.second))
+        first, second = (singular(term, self.is_plural) for term in (self.first, self.second))
         for old, new in product((self.first, first), (self.second, second)):
             if old != new:
                 yield Fact(old, self.link, new)
 
 
-def make_fact(first: str, link: str, second: str) -> Fact:
-    spelled = " ".join(link.casefold().replace("_", " ").split())
-    if spelled not in _LINKS:
-        raise InputError(f"a fact's link is {KIND_OF}, {SAME_AS} or {EXCLUDES}, not {spelled!r}")
-    fact = Fact(_term(first), _LINKS[spelled], _term(second))
-    if fact.link == EXCLUDES and fact.first == fact.second:
-        raise InputError(f"{first.strip()!r} cannot exclude itself")
-    return fact
-
-
-def read_fact(line: str) -> Fact:
-    """From a sentence, or from three cells with commas or tabs between them."""
-    text = _BULLET_OR_COMMENT.sub("", line.translate(_STRAIGHT_QUOTES)).strip()
-    parts = next((p for pattern in _LINK_PATTERNS if len(p := pattern.split(text)) > 1), [])
-    has_extra_cell = any(re.search(r"[,;\t]", part.strip(" \t,;")) for part in parts)
-    if len(parts) != 3 or has_extra_cell:
-        raise InputError(f"cannot read {line.strip()!r:.80} as one fact; write {_FORMS}")
-    fact = make_fact(*parts)
-    if parts[1].lower().startswith("are") and _singular(fact.second, True) == fact.second:
-        raise InputError(f"{line.strip()!r:.80} names no second kind of thing; write {_FORMS}")
-    return fact._replace(is_plural=not {"are", "exclude"}.isdisjoint(text.lower().split()))
-
-
-def is_heading(line: str) -> bool:
-    """Whether a line is a spreadsheet's header, such as "term,relation,term"."""
-    return _HEADING.search(line) is not None and _LINK_PATTERNS[0].search(line) is None
-
-
-def _term(text: str) -> str:
-    bare = text.translate(_STRAIGHT_QUOTES).translate(_EMPHASIS).strip(" \t\r\n,;.'")
-    norms = [token.norm for token in tokenise(bare)]
-    if len(norms) > 1 and norms[0] in (*words.ARTICLES, "every", "all", "each"):
-        del norms[0]
-    if not 0 < len(norms) <= MAX_TERM_WORDS:
-        raise InputError(
-            f"a fact's term has 1 to {MAX_TERM_WORDS} words, unlike {text.strip()!r:.80}"
-        )
-    if len(norms) > 1 and (norms[0] in _NEVER_FIRST or _NEVER_IN_A_TERM.intersection(norms)):
-        raise InputError(f"{text.strip()!r:.80} cannot be a fact's term; name one kind of thing")
-    return " ".join(norms)
-
-
-def _singular(term: str, is_plural: bool) -> str:
+def singular(term: str, is_plural: bool) -> str:
     """Only a term that is known to be plural loses an "s" by guess: HTTPS is not HTTP."""
     start, space, last = term.rpartition(" ")
     wordnet = bundled_wordnet()

@@ -1,16 +1,14 @@
-"""Put a proof into plain data and into words."""
+"""Put the steps of a proof into plain data and into words."""
 
 from dataclasses import replace
 
 from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.edits.edit import Edit, EditKind
-from treewise.logic.evidence import Question
 from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import MARKS, Relation
-from treewise.results import Phrase, Proof, Step
+from treewise.results import Phrase, Step
 
-_MAX_STEPS_IN_A_REASON = 3
 _MAX_QUOTED_CHARACTERS = 50
 _FACTS = {
     Relation.EQUIVALENCE: "{old} is the same as {new}",
@@ -27,7 +25,6 @@ _EFFECTS = {
     Relation.COVER: "claims something else",
     Relation.INDEPENDENCE: "claims something else",
 }
-_OPENINGS = {"entailment": "Follows", "contradiction": "Contradicts", "neutral": "Does not follow"}
 
 
 def describe_step(texts: SentencePair, step: ProofStep) -> Step:
@@ -63,42 +60,6 @@ def describe_condition(texts: SentencePair, edit: Edit, relation: Relation) -> s
     if not is_noun:
         return f"{quote(specific)} implies {quote(general)}"
     return f"{'an' if specific[0] in 'aeiouAEIOU' else 'a'} {specific} is a kind of {general}"
-
-
-def describe_doubt(question: Question) -> str:
-    link = "rules out" if question.expected == "contradiction" else "gives"
-    first, second = (quote(text.text.rstrip(".")) for text in question[:2])
-    return f"the network doubts that {first} {link} {second}"
-
-
-def give_reason(proof: Proof) -> str:
-    """One line. For a proof that decides nothing, it says what stood in the way."""
-    parts = [_reason(proof)]
-    if sentence := proof.sentence:
-        parts.append(f"From {quote(sentence.text)}, characters {sentence.start} to {sentence.end}.")
-    if proof.restated:
-        readings = [f"the {r.side} as saying {quote(r.text.rstrip('.'))}" for r in proof.restated]
-        parts.append(f"It reads {_list(readings)}.")
-    return " ".join(parts)
-
-
-def _reason(proof: Proof) -> str:
-    if proof.hazard:
-        return f"No proof found: {proof.hazard}."
-    if not proof.is_close:
-        return "No proof found: the texts differ in too many words."
-    if proof.verdict == "cannot tell":
-        if proof.condition:
-            return f"No proof found; it follows if {proof.condition}."
-        unknown = [step for step in proof.steps if step.relation is None]
-        return f"No proof found: {_list([step.description for step in unknown])}."
-    telling = [s for s in proof.steps if s.projected != Relation.EQUIVALENCE] or proof.steps
-    if proof.verdict == "neutral":
-        telling = [step for step in telling if step.projected != Relation.FORWARD] or telling
-    elif proof.verdict == "contradiction":
-        telling = [s for s in telling if Relation(s.projected or "").excludes]
-    grounds = _list([step.description for step in telling]) or "the two say the same"
-    return f"{_OPENINGS[proof.verdict]}: {grounds}."
 
 
 def _phrases(texts: SentencePair, edit: Edit) -> list[Phrase | None]:
@@ -146,8 +107,3 @@ def _effect(step: Step) -> str:
     cause = f", because of {' and '.join(map(quote, step.operators))}" if step.operators else ""
     fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
     return f"{_action(step)}{fact} {_EFFECTS[Relation(step.projected)]}{cause}"
-
-
-def _list(clauses: list[str]) -> str:
-    n_more = len(clauses) - _MAX_STEPS_IN_A_REASON
-    return "; ".join(clauses[:_MAX_STEPS_IN_A_REASON] + [f"and {n_more} more"] * (n_more > 0))

@@ -9,7 +9,6 @@ from treewise.logic.evidence import Question
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.asking import as_written
 from treewise.logic.rewriting.discourse import asserted_sentences
-from treewise.logic.rewriting.reparse import second_parse
 from treewise.logic.rewriting.templates import Piece, restate
 from treewise.results import Phrase
 from treewise.syntax.dependency import ROOT, DependencyTree
@@ -75,9 +74,7 @@ class Claim:
         found = list(restate(self.tree))[:_MAX_RESTATEMENTS]
         drafts = [self._draft(part, parts) for parts, _ in found for part in parts]
         claims = iter(self._rewritten(drafts))
-        ways = [([next(claims) for _ in parts], is_equivalent) for parts, is_equivalent in found]
-        parse = second_parse(self.tree)
-        return ways if parse is None else [([replace(self, parse=parse)], True), *ways]
+        return [([next(claims) for _ in parts], is_equivalent) for parts, is_equivalent in found]
 
     def _rewritten(self, drafts: Sequence[Sequence[Token]]) -> list["Claim"]:
         parses = bundled_parser().parse(list(map(_as_sentence, drafts))) if drafts else []
