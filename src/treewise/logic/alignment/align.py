@@ -1,24 +1,21 @@
 """Pair the words of a premise with those of a hypothesis.
 
-Aligning by order survives a wrong parse. Aligning by tree survives a change of order, as in a
-passive. The prover tries both.
+It goes by their order, which survives a wrong parse.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from itertools import combinations, islice, product
+from itertools import islice, product
 from typing import NamedTuple
 
 from treewise.logic.alignment.moves import find_moves
-from treewise.logic.analysis.operators import OperatorKind, ScopedOperator
+from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import MarkedSentence, SentencePair, Word
 from treewise.logic.lexicon.facts import MAX_TERM_WORDS
 from treewise.logic.lexicon.lexicon import Lexicon
 
 # Alignment compares every two words that may differ, so this bounds its time.
 MAX_WORD_PAIRS = 4000
-_MAX_TREE_WORDS = 60
 
 _SAME_CONTENT, _RELATED, _SAME_FUNCTION, _SAME_KIND, _UNRELATED = 20, 13, 8, 6, 2
 _SAME_ROLE, _SAME_HEAD, _GAP = 1, 1, -3
@@ -33,16 +30,11 @@ class Pair(NamedTuple):
     hypothesis: range
 
 
-class _Scored(NamedTuple):
-    score: int
-    pairs: tuple[Pair, ...] = ()
-
-
 class Alignment:
     """`partners[side]` leads from each paired word to the last word of its partner."""
 
-    def __init__(self, texts: SentencePair, pairs: list[Pair], *, keeps_order: bool) -> None:
-        self.texts, self.pairs, self.keeps_order = texts, pairs, keeps_order
+    def __init__(self, texts: SentencePair, pairs: list[Pair]) -> None:
+        self.texts, self.pairs = texts, pairs
         self.partners = [
             {index: pair[1 - side][-1] for pair in pairs for index in pair[side]} for side in (0, 1)
         ]
@@ -52,15 +44,11 @@ class Alignment:
         return self.texts[0][pair.premise[-1]], self.texts[1][pair.hypothesis[-1]]
 
 
-def alignments(texts: SentencePair, lexicon: Lexicon) -> Iterator[Alignment]:
-    """The most trustworthy first."""
-    if by_order := _align_by_order(texts, lexicon):
-        alignment = Alignment(texts, by_order, keeps_order=True)
-        moved = [_single(i, j) for i, j in find_moves(texts, alignment.partners)]
-        yield Alignment(texts, by_order + moved, keeps_order=True) if moved else alignment
-    if (by_tree := _align_by_tree(texts, lexicon)) and by_tree != by_order:
-        alignment = Alignment(texts, by_tree, keeps_order=False)
-        yield from [alignment] if _keeps_scopes(alignment) else []
+def align(texts: SentencePair, lexicon: Lexicon) -> Alignment | None:
+    if not (pairs := _align_by_order(texts, lexicon)):
+        return None
+    moved = find_moves(texts, Alignment(texts, pairs).partners)
+    return Alignment(texts, pairs + [_single(i, j) for i, j in moved])
 
 
 def _align_by_order(texts: SentencePair, lexicon: Lexicon) -> list[Pair]:
@@ -97,78 +85,6 @@ def _align_by_order(texts: SentencePair, lexicon: Lexicon) -> list[Pair]:
     head = (_single(i, i) for i in range(rows.start))
     tail = map(_single, range(rows.stop, len(texts[0])), range(columns.stop, len(texts[1])))
     return [*head, *best[rows.stop, columns.stop][1], *tail]
-
-
-def _align_by_tree(texts: SentencePair, lexicon: Lexicon) -> list[Pair]:
-    """From the roots down, pair words that have the same role under paired words."""
-    # The trees of questions are too often wrong about who does what.
-    if max(map(len, texts)) > _MAX_TREE_WORDS or texts[0].tree.is_question:
-        return []
-    old, new = map(_branches, texts)
-
-    @cache
-    def below(i: int | None, j: int | None) -> _Scored:
-        options = []
-        for (a, role), (b, other_role) in product(old[i], new[j]):
-            if role == other_role and (gain := _similarity(texts, *_single(a, b), lexicon)):
-                score, pairs = below(a, b)
-                options.append(_Scored(gain + score, (_single(a, b), *pairs)))
-        chosen: list[_Scored] = []
-        for option in sorted(options, key=_score, reverse=True):
-            if all(
-                mine != its
-                for c in chosen
-                for mine, its in zip(option.pairs[0], c.pairs[0], strict=True)
-            ):
-                chosen.append(option)
-        return _Scored(sum(map(_score, chosen)), tuple(p for c in chosen for p in c.pairs))
-
-    return sorted(below(None, None).pairs, key=lambda pair: pair.premise.start)
-
-
-def _branches(text: MarkedSentence) -> dict[int | None, list[tuple[int, str]]]:
-    """A closing phrase is hung on its verb, where parsers may or may not put it."""
-    branches: dict[int | None, list[tuple[int, str]]] = defaultdict(list)
-    for index, word in enumerate(text.words):
-        head = word.head
-        if head is not None and word.role == "oblique" and index in text.path_up(len(text) - 1):
-            is_of = any(text[i].spelling == "of" for i in text.children[index])
-            is_after_verb = (
-                text[head].role in ("subject", "object") and (text[head].head or 0) < head
-            )
-            head = text[head].head if is_after_verb and not is_of else head
-        branches[head].append((index, "root" if word.head is None else word.role))
-    return branches
-
-
-def _keeps_scopes(alignment: Alignment) -> bool:
-    """That every guest read a book does not say that a book was read by every guest."""
-
-    def is_under(word: Word, scoped: ScopedOperator | None) -> bool:
-        return any(
-            argument.scoped is scoped and argument.slot == "scope" for argument in word.context
-        )
-
-    def is_plain(word: Word) -> bool:
-        assert word.scoped
-        scope = word.scoped.operator.scope
-        return scope.direction > 0 and not scope.keeps_exclusion
-
-    operators = [
-        (a, b)
-        for a, b in map(alignment.words, alignment.pairs)
-        if a.upos == b.upos == "operator" and a.scoped and not a.scoped.operator.definite
-    ]
-    return all(
-        (is_plain(a) and is_plain(c))
-        or (is_under(c, a.scoped), is_under(a, c.scoped))
-        == (is_under(d, b.scoped), is_under(b, d.scoped))
-        for (a, b), (c, d) in combinations(operators, 2)
-    )
-
-
-def _score(scored: _Scored) -> int:
-    return scored.score
 
 
 def _single(i: int, j: int) -> Pair:

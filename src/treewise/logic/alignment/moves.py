@@ -69,7 +69,11 @@ def _can_be_fronted(words: list[Word]) -> bool:
         amount.is_moment for amount in first.scoped.match.amounts
     )
     is_opened = first.upos in ("ADP", "SCONJ") or first.kind is OperatorKind.MARKER
-    return is_opened or is_time or all(w.term.pos == ADVERB or w.role == "oblique" for w in words)
+    return (
+        is_opened
+        or is_time
+        or all(w.term.pos == ADVERB or w.role in ("obl", "nmod") for w in words)
+    )
 
 
 def _is_alike(a: Word, b: Word) -> bool:

@@ -12,8 +12,7 @@ from functools import cached_property, lru_cache
 from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.polarity import Context, direction, find_contexts
 from treewise.logic.analysis.tree import tree_of
-from treewise.logic.analysis.verbs import is_passive
-from treewise.logic.english.words import DO, FUSED_PRONOUNS, GIVING, GRAMMAR_OR_NOT, SAME_WORD
+from treewise.logic.english.words import DO, FUSED_PRONOUNS, GRAMMAR_OR_NOT, SAME_WORD
 from treewise.logic.lexicon.lexicon import Term
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 from treewise.syntax.dependency import DependencyTree
@@ -29,8 +28,6 @@ _OWN_WORD_KINDS = (
 _PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
 _PAUSES = frozenset(",;:()")
 _BREAK = re.compile(r"[;:]\s|\n\s*(?:[-*•\n]|\d+[.)]|[A-Z])")
-_ROLES = {"obj": "object", "amod": "modifier", "compound": "modifier"}
-_ROLES |= {"obl": "oblique", "nmod": "oblique"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,7 +39,7 @@ class Word:
         start, stop: All of its tokens.
         written: Its normal form, still inflected.
         head: The nearest word above it, as an index among the words.
-        role: Its relation to that word, the same in an active and a passive clause.
+        role: Its relation to that word.
         scoped: The operator that it is, if any.
         lead: The copula or relative pronoun that dropped out just before it.
         has_pause: Whether a comma, colon or bracket dropped out just before it.
@@ -230,8 +227,6 @@ class MarkedSentence:
         word, lemma, relation = tree.words[token], tree.lemmas[token], tree.relations[token]
         if word in self._keep:
             return False
-        if word in ("by", "to") and relation == "case":
-            return self._role(tree.heads[token]) in ("subject", "iobj")
         return (
             (_PUNCTUATION.issuperset(word) and not tree.is_sign(token))
             or (lemma == "be" and tree.upos[token] != "NOUN")
@@ -271,7 +266,7 @@ class MarkedSentence:
             written=word,
             upos=tree.upos[token],
             context=self.contexts[token],
-            role=self._role(token),
+            role=tree.relations[token],
             scoped=scoped,
             lead=lead,
         )
@@ -305,20 +300,6 @@ class MarkedSentence:
     def _spelling(self, match: OperatorMatch) -> str:
         words = self.tree.words[match.start : match.stop]
         return " ".join(FUSED_PRONOUNS.get(w, (SAME_WORD.get(w, w),))[0] for w in words)
-
-    def _role(self, token: int) -> str:
-        tree = self.tree
-        relation, head = tree.relations[token], tree.heads[token]
-        cases = tree.prepositions(token)
-        if relation == "nsubj":
-            return "object" if is_passive(tree, head) else "subject"
-        if relation in ("obl", "nmod") and cases == ["by"] and is_passive(tree, head):
-            return "subject"
-        if relation == "obl" and cases == ["to"] and tree.lemmas[head] in GIVING:
-            return "oblique" if tree.has(head, ("iobj",)) else "iobj"
-        if tree.upos[token] == "ADJ" and relation in ("acl", "advcl") and tree.upos[head] == "NOUN":
-            return "modifier"
-        return _ROLES.get(relation, relation)
 
     def _head(self, index: int, word: Word) -> int | None:
         own_head = [word.scoped.head] if word.scoped and word.kind in _OWN_WORD_KINDS else []

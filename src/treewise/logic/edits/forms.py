@@ -28,13 +28,13 @@ def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change
         return EditKind.PUNCTUATION, None
     # Two parses may disagree, so the words themselves must differ.
     if verb_group(old, a.token) != verb_group(new, b.token):
-        if alignment.keeps_order and _changes_voice(old, new, a, b):
+        if _changes_voice(old, new, a, b):
             return EditKind.VOICE, None
         if _changes_tense(old, new, a, b):
             return EditKind.TENSE, Relation.INDEPENDENCE
         if a.term.pos == b.term.pos == NOUN and _changes_number(old, new, a, b):
             return EditKind.NUMBER, None
-    if alignment.keeps_order and a.lead != b.lead and _moves_between_arguments(a, b):
+    if a.lead != b.lead and _moves_between_arguments(a, b):
         return EditKind.STRUCTURE, None
     return None
 

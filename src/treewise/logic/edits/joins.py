@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from treewise.logic.alignment.align import Alignment
+from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.edits.scales import compare
+from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN
 from treewise.logic.relations import Relation
 
 _ORDERS = ("than", "before", "after")
@@ -25,12 +28,12 @@ def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> lis
         for edit in edits
         if all(edit.runs) and edit.kind in (EditKind.WORD, EditKind.IDENTIFIER)
     ]
-    words = {edit: alignment.words(edit.runs) for edit in replacements}
+    pairs = {edit: alignment.words(edit.runs) for edit in replacements}
     swapped = [
         edit
-        for edit, (old, new) in words.items()
+        for edit, (old, new) in pairs.items()
         if not old.same_as(new)
-        and any(old.same_as(b) and new.same_as(a) for a, b in words.values())
+        and any(old.same_as(b) and new.same_as(a) for a, b in pairs.values())
     ]
     if not swapped:
         return edits
@@ -43,7 +46,22 @@ def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> lis
         granted=None,
         also=tuple(swapped[1:]),
     )
+    premise = alignment.texts[0]
+    between = [word.spelling for word in premise.words[swapped[0].top + 1 : swapped[-1].top]]
+    if not (words.COORDINATORS | words.SYMMETRIC).isdisjoint(between):
+        joint = replace(joint, kind=EditKind.STRUCTURE)
+    if len(between) == 1 and between[0] in words.COORDINATORS and _are_equals(premise, swapped):
+        joint = replace(joint, kind=EditKind.CONJUNCT, relation=Relation.EQUIVALENCE)
     return _with(_as_comparison(alignment, joint, edits, lexicon), edits)
+
+
+def _are_equals(text: MarkedSentence, swapped: list[Edit]) -> bool:
+    """As in "apples and pears", but not "ripe apples and pears" or "apples and pear juice"."""
+    around = (text.get(swapped[0].top - 1), text.get(swapped[-1].top + 1))
+    is_shared = any(
+        word and word.term.pos in (NOUN, ADJECTIVE) and word.role != "nsubj" for word in around
+    )
+    return not is_shared and words.COLLECTIVES.isdisjoint(text.tree.words)
 
 
 def _with(joint: Edit, edits: list[Edit]) -> list[Edit]:
@@ -81,8 +99,8 @@ def _duals(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
 def _conditions(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
     """The word "unless" is "if not", and "not ... unless" is "only if"."""
     for marker in (edit for edit in edits if all(edit.runs)):
-        words = alignment.words(marker.runs)
-        names = [word.name for word in words]
+        markers = alignment.words(marker.runs)
+        names = [word.name for word in markers]
         if "unless" not in names:
             continue
         side = names.index("unless")
@@ -90,7 +108,7 @@ def _conditions(alignment: Alignment, edits: list[Edit]) -> Iterator[Edit]:
             if other.relation is not Relation.NEGATION:
                 continue
             above = [f.scoped for f in alignment.texts[other.side][other.top].context]
-            is_inside = words[other.side].scoped in above
+            is_inside = markers[other.side].scoped in above
             is_if_not = names[1 - side] == "if" and is_inside and not other.runs[side]
             is_only_if = (
                 names[1 - side] == "only if" and not is_inside and _negates(alignment, other, side)

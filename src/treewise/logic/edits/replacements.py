@@ -111,8 +111,8 @@ def _are_both_possible(alignment: Alignment, a: Word, b: Word, lexicon: Lexicon)
 
 
 def _has_an_agent(text: MarkedSentence, word: Word, lexicon: Lexicon) -> bool:
-    subjects = (w for w in text.words if w.role == "subject" and w.start < word.start)
-    return any(
+    subjects = (w for w in text.words if w.role == "nsubj" and w.start < word.start)
+    return "nsubj:pass" not in text.tree.full_relations and any(
         w.spelling in words.PERSONAL_PRONOUNS - {"it"} or lexicon.is_agent(w.term) for w in subjects
     )
 

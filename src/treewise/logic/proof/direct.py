@@ -1,10 +1,9 @@
 """Prove or refute one text from another, by the edits that lead straight from one to the other."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from treewise.logic.alignment.align import Alignment, alignments
+from treewise.logic.alignment.align import Alignment, align
 from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.edits.edit import Basis, Edit, EditKind
@@ -41,24 +40,18 @@ class _Attempt(NamedTuple):
 
 
 def prove_directly(texts: SentencePair, lexicon: Lexicon, *, may_guess: bool = True) -> Evidence:
-    attempts = []
+    alignment = align(texts, lexicon)
+    if not alignment or len(edits := find_edits(alignment, lexicon)) > MAX_EDITS:
+        return NO_EVIDENCE
+    attempts = [_Attempt(alignment, each) for each in (edits, *joined_edits(alignment, edits))]
     try:
-        for attempt in _attempts(texts, lexicon):
-            attempts.append(attempt)
-            if evidence := _prove(attempt):
-                return evidence
-        if not (attempts and may_guess) or not is_close(*attempts[0]):
+        if (evidence := next(filter(None, map(_prove, attempts)), None)) or not may_guess:
+            return evidence or NO_EVIDENCE
+        if not is_close(alignment, edits):
             return NO_EVIDENCE
         return _prove_by_guessing(attempts[0]) or _no_proof(attempts[0])
     except OutOfStepsError:
         return Evidence(replace(NO_EVIDENCE.proof, hazard="the search was cut short"))
-
-
-def _attempts(texts: SentencePair, lexicon: Lexicon) -> Iterator[_Attempt]:
-    for alignment in alignments(texts, lexicon):
-        if len(edits := find_edits(alignment, lexicon)) <= MAX_EDITS:
-            for grouping in (edits, *joined_edits(alignment, edits)):
-                yield _Attempt(alignment, grouping)
 
 
 def _prove(attempt: _Attempt) -> Evidence | None:
