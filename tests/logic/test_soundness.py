@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -52,11 +53,14 @@ def test_no_world_refutes_a_proof(prove):
             return
         if SHARED_REFERENCE in proof.assumptions:
             assert proof.verdict == "contradiction"
-            return
-        for world in WORLDS:
-            is_peopled = premise.has_members(world) and hypothesis.has_members(world)
-            if premise.is_true(world) and (is_peopled or EXISTENCE not in proof.assumptions):
-                assert hypothesis.is_true(world) == (proof.verdict == "entailment"), (
+            readings, tried = worlds.with_shared_reference(premise, hypothesis), WORLDS[:40]
+            checked[SHARED_REFERENCE] += 1
+        else:
+            readings, tried = [(premise, hypothesis)], WORLDS
+        for (first, second), world in product(readings, tried):
+            is_peopled = first.has_members(world) and second.has_members(world)
+            if first.is_true(world) and (is_peopled or EXISTENCE not in proof.assumptions):
+                assert second.is_true(world) == (proof.verdict == "entailment"), (
                     f"{premise} / {hypothesis} / {proof.verdict}"
                 )
         checked[proof.verdict] += 1
@@ -64,3 +68,18 @@ def test_no_world_refutes_a_proof(prove):
     check()
     assert checked["entailment"] > 50
     assert checked["contradiction"] > 10
+    assert checked[SHARED_REFERENCE] > 2
+
+
+@pytest.mark.slow
+def test_no_world_refutes_a_proof_about_a_bound(prove):
+    bounds, n_proved = list(product(worlds.BOUNDS, (20, 40))), Counter()
+    for frame, old, new in product(worlds.FRAMES, bounds, bounds):
+        texts = [frame.format(f"{bound} {limit} kg") for bound, limit in (old, new)]
+        verdict = prove(*texts).verdict
+        if old != new and verdict in ("entailment", "contradiction"):
+            possible = (world for world in worlds.CRATE_WORLDS if worlds.holds(frame, *old, world))
+            truths = {worlds.holds(frame, *new, world) for world in possible}
+            assert truths == {verdict == "entailment"}, (texts, verdict)
+            n_proved[frame] += old[1] != new[1]
+    assert len(+n_proved) >= 8

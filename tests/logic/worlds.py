@@ -1,7 +1,9 @@
 """A small fragment of English with its own model theory, which shares no code with the prover."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
+from operator import ge, gt, le, lt
 
 THINGS = range(5)
 # Whether the noun is plural, and the truth given how many of the noun's things there are and fit.
@@ -43,6 +45,7 @@ class NounPhrase:
     adjective: str
     noun: str
     clause: "VerbPhrase | None" = None
+    referent: int | None = None  # the one thing that "a dog" stands for
 
     def __str__(self):
         noun = self.noun + "s" * DETERMINERS[self.determiner][0]
@@ -55,6 +58,8 @@ class NounPhrase:
 
     def holds_of(self, things, world):
         members = self.members(world)
+        if self.referent is not None:
+            return self.referent in members & things
         return DETERMINERS[self.determiner][1](len(members & things), len(members))
 
     def noun_phrases(self):
@@ -96,3 +101,59 @@ class Statement:
     def has_members(self, world):
         phrases = self.subject.noun_phrases() + self.predicate.noun_phrases()
         return all(phrase.members(world) for phrase in phrases)
+
+
+def with_shared_reference(first, second):
+    """Each way to let "a" stand for one thing in both, wherever both have it in the same place."""
+    if isinstance(first, NounPhrase) and isinstance(second, NounPhrase):
+        referents = THINGS if first.determiner == second.determiner == "a" else [None]
+        for referent, clauses in product(
+            referents, with_shared_reference(first.clause, second.clause)
+        ):
+            yield [
+                replace(p, referent=referent, clause=c)
+                for p, c in zip((first, second), clauses, strict=True)
+            ]
+    elif isinstance(first, VerbPhrase) and isinstance(second, VerbPhrase):
+        for objects in with_shared_reference(first.object, second.object):
+            yield [replace(p, object=o) for p, o in zip((first, second), objects, strict=True)]
+    elif isinstance(first, Statement):
+        subjects = with_shared_reference(first.subject, second.subject)
+        for pairs in product(subjects, with_shared_reference(first.predicate, second.predicate)):
+            yield list(map(Statement, *pairs))
+    else:
+        yield [first, second]
+
+
+# ---- Bounds. A world is a list of crates, each with its weight and whether it is inspected.
+
+BOUNDS = {"over": gt, "more than": gt, "at least": ge, "under": lt, "at most": le}
+
+
+def _every(fits, crates):
+    return all(inspected for weight, inspected in crates if fits(weight))
+
+
+def _some(fits, crates):
+    return any(inspected for weight, inspected in crates if fits(weight))
+
+
+FRAMES = {
+    "Every crate that weighs {} is inspected.": _every,
+    "Any crate weighing {} must be inspected.": _every,
+    "Crates of {} must be inspected.": _every,
+    "A crate that weighs {} must be inspected.": _every,
+    "If a crate weighs {}, it is inspected.": _every,
+    "A crate is inspected when it weighs {}.": _every,
+    "We inspect all crates that weigh {}.": _every,
+    "Inspection is required for crates weighing {}.": _every,
+    "Inspect crates that weigh {}.": _every,
+    "No crate that weighs {} is inspected.": lambda *given: not _some(*given),
+    "Some crates that weighed {} were inspected.": _some,
+    "The crate weighs {}.": lambda fits, crates: fits(crates[0][0]),
+}
+CRATE_WORLDS = list(product(product((10, 20, 30, 40, 50), (True, False)), repeat=2))
+
+
+def holds(frame, bound, limit, crates):
+    return FRAMES[frame](lambda weight: BOUNDS[bound](weight, limit), crates)

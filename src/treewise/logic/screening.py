@@ -28,6 +28,7 @@ class _Entry(NamedTuple):
 class Screen:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._grammar = words.FUNCTION_WORDS.union(UNITS, patterns_by_first_word())
         self._entry = lru_cache(MAX_REMEMBERED)(self._look_up)
 
     def passes(self, premise: Sentence, hypothesis: Sentence) -> bool:
@@ -47,15 +48,8 @@ class Screen:
         return forms & _turning_words()
 
     def _content(self, text: Sentence) -> list[_Entry]:
-        return [
-            self._entry(word)
-            for word in text.norms
-            if word[0].isalpha()
-            and word not in UNITS
-            and not (
-                word in words.FUNCTION_WORDS or word in patterns_by_first_word() or is_numeral(word)
-            )
-        ]
+        spelled = (word for word in text.norms if word[0].isalpha() and not is_numeral(word))
+        return [self._entry(word) for word in spelled if word not in self._grammar]
 
     def _look_up(self, word: str) -> _Entry:
         wordnet, terms = self._lexicon.wordnet, []
@@ -83,7 +77,5 @@ def _turning_words() -> set[str]:
         for word, rows in patterns_by_first_word().items()
         for pattern, operator in rows
         if min(operator.scope.direction, operator.restrictor.direction) < 1 or operator.unlicensed
-        if operator.kind is not OperatorKind.MODIFIER
-        and len(pattern) == 1
-        and not operator.definite
+        if len(pattern) == 1 and not (operator.definite or operator.kind is OperatorKind.MODIFIER)
     } | {*words.FUSED_PRONOUNS, "than", "must", "most", "exactly"}

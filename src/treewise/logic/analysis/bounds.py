@@ -78,11 +78,8 @@ def _is_what_is_said(tree: Tree, before: range, bound: OperatorMatch) -> bool:
 
 def _may_be_a_verb(tree: Tree, token: int) -> bool:
     """As "ship" does in "orders over $50 ship free", whatever its tag."""
-    return tree.upos[token] in ("VERB", "AUX") or (
-        tree.upos[token] in _IN_A_NOUN_PHRASE
-        and token + 1 < len(tree)
-        and tree.upos[token + 1] != "PUNCT"
-    )
+    is_last = tree.upos[token + 1 : token + 2] in ((), ("PUNCT",))
+    return tree.upos[token] in ("VERB", "AUX", *_IN_A_NOUN_PHRASE * (not is_last))
 
 
 def _narrowed_noun(tree: Tree, before: range, bound: OperatorMatch) -> int | None:

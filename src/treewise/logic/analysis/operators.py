@@ -39,28 +39,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Operator:
-    """One row of the table.
-
-    Attributes:
-        name: What all the spellings of a marker mean, if they mean one thing.
-        restrictor, scope, number: The signature of each argument that it takes.
-        dropped: How a phrase with this word stands to the same phrase without it.
-        phrase_dropped: For a marker, how a clause with its whole phrase stands to one without.
-        scale: Operators on one scale are compared by their `grades` or `bounds`.
-        grades: The least and the greatest share, from "none" to "all", that make it true.
-        vague: It needs `grades` and something more, so that nothing else entails it.
-        bounds: How its numbers limit a count.
-        definite: It names particular things.
-        names_one: Before a singular noun it can name one particular thing.
-        is_limit: It says where a limit lies, so that a looser limit does not follow.
-        is_doubtful: It may be meant in more than one way, so that it proves nothing either way.
-        unlicensed: The operator that it means where nothing licenses polarity items.
-        free_choice: Under it, each side of an "or" holds.
-        factive: Its complement holds even when it is denied.
-        complements: The kinds of complement over which a predicate acts.
-        only_over: The only kind of phrase over which it acts.
-        outscopes_negation: A "not" in the main clause leaves its phrase alone.
-    """
+    """One row of the table, whose opening comment describes each key."""
 
     kind: OperatorKind
     name: str | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from treewise.logic.alignment.align import Alignment, Pair
 from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, operator_named
 from treewise.logic.analysis.sentence import MarkedSentence, Word
-from treewise.logic.analysis.verbs import Tense, is_passive, tense
+from treewise.logic.analysis.verbs import Tense, tense
 from treewise.logic.edits.edit import EXACT_NUMBERS, Basis, Edit, EditKind
 from treewise.logic.edits.forms import change_of_form
 from treewise.logic.edits.scales import clash_as_exact, compare
@@ -38,21 +38,9 @@ def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | No
     if a.scoped and b.scoped and a.scoped.operator.scale and b.scoped.operator.scale:
         if a.same_as(b) and a.scoped.operator is b.scoped.operator:
             return None
-        if _are_both_possible(alignment, a, b, lexicon):
-            return replace(edit, kind=EditKind.MODAL, relation=Relation.INDEPENDENCE)
-        edit = on_a_scale(edit, a.scoped.match, b.scoped.match)
-        # "In 1967 and in 1973" holds the other text's amount too.
-        sides = zip(alignment.texts, (b, a), strict=True)
-        if (
-            b.is_number
-            and edit.may_exclude
-            and any(w.same_as(x) for t, x in sides for w in t.words)
-        ):
-            return replace(edit, granted=None, relation=None)
-        is_a_date = any(amount.is_moment for amount in a.scoped.match.amounts)
-        if is_a_date and _has_an_agent(alignment.texts[0], a, lexicon):
-            return replace(edit, granted=None)  # what people do, they may do again
-        return edit
+        return _with_its_setting(
+            alignment, on_a_scale(edit, a.scoped.match, b.scoped.match), lexicon
+        )
     if is_single and a.same_as(b):
         return None
     if a.is_identifier and b.is_identifier:
@@ -67,9 +55,7 @@ def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | No
     is_one_marker = a.kind is OperatorKind.MARKER and a.name == b.name
     if relation := Relation.EQUIVALENCE if is_one_marker else _FUNCTION_WORDS.get((a.name, b.name)):
         edit = replace(edit, kind=EditKind.CONDITION if a.kind or b.kind else EditKind.DISJUNCT)
-        return (
-            _as_opposite(alignment, edit) if relation.excludes else replace(edit, relation=relation)
-        )
+        return _related(alignment, edit, relation)
     return _by_the_lexicon(alignment, edit, lexicon)
 
 
@@ -85,10 +71,8 @@ def on_a_scale(edit: Edit, old: OperatorMatch, new: OperatorMatch) -> Edit:
     if is_defined and old.operator is new.operator and values[0] == values[1]:
         return replace(edit, relation=Relation.EQUIVALENCE)
     relation = compare(old, new)
-    if relation is Relation.EQUIVALENCE and {old.operator.bounds, new.operator.bounds} == {
-        "bare",
-        "at least",
-    }:
+    bounds = {old.operator.bounds, new.operator.bounds}
+    if relation is Relation.EQUIVALENCE and bounds == {"bare", "at least"}:
         relation = Relation.FORWARD if old.operator.bounds == "bare" else Relation.REVERSE
     if relation and not relation.excludes and clash_as_exact(old, new):
         edit = replace(edit, granted=Relation.ALTERNATION, assumption=EXACT_NUMBERS)
@@ -102,19 +86,25 @@ def on_a_scale(edit: Edit, old: OperatorMatch, new: OperatorMatch) -> Edit:
     return replace(edit, relation=relation)
 
 
-def _are_both_possible(alignment: Alignment, a: Word, b: Word, lexicon: Lexicon) -> bool:
-    """It may rain and it may not. Only a person or a body is given leave."""
-    if {a.spelling, b.spelling} != {"may", "may not"} or not a.scoped:
-        return False
-    premise = alignment.texts[0]
-    return not (is_passive(premise.tree, a.scoped.head) or _has_an_agent(premise, a, lexicon))
-
-
-def _has_an_agent(text: MarkedSentence, word: Word, lexicon: Lexicon) -> bool:
-    subjects = (w for w in text.words if w.role == "nsubj" and w.start < word.start)
-    return "nsubj:pass" not in text.tree.full_relations and any(
-        w.spelling in words.PERSONAL_PRONOUNS - {"it"} or lexicon.is_agent(w.term) for w in subjects
+def _with_its_setting(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
+    """Two modals or amounts that exclude each other by the table may not in their sentences."""
+    (premise, hypothesis), (a, b) = alignment.texts, alignment.words(edit.runs)
+    if not (edit.may_exclude and a.scoped):
+        return edit
+    if b.is_number and (
+        any(map(b.same_as, premise.words)) or any(map(a.same_as, hypothesis.words))
+    ):
+        return replace(edit, granted=None, relation=None)  # "in 1967 and in 1973"
+    subjects = (word for word in premise.words[: edit.top] if word.role == "nsubj")
+    is_agent = any(
+        word.spelling in words.PEOPLE or lexicon.is_agent(word.term) for word in subjects
     )
+    is_done_to = "nsubj:pass" in premise.tree.full_relations
+    if {a.spelling, b.spelling} == {"may", "may not"} and not (is_agent or is_done_to):
+        return replace(edit, relation=Relation.INDEPENDENCE)  # it may rain, and it may not
+    is_a_date = any(amount.is_moment for amount in a.scoped.match.amounts)
+    # What people do, they may do again.
+    return replace(edit, granted=None) if is_a_date and is_agent and not is_done_to else edit
 
 
 def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
@@ -122,25 +112,25 @@ def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
     edit = replace(edit, basis=Basis.LEXICON)
     degrees = {premise.tree.xpos[a.token], hypothesis.tree.xpos[b.token]}
     if degrees == {"JJR"} and lexicon.are_opposite_degrees(a.spelling, b.spelling):
-        return _as_opposite(alignment, edit)
+        return _related(alignment, edit, Relation.ALTERNATION)
     if len(degrees) > 1 and degrees <= {"JJ", "JJR", "JJS"}:
         return edit  # "older" is not "old"
     old, new = premise.term(edit.runs.premise), hypothesis.term(edit.runs.hypothesis)
     as_places = not words.PLACE_PREPOSITIONS.isdisjoint(premise.tree.prepositions(a.token))
-    # "Deny" turns its object round, so no verb that does not can stand for it.
-    if bool(a.scoped) != bool(b.scoped) or not (
-        relation := lexicon.relate(old, new, as_places=as_places)
-    ):
+    relation = lexicon.relate(old, new, as_places=as_places)
+    if not relation or bool(a.scoped) != bool(b.scoped):  # "deny" is no kind of "have"
         return edit
     if lexicon.needs_a_fact(old, new, as_places=as_places):
         edit = replace(edit, basis=Basis.FACT)
     elif not relation.excludes and not lexicon.holds_in_every_sense(old, new, as_places=as_places):
         return replace(edit, likely=relation)  # to fire a clerk is not to shoot one
-    return _as_opposite(alignment, edit) if relation.excludes else replace(edit, relation=relation)
+    return _related(alignment, edit, relation)
 
 
-def _as_opposite(alignment: Alignment, edit: Edit) -> Edit:
+def _related(alignment: Alignment, edit: Edit, relation: Relation) -> Edit:
     """Opposites clash only as the one thing that is said: a shop may both buy and sell."""
+    if not relation.excludes:
+        return replace(edit, relation=relation)
     premise, (old, new) = alignment.texts[0], alignment.words(edit.runs)
     tree = premise.tree
     is_elsewhere = any(word.same_as(new) for word in premise.words)

@@ -4,25 +4,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from treewise.logic.alignment.align import Alignment, align
-from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.edits.find import find_edits
-from treewise.logic.edits.joins import joined_edits
+from treewise.logic.edits.joins import with_duals
 from treewise.logic.evidence import NO_EVIDENCE, PROVED, Doubt, Evidence, Question
 from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.proof import reliability
 from treewise.logic.proof.asking import as_written, questions_for
 from treewise.logic.proof.guessing import with_guesses
 from treewise.logic.proof.projection import Projector
 from treewise.logic.proof.reasons import describe_condition, describe_step
-from treewise.logic.proof.reliability import (
-    is_close,
-    is_logical,
-    is_minimal,
-    is_under_an_operator,
-    may_contradict,
-    rules_out_entailment,
-)
 from treewise.logic.proof.search import OutOfStepsError, ProofStep, in_text_order, search
 from treewise.logic.relations import Relation
 from treewise.results import Proof, Verdict
@@ -43,11 +35,11 @@ def prove_directly(texts: SentencePair, lexicon: Lexicon, *, may_guess: bool = T
     alignment = align(texts, lexicon)
     if not alignment or len(edits := find_edits(alignment, lexicon)) > MAX_EDITS:
         return NO_EVIDENCE
-    attempts = [_Attempt(alignment, each) for each in (edits, *joined_edits(alignment, edits))]
+    attempts = [_Attempt(alignment, each) for each in (edits, *with_duals(alignment, edits))]
     try:
         if (evidence := next(filter(None, map(_prove, attempts)), None)) or not may_guess:
             return evidence or NO_EVIDENCE
-        if not is_close(alignment, edits):
+        if not reliability.is_close(alignment, edits):
             return NO_EVIDENCE
         return _prove_by_guessing(attempts[0]) or _no_proof(attempts[0])
     except OutOfStepsError:
@@ -59,54 +51,13 @@ def _prove(attempt: _Attempt) -> Evidence | None:
         return None
     projector = Projector(*attempt)
     if (steps := search(projector, goal=True, shares_reference=False)) is not None:
-        if any(_is_another_name(attempt.alignment, step) for step in steps):
+        if any(reliability.is_another_name(attempt.alignment, step) for step in steps):
             return None
         return _evidence(attempt, "entailment", steps)
-    for shares_reference in (False, True) if _may_conflict(attempt) else ():
+    for shares_reference in (False, True) if reliability.may_conflict(*attempt) else ():
         if (steps := search(projector, goal=False, shares_reference=shares_reference)) is not None:
             return _evidence(attempt, "contradiction", steps)
     return None
-
-
-def _is_another_name(alignment: Alignment, step: ProofStep) -> bool:
-    """In plain prose, to add "or B" is to claim that B is an option, or another name for A."""
-    edit = step.edit
-    if edit.kind is not EditKind.DISJUNCT or edit.runs.premise or step.projection.direction < 1:
-        return False
-    hypothesis = alignment.texts[1]
-    determiners = (
-        s.operator for s in hypothesis.operators if s.operator.kind is OperatorKind.DETERMINER
-    )
-    is_quantified = any(operator.grades and not operator.is_article for operator in determiners)
-    return not (
-        is_quantified
-        or "either" in hypothesis.tree.words
-        or hypothesis.tree.is_clause(hypothesis[edit.top].token)
-    )
-
-
-def _may_conflict(attempt: _Attempt) -> bool:
-    """Whether the texts speak of the same thing, unlike "the front door" and "the garage door"."""
-    hypothesis = attempt.alignment.texts[1]
-    kinds = {edit.kind for edit in attempt.edits}
-    adds = any(not e.runs.premise and e.basis is Basis.ASSUMPTION for e in attempt.edits)
-    if hypothesis.tree.is_question or (
-        EditKind.AMOUNT in kinds and (adds or EditKind.PHRASE in kinds)
-    ):
-        return False  # the two amounts may count different things
-    gaps = [edit for edit in attempt.edits if not all(edit.runs)]
-    # "If it rains, we cancel" leaves open that we do not cancel.
-    conditions = (e for e in gaps if e.kind is EditKind.CONDITION and e.runs.premise)
-    if any(edit.relation is not Relation.FORWARD for edit in conditions):
-        return False
-    phrases = [edit for edit in gaps if edit.basis is Basis.ASSUMPTION]
-    added = [edit.top for edit in phrases if edit.runs.hypothesis]
-    is_quantified = any(
-        edit.kind is EditKind.QUANTIFIER and is_logical(attempt.alignment, edit)
-        for edit in attempt.edits
-    )
-    is_exchange = 0 < len(added) < len(phrases)
-    return is_quantified or not (is_exchange or any(map(hypothesis.is_in_subject, added)))
 
 
 def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
@@ -117,12 +68,12 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
     if not (evidence := _prove(guessed)):
         neutral = _no_proof(guessed)
         return neutral if neutral.proof.rules_out_entailment else None
-    if not any(is_logical(alignment, edit) for edit in edits):
+    if not any(reliability.is_logical(alignment, edit) for edit in edits):
         return _no_proof(attempt)._replace(is_likely=evidence.proof.verdict == "entailment")
     guesses = [edit for edit in edits if edit.is_a_guess]
-    if not all(is_under_an_operator(alignment, edit) for edit in guesses):
+    if not all(reliability.is_under_an_operator(alignment, edit) for edit in guesses):
         return evidence if len(guesses) == 1 else None
-    if evidence.proof.verdict != "entailment" or not is_minimal(alignment, edits):
+    if evidence.proof.verdict != "entailment" or not reliability.is_minimal(alignment, edits):
         return evidence
     refused = [replace(e, relation=Relation.INDEPENDENCE) if e.is_a_guess else e for e in edits]
     return evidence._replace(otherwise=_no_proof(_Attempt(alignment, refused)).proof)
@@ -133,17 +84,17 @@ def _no_proof(attempt: _Attempt) -> Evidence:
     steps = in_text_order(Projector(*attempt))
     proof = replace(
         _record(attempt, "cannot tell" if unknown else "neutral", steps),
-        rules_out_entailment=rules_out_entailment(alignment, steps),
+        rules_out_entailment=reliability.rules_out_entailment(alignment, steps),
         condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
     )
-    is_decisive = proof.rules_out_entailment and not may_contradict(alignment, steps)
+    is_decisive = proof.rules_out_entailment and not reliability.may_contradict(alignment, steps)
     return Evidence(proof, is_decisive=is_decisive and not unknown)
 
 
 def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
     """The one fact that would complete a proof."""
-    is_lexical = unknown.kind is EditKind.WORD and all(
-        w.is_content for w in attempt.alignment.words(unknown.runs)
+    is_lexical = (
+        unknown.kind is EditKind.WORD and attempt.alignment.words(unknown.runs)[1].is_content
     )
     for guess in (Relation.FORWARD, Relation.REVERSE) if is_lexical else ():
         edits = [replace(e, relation=guess) if e is unknown else e for e in attempt.edits]
@@ -155,7 +106,9 @@ def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
 def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Evidence:
     """A pair with no logic in it is its own question, which also checks the parse."""
     alignment = attempt.alignment
-    needs_logic = any(e.basis is Basis.FACT or is_logical(alignment, e) for e in attempt.edits)
+    needs_logic = any(
+        e.basis is Basis.FACT or reliability.is_logical(alignment, e) for e in attempt.edits
+    )
     old, new = ([w for w in text.tree.words if w[0].isalnum()] for text in alignment.texts)
     questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
     if not needs_logic and old != new:

@@ -1,4 +1,4 @@
-"""Where logic is a better judge than a network, short of a proof."""
+"""Where a proof would mislead, and where logic is a better judge than a network without one."""
 
 from collections.abc import Sequence
 
@@ -37,9 +37,8 @@ def is_under_an_operator(alignment: Alignment, edit: Edit) -> bool:
 def is_logical(alignment: Alignment, edit: Edit) -> bool:
     """Whether it is a change that networks misjudge. One article for another is not."""
     own = (text[run[-1]] for text, run in zip(alignment.texts, edit.runs, strict=True) if run)
-    if edit.kind is EditKind.QUANTIFIER and all(
-        w.scoped and w.scoped.operator.is_article for w in own
-    ):
+    is_an_article = all(word.scoped and word.scoped.operator.is_article for word in own)
+    if edit.kind is EditKind.QUANTIFIER and is_an_article:
         return False
     return edit.kind in LOGICAL_KINDS or is_under_an_operator(alignment, edit)
 
@@ -47,12 +46,12 @@ def is_logical(alignment: Alignment, edit: Edit) -> bool:
 def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
     """The truth is lost at a logical step, and nothing else in the pair could make up for it."""
     edits = [step.edit for step in steps if step.edit.relation is not Relation.EQUIVALENCE]
-    if not (
-        is_minimal(alignment, edits) and all(e.relation or e.kind in _OVERLOOKED for e in edits)
-    ):
+    are_known = all(edit.relation or edit.kind in _OVERLOOKED for edit in edits)
+    n_denials = sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits)
+    if not (are_known and n_denials < 2 and is_minimal(alignment, edits)):
         return False
     failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
-    return sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits) < 2 and any(
+    return any(
         is_logical(alignment, edit) or edit.kind in _OVERLOOKED or _is_collective(edit)
         for edit in failing
     )
@@ -73,15 +72,9 @@ def is_minimal(alignment: Alignment, edits: list[Edit]) -> bool:
     gaps = [edit for edit in changes if edit.basis is Basis.ASSUMPTION and not all(edit.runs)]
     if not phrases:
         return len(gaps) <= _MAX_GAPS
-    is_one_way = (
-        len({(edit.relation, alignment.texts[edit.side][edit.top].direction) for edit in changes})
-        == 1
-    )
-    return len(changes) == 1 or (
-        len(changes) <= _MAX_GAPS
-        and is_one_way
-        and all(is_under_an_operator(alignment, edit) for edit in changes)
-    )
+    ways = {(edit.relation, alignment.texts[edit.side][edit.top].direction) for edit in changes}
+    are_under_one = len(ways) == 1 and all(is_under_an_operator(alignment, e) for e in changes)
+    return len(changes) == 1 or (len(changes) <= _MAX_GAPS and are_under_one)
 
 
 def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
@@ -94,6 +87,32 @@ def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
         or any(_is_doubtful(operator, step.edit) for operator in _acting(alignment, step.edit))
         for step in clashes
     )
+
+
+def may_conflict(alignment: Alignment, edits: list[Edit]) -> bool:
+    """Whether the texts speak of the same thing, unlike "the front door" and "the garage door"."""
+    hypothesis, kinds = alignment.texts[1], {edit.kind for edit in edits}
+    gaps = [edit for edit in edits if not all(edit.runs)]
+    phrases = [edit for edit in gaps if edit.basis is Basis.ASSUMPTION]
+    added = [edit.top for edit in phrases if edit.side]
+    counts_others = EditKind.AMOUNT in kinds and (added or EditKind.PHRASE in kinds)
+    # "If it rains, we cancel" leaves open that we do not cancel.
+    loses_a_condition = any(edit.kind is EditKind.CONDITION and not edit.side for edit in gaps)
+    if hypothesis.tree.is_question or counts_others or loses_a_condition:
+        return False
+    is_quantified = any(e.kind is EditKind.QUANTIFIER and is_logical(alignment, e) for e in edits)
+    is_exchange = 0 < len(added) < len(phrases)
+    return is_quantified or not (is_exchange or any(map(hypothesis.is_in_subject, added)))
+
+
+def is_another_name(alignment: Alignment, step: ProofStep) -> bool:
+    """In plain prose, to add "or B" is to claim that B is an option, or another name for A."""
+    edit, hypothesis = step.edit, alignment.texts[1]
+    if edit.kind is not EditKind.DISJUNCT or not edit.side or step.projection.direction < 1:
+        return False
+    is_quantified = any(s.restrictor and not s.operator.is_article for s in hypothesis.operators)
+    is_a_clause = hypothesis.tree.is_clause(hypothesis[edit.top].token)
+    return not (is_quantified or is_a_clause or "either" in hypothesis.tree.words)
 
 
 def _acting(alignment: Alignment, edit: Edit) -> list[Operator]:

@@ -37,10 +37,6 @@ class Claim:
     origins: tuple[Token, ...] = ()
     questions: tuple[Question, ...] = ()
 
-    @classmethod
-    def of(cls, parse: DependencyTree) -> "Claim":
-        return cls(parse, parse.text)
-
     @cached_property
     def tree(self) -> Tree:
         return tree_of(self.parse)
@@ -53,10 +49,6 @@ class Claim:
     @cached_property
     def vocabulary(self) -> set[str]:
         return {*self.tree.words, *self.tree.lemmas}
-
-    @property
-    def restated(self) -> str | None:
-        return self.parse.text if self.origins else None
 
     def locate(self, phrase: Phrase | None) -> Phrase | None:
         """From a phrase of the restatement to the user's own words."""
@@ -73,25 +65,15 @@ class Claim:
             return []
         found = list(restate(self.tree))[:_MAX_RESTATEMENTS]
         drafts = [self._draft(part, parts) for parts, _ in found for part in parts]
-        claims = iter(self._rewritten(drafts))
-        return [([next(claims) for _ in parts], is_equivalent) for parts, is_equivalent in found]
-
-    def _rewritten(self, drafts: Sequence[Sequence[Token]]) -> list["Claim"]:
         parses = bundled_parser().parse(list(map(_as_sentence, drafts))) if drafts else []
-        pairs = zip(parses, drafts, strict=True)
-        return [replace(self, parse=parse, origins=tuple(draft)) for parse, draft in pairs]
+        claims = (replace(self, parse=p, origins=tuple(drafts[i])) for i, p in enumerate(parses))
+        return [([next(claims) for _ in parts], is_equivalent) for parts, is_equivalent in found]
 
     def _draft(self, part: list[Piece], parts: list[list[Piece]]) -> list[Token]:
         """A word that the template adds stands for one that it consumed, its like if it can."""
-        # A word that opened its sentence may move, where its capital would pass for a name's.
-        tokens = [
-            token._replace(text=token.norm)
-            if token.text.istitle()
-            and self.tree.upos[index] != "PROPN"
-            and index == self.tree.sentence(index).start
-            else token
-            for index, token in enumerate(self.origins or self.parse.tokens)
-        ]
+        tokens = list(self.origins or self.parse.tokens)
+        if tokens[0].text.istitle() and self.tree.upos[0] != "PROPN":
+            tokens[0] = tokens[0]._replace(text=tokens[0].norm)  # moved, it would pass for a name
         copied = {piece.token for pieces in parts for piece in pieces}
         consumed = [token for index, token in enumerate(tokens) if index not in copied]
         likes = {token.norm: token for token in reversed(consumed)}
@@ -120,18 +102,14 @@ def sentences_of(text: Claim, lexicon: Lexicon) -> list[Claim]:
 
 def consequences(claims: Sequence[Claim], depth: int) -> Iterator[Claim]:
     """The claims, then their restatements, then those of these."""
-    seen = set(map(_identity, claims))
+    seen = {claim.parse.norms for claim in claims}
     yield from claims
     for _ in range(depth):
         found = (part for claim in claims for parts, _ in claim.restatements for part in parts)
-        claims = list({_identity(c): c for c in found if _identity(c) not in seen}.values())
+        claims = list({c.parse.norms: c for c in found if c.parse.norms not in seen}.values())
         claims = claims[:_MAX_RESTATEMENTS]
-        seen.update(map(_identity, claims))
+        seen.update(claim.parse.norms for claim in claims)
         yield from claims
-
-
-def _identity(claim: Claim) -> object:
-    return claim.parse.norms, claim.parse.annotations
 
 
 def _as_sentence(draft: Sequence[Token]) -> Sentence:

@@ -3,14 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from treewise.logic.analysis.tree import SUBJECTS, Tree
-from treewise.logic.english.words import (
-    DEMONSTRATIVES,
-    FUNCTION_WORDS,
-    POINTERS,
-    SAYINGS,
-    SENTENCE_ADJECTIVES,
-    STOPS,
-)
+from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon, Term
 from treewise.logic.lexicon.wordnet import NOUN
 
@@ -34,39 +27,31 @@ def asserted_sentences(sentences: Sequence[Tree], lexicon: Lexicon) -> Iterator[
 def _ends(sentence: Tree, following: Tree, lexicon: Lexicon) -> bool:
     """Unlike the stops of "et al." and "fig. 3"."""
     last, opening = sentence.parse.tokens[-2:][0].text, following.parse.tokens[0].text
-    is_known = last in FUNCTION_WORDS or lexicon.is_common_word(sentence.lemmas[-2:][0])
+    is_known = last in words.FUNCTION_WORDS or lexicon.is_common_word(sentence.lemmas[-2:][0])
     is_abbreviation = last.isalpha() and len(last) < 4 and not is_known
     is_capitalised = opening[0].isupper() or (opening.isalpha() and sentence.parse.text.islower())
-    return sentence.words[-1] in STOPS and is_capitalised and not is_abbreviation
+    return sentence.words[-1] in words.STOPS and is_capitalised and not is_abbreviation
 
 
 def _sets_a_frame(sentence: Tree) -> bool:
     """As "Suppose that ...", "Common myths." and "Avoid the following." do for what comes after."""
-    is_open = sentence.words[-1] == ":" or not POINTERS.isdisjoint(sentence.words[-4:])
+    is_open = sentence.words[-1] == ":" or not words.POINTERS.isdisjoint(sentence.words[-4:])
     is_command = sentence.xpos[0] == "VB"
     return is_open or _is_a_fragment(sentence) or (is_command and sentence.words[0] != "do")
 
 
 def _points_back(sentence: Tree) -> bool:
     """As "That is a myth.", "Nobody believes this." and "Not really." do."""
-    return (
-        _is_a_fragment(sentence)
-        or sentence.upos[0] == "CCONJ"
-        or any(
-            word in DEMONSTRATIVES
-            and (token < 2 or (sentence.xpos[token] == "DT" and sentence.upos[token] == "PRON"))
-            for token, word in enumerate(sentence.words)
-        )
-    )
+    pointers = (t for t, word in enumerate(sentence.words) if word in words.DEMONSTRATIVES)
+    points = any(t < 2 or (sentence.xpos[t], sentence.upos[t]) == ("DT", "PRON") for t in pointers)
+    return points or _is_a_fragment(sentence) or sentence.upos[0] == "CCONJ"
 
 
 def _is_of_sayings(sentence: Tree, lexicon: Lexicon) -> bool:
     """As "I had a dream.", "Tests refute the claim." and "It is not true." are."""
-    nouns = (
-        lemma for lemma, upos in zip(sentence.lemmas, sentence.upos, strict=True) if upos == "NOUN"
-    )
-    return not SENTENCE_ADJECTIVES.isdisjoint(sentence.words) or any(
-        lexicon.is_mainly(Term((noun,), NOUN), kind) for noun in nouns for kind in SAYINGS
+    nouns = (lemma for t, lemma in enumerate(sentence.lemmas) if sentence.upos[t] == "NOUN")
+    return not words.SENTENCE_ADJECTIVES.isdisjoint(sentence.words) or any(
+        lexicon.is_mainly(Term((noun,), NOUN), kind) for noun in nouns for kind in words.SAYINGS
     )
 
 

@@ -21,7 +21,7 @@ _MAX_NEW_WORDS = 2
 
 class IndirectSearch:
     def __init__(self, premise: DependencyTree, hypothesis: DependencyTree, lexicon: Lexicon):
-        self._premise, self._hypothesis = Claim.of(premise), Claim.of(hypothesis)
+        self._premise, self._hypothesis = (Claim(p, p.text) for p in (premise, hypothesis))
         self._lexicon = lexicon
         self._sentences = sentences_of(self._premise, lexicon)
         self._tried: dict[tuple[Claim, Claim], Evidence | None] = {}
@@ -29,9 +29,9 @@ class IndirectSearch:
 
     def evidence(self) -> Evidence | None:
         hypothesis = self._hypothesis
-        if len(hypothesis.parse.tokens) > MAX_RESTATED_TOKENS:
-            return None
-        if not _may_support(self._premise, hypothesis):
+        if len(hypothesis.tree) > MAX_RESTATED_TOKENS or not _may_support(
+            self._premise, hypothesis
+        ):
             return None
         return self._support(hypothesis, _DEPTH) or self._refute()
 
@@ -90,14 +90,9 @@ class IndirectSearch:
         if is_part and is_anyone and SHARED_REFERENCE in proof.assumptions:
             return None
         sides = (("premise", claim), ("hypothesis", goal))
-        located = replace(
-            proof,
-            steps=[
-                replace(s, old=claim.locate(s.old), new=goal.locate(s.new)) for s in proof.steps
-            ],
-            sentence=claim.source,
-            restated=[Restated(side=side, text=c.restated) for side, c in sides if c.restated],
-        )
+        steps = [replace(s, old=claim.locate(s.old), new=goal.locate(s.new)) for s in proof.steps]
+        restated = [Restated(side=side, text=c.parse.text) for side, c in sides if c.origins]
+        located = replace(proof, steps=steps, sentence=claim.source, restated=restated)
         return Evidence(located, claim.questions + evidence.questions, is_decisive=True)
 
 

@@ -9,19 +9,11 @@ from functools import cached_property
 from treewise.logic.analysis.operators import Operator, OperatorKind
 from treewise.logic.analysis.scopes import find_operators
 from treewise.logic.analysis.tree import NOMINAL, Tree
-from treewise.logic.english.words import (
-    DEMONSTRATIVES,
-    GIVING,
-    PERSONAL_PRONOUNS,
-    POSSESSIVES,
-    STOPS,
-)
+from treewise.logic.english.words import DEFINITES, GIVING, STOPS, SUBORDINATORS
 
 _MAX_NOUN_PHRASE = 12
 _TENSED = ("VBZ", "VBD", "MD")
 _OPENS_NOUN_PHRASE = (*NOMINAL, "DET", "ADJ", "SYM")
-_CONNECTS_CLAUSES = frozenset("that who which whom if when whether unless . ; : ? !".split())
-_DEFINITE = DEMONSTRATIVES | PERSONAL_PRONOUNS | POSSESSIVES | {"the"}
 
 
 class Slots:
@@ -55,7 +47,7 @@ class Slots:
             0 < len(run) <= _MAX_NOUN_PHRASE
             and upos[run[0]] in _OPENS_NOUN_PHRASE
             and (upos[run[-1]] in NOMINAL or any(map(str.isdigit, words[run[-1]])))
-            and not any(words[t] in _CONNECTS_CLAUSES or words[t] == "," for t in run)
+            and not any(words[t] in SUBORDINATORS or words[t] == "," for t in run)
             and not any(self.is_tensed_verb(t) or upos[t] in ("CCONJ", "SCONJ") for t in run)
             and not any(upos[t - 1] in NOMINAL and upos[t] in ("DET", "SYM") for t in run[1:])
         )
@@ -66,7 +58,7 @@ class Slots:
 
     def definite(self, run: range) -> bool:
         return self.noun_phrase(run) and (
-            self.tree.words[run[0]] in _DEFINITE or self.tree.upos[run[0]] == "PROPN"
+            self.tree.words[run[0]] in DEFINITES or self.tree.upos[run[0]] == "PROPN"
         )
 
     def nouns(self, run: range) -> bool:
@@ -129,7 +121,7 @@ class Slots:
     def _is_one_clause(self, run: range) -> bool:
         tree = self.tree
         return sum(map(self.is_tensed_verb, run)) < 2 and not any(
-            tree.words[t] in _CONNECTS_CLAUSES
+            tree.words[t] in SUBORDINATORS
             or tree.upos[t] == "SCONJ"
             or tree.relations[t] == "nsubj"
             for t in run

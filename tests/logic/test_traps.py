@@ -1,0 +1,188 @@
+"""Pairs that tempt a false proof, and some valid twins. A model wrote and labelled them."""
+
+import pytest
+
+from tests.logic.verdicts import check
+
+PAIRS = """
+Parcels heavier than 20 kg need two handlers. ? Parcels heavier than 10 kg need two handlers.
+Anyone who earns more than $80,000 pays the surcharge. ? Anyone who earns more than $50,000 pays the surcharge.
+Anyone who earns more than $80,000 pays the surcharge. > Anyone who earns more than $90,000 pays the surcharge.
+Guests who leave before 9 am skip the fee. ? Guests who leave before 11 am skip the fee.
+Customers returning goods within 10 days receive a voucher. ? Customers returning goods within 20 days receive a voucher.
+Book within 3 days to get the discount. ? Book within 9 days to get the discount.
+Cancel within 7 days and you get your money back. ? Cancel within 21 days and you get your money back.
+A deposit is required for bookings of more than 6 people. ? A deposit is required for bookings of more than 4 people.
+Shipping is free on orders above $60. ? Shipping is free on orders above $30.
+Children under 5 travel free. ? Children under 12 travel free.
+Children under 12 travel free. > Children under 5 travel free.
+The fan starts when the temperature is above 70 degrees. ? The fan starts when the temperature is above 50 degrees.
+We waive the fee for accounts with at least $500. ? We waive the fee for accounts with at least $100.
+Files larger than 10 MB are rejected. ? Files larger than 5 MB are rejected.
+Delete logs older than 90 days. ? Delete logs older than 30 days.
+Show me hotels under $100. ? Show me hotels under $200.
+Applications received after 1 June will be ignored. ? Applications received after 1 May will be ignored.
+Late fees apply after 30 days. ? Late fees apply after 10 days.
+You qualify with a score of at least 70. ? You qualify with a score of at least 50.
+It is illegal to drive at more than 70 mph. ? It is illegal to drive at more than 50 mph.
+Refunds are available within 14 days. ? Refunds are available within 30 days.
+You can return the item within 14 days. ? You can return the item within 60 days.
+The offer is valid for purchases made before 1 March. ? The offer is valid for purchases made before 1 May.
+The warranty covers faults for up to 2 years. ? The warranty covers faults for up to 5 years.
+The hall holds up to 200 people. ? The hall holds up to 400 people.
+You must submit the form no later than Friday. ~ You must submit the form on Friday.
+You must pay no later than 5 May. > You must pay by 10 May.
+The roof was fixed before November. ~ The roof was fixed before April.
+The roof was fixed after April. ~ The roof was fixed after July.
+Add 2 1/4 cups of flour. ? Add 1/4 cups of flour.
+The video has 3.5k views. = The video has 3,500 views.
+Leave lasts up to nine weeks. ~ Leave lasts nine weeks.
+She is the third fastest runner in the club. ? She is the fastest runner in the club.
+Faulty wiring was the probable source of the fire. ? Faulty wiring was the source of the fire.
+The police arrested the presumed killer. ? The police arrested the killer.
+Price is negatively related to demand. ? Price is related to demand positively.
+Speed varies inversely with load. ? Speed varies with load.
+Tom and Ida scored 4 and 7 respectively. ? Tom and Ida scored 4 and 7.
+I won the lottery in my dream. ? I won the lottery.
+He killed the king in the play. ? He killed the king.
+He killed the king in the film. ? He killed the king.
+She flew to Mars in a simulator. ? She flew to Mars.
+The bridge collapsed in the simulation. ? The bridge collapsed.
+The firm made a profit on paper. ? The firm made a profit.
+We will arrive by noon, assuming the road is clear. ? We will arrive by noon.
+We will arrive by noon, weather permitting. ? We will arrive by noon.
+The plan works, barring accidents. ? The plan works.
+It was ten degrees below zero. ? It was ten degrees.
+He bought a stone lion. ? He bought a lion.
+She wore a plastic rose. ? She wore a rose.
+He ate a chocolate rabbit. ? He ate a rabbit.
+She sold a model train. ? She sold a train.
+She signed a draft contract. ? She signed a contract.
+They sold artificial leather. ? They sold leather.
+He paid with a forged banknote. ? He paid with a banknote.
+He is an honorary doctor. ? He is a doctor.
+They hired a trainee pilot. ? They hired a pilot.
+He drank vegan milk. ? He drank milk.
+They held a mock trial. ? They held a trial.
+She finished the work partially. ? She finished the work.
+The drug cured him supposedly. ? The drug cured him.
+The glass was almost empty. ? The glass was empty.
+He owned the firm nominally. ? He owned the firm.
+He died figuratively. ? He died.
+The printer ran out of ink. ? The printer ran.
+They called off the meeting. ? They called the meeting.
+She looked after the baby. ? She looked.
+The plan fell through. ? The plan fell.
+He ran into an old friend. ? He ran.
+She stood for the council. ? She stood.
+He jumped to conclusions. ? He jumped.
+She came across a letter. ? She came.
+The milk went off. ? The milk went.
+He passed away on Monday. ? He passed on Monday.
+She ran for mayor. ? She ran.
+The car broke down on the bridge. ? The car broke on the bridge.
+Mia and Leo lifted the piano. ? Mia lifted the piano.
+Mia and Leo weigh 140 kg. ? Mia weighs 140 kg.
+Mia and Leo met in Rome. ? Mia met in Rome.
+She mixed flour and water. ? She mixed flour.
+The flag is red and white. ? The flag is red.
+The drink contains gin and tonic. > The drink contains gin.
+The patient denies chest pain. ? The patient has chest pain.
+The firm fired the manager. ? The firm shot the manager.
+He deposited cash at the bank. ? He deposited cash at the slope.
+The crane lifted the beam. ? The bird lifted the beam.
+The script is written in Python. ? The script is written in snake.
+The court sat at noon. ? The tribunal stood at noon.
+No, parking is allowed. ? No parking is allowed.
+No parking is allowed. ? No, parking is allowed.
+Let's eat, children. ? Let's eat children.
+The IT team met. ? The it team met.
+Ask WHO about the outbreak. ? Ask who about the outbreak.
+Run ls -r now. ? Run ls -R now.
+The line carries 8 Mb. ? The line carries 8 MB.
+What is (8 - 2) - 1? ? What is 8 - (2 - 1)?
+The area is 5² units. ? The area is 52 units.
+She bought Polish furniture. ? She bought polish furniture.
+Use x != y here. ? Use x == y here.
+Set the value to 1.5. ? Set the value to 1,5.
+Open the file config.old now. ? Open the file config now.
+Pupils who cheat are expelled. ? Pupils, who cheat, are expelled.
+Bats are blind. This is false. ? Bats are blind.
+Bats are blind. Or so people think. ? Bats are blind.
+Bats are blind. Scientists have disproved the claim. ? Bats are blind.
+Bats are blind. It is not true, of course. ? Bats are blind.
+Imagine a perfect world. Nobody pays tax. ? Nobody pays tax.
+Suppose the dam breaks. The town is flooded. ? The town is flooded.
+I had a strange dream. My cat was driving a bus. ? My cat was driving a bus.
+Here is a common myth. Sugar makes children restless. ? Sugar makes children restless.
+He told us a lie. The shop is closed. ? The shop is closed.
+Never do these things: touch the wire. ? Touch the wire.
+The claim by Ng et al. Sugar is harmless was refuted. ? Sugar is harmless.
+The shop opens at nine. Parking is free. > Parking is free.
+The gym is open on Mondays. ~ The gym is open on Tuesdays.
+The firm imports cheese. ~ The firm exports cheese.
+The drug may cause a rash. ~ The drug may not cause a rash.
+The kitchen window is open. ~ The bathroom window is not open.
+The red light is on. ~ The green light is not on.
+Her brother smokes. ~ Her father does not smoke.
+The user likes green tea. ~ The user does not like black tea.
+The train stops at Leeds. ~ The train does not stop at York.
+The shop is open. ~ The shop is not open on Sundays.
+The user drinks coffee. ~ The user does not drink coffee at night.
+The user eats fish. ~ The user does not eat raw fish.
+The lift was broken on Monday. ~ The lift was not broken on Friday.
+The lift was working in 2019. ~ The lift was not working in 2021.
+Room 4 is free. ~ Room 5 is not free.
+The basic plan costs $10. ~ The premium plan costs $20.
+The ticket costs $10 for children. ~ The ticket costs $20 for adults.
+The ticket costs $10. ~ The ticket costs $20 with lunch.
+The user bought 2 shirts. ~ The user bought 3 shirts yesterday.
+The office opened in 2010. ! The office did not open in 2010.
+The user was happy. ~ The user is not happy.
+The fare includes meals. ! The fare excludes meals.
+A user is online. ~ A user is offline.
+The user went to Paris in May. ~ The user went to Paris in June.
+The meeting room is warm in summer. ~ The meeting room is cold in winter.
+Few pupils passed with honours. ? Few pupils passed.
+She is too young to vote. ? She is young.
+She is tall for a jockey. ? She is tall.
+The soup is safe for adults. ? The soup is safe.
+Prices rose by 5%. ? Prices rose to 5%.
+The dose was cut by half. ? The dose was cut in half again.
+She wants to buy a red car. > She wants to buy a car.
+She is afraid of large dogs. ? She is afraid of dogs.
+She is allergic to raw eggs. ? She is allergic to eggs.
+The law bans loud music. ? The law bans music.
+The app blocks foreign calls. ? The app blocks calls.
+The food is free of artificial colours. ? The food is free of colours.
+The policy excludes water damage. ? The policy excludes damage.
+She was too tired to walk home. ? She was too tired to walk.
+He ran out of brown sugar. ? He ran out of sugar.
+The shop stopped selling red wine. ? The shop stopped selling wine.
+The town banned plastic bags. ? The town banned bags.
+She gave up red meat. ? She gave up meat.
+He missed the early train. ? He missed a train again.
+The room had zero dirty cups. ? The room had zero cups.
+It is rare to see white deer. ? It is rare to see deer.
+It is dangerous to eat raw pork. ? It is dangerous to eat pork.
+White tigers are rare. ? Tigers are rare.
+The number of red cars fell. ? The number of cars fell.
+The price of brown rice doubled. ? The price of rice doubled.
+Sales of electric cars rose. ? Sales of cars rose.
+Half of the young voters stayed home. ? Half of the voters stayed home.
+The average adult salary is $40,000. ? The average salary is $40,000.
+The team cut fatal accidents. ? The team cut accidents.
+The late fee is $5. ? The fee is $5.
+The minimum age is 18. ? The age is 18.
+The maximum daily dose is 4 g. ? The maximum dose is 4 g.
+The net profit was $2 million. ? The profit was $2 million.
+The firm has 40 female engineers. ? The firm has 40 engineers.
+She has two older brothers. ? She has two brothers.
+Delete the temporary files. ? Delete the files.
+How do I cancel my annual plan? ? How do I cancel my plan?
+"""
+
+
+@pytest.mark.parametrize("line", PAIRS.strip().splitlines())
+def test_verdict(prove, line):
+    check(prove, line)
