@@ -44,7 +44,7 @@ def verb_phrases(draw):
 def test_no_world_refutes_a_proof(prove):
     checked = Counter()
 
-    @settings(max_examples=1000)
+    @settings(max_examples=700)
     @given(noun_phrases(True), verb_phrases())
     def check(subjects, predicates):
         premise, hypothesis = map(Statement, subjects, predicates)

@@ -138,6 +138,8 @@ The ticket costs $10 for children. ~ The ticket costs $20 for adults.
 The ticket costs $10. ~ The ticket costs $20 with lunch.
 The user bought 2 shirts. ~ The user bought 3 shirts yesterday.
 The office opened in 2010. ! The office did not open in 2010.
+Some dogs barked. ~ A dog did not bark.
+Most guests sang. ~ A guest did not sing.
 The user was happy. ~ The user is not happy.
 The fare includes meals. ! The fare excludes meals.
 A user is online. ~ A user is offline.

@@ -51,7 +51,8 @@ def _condition(
         for t in range(opener.stop if opener else before.start, noun)
     )
     if not is_subject:
-        return RULE_OR_SCENE if is_a_rule else None
+        applies_to = tree.is_plural(noun) and tree.words[noun - 1] in ("for", "on", "to")
+        return (RULE if applies_to else RULE_OR_SCENE) if is_a_rule else None
     if not any(_may_be_a_verb(tree, token) for token in range(bound.stop, sentence.stop)):
         return None  # "the repair cost over $50", where the parser has missed the verb
     if opener and tree.words[opener.start] not in words.INDEFINITE_ARTICLES:

@@ -10,9 +10,7 @@ from treewise.logic.english.words import CONDITIONALS, INDEFINITE_ARTICLES
 from treewise.logic.relations import SIGNATURES
 from treewise.syntax.dependency import ROOT
 
-_EMBEDDING = Operator(
-    kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["up"]
-)  # "believes that", "wants to"
+_EMBEDDING = Operator(kind=OperatorKind.CONSTRUCTION)  # "believes that", "wants to"
 DISJUNCTION = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["additive"])
 # To deny one half of "A and B" excludes the whole, but is not its negation.
 _CONJUNCTION = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["multiplicative"])
@@ -40,14 +38,12 @@ def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[
     }
     taken = {token for scoped in operators for token in scoped.match.tokens}
     for token, head in enumerate(tree.heads):
-        is_when = tree.relations[token] == "advcl" and not CONDITIONALS.isdisjoint(
-            tree.words[opener] for opener in tree.children(token, ("mark", "advmod"))
-        )
+        marks = {tree.words[opener] for opener in tree.children(token, ("mark", "advmod"))}
+        is_when = tree.relations[token] == "advcl" and marks & CONDITIONALS
         if is_when and token not in embedded and not is_episodic(tree, token):
-            clause = tree.subtree(token)  # in a rule, "when you pay late" is a condition
-            yield ScopedOperator(
-                at(min(clause), RULE_OR_SCENE), token, restrictor=frozenset(clause)
-            )
+            clause = frozenset(tree.subtree(token))  # in a rule, "when you pay" is a condition
+            condition = RULE if "when" in marks else RULE_OR_SCENE
+            yield ScopedOperator(at(min(clause), condition), token, restrictor=clause)
         elif tree.relations[token] in ("ccomp", "xcomp") and token not in embedded:
             yield ScopedOperator(at(head, _EMBEDDING), head, frozenset(tree.subtree(token)))
         elif tree.relations[token] in ("acl", "advcl") and token not in embedded:
@@ -59,15 +55,11 @@ def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[
             scope = tree.subtree(first) if tree.has(head, ("nsubj",)) else conjuncts
             yield ScopedOperator(at(token, DISJUNCTION), token, frozenset(scope))
         elif (tree.xpos[token], tree.relations[token]) == ("JJS", "amod") and token not in taken:
-            yield ScopedOperator(
-                at(token, _SUPERLATIVE),
-                token,
-                frozenset(t for t in noun_phrase(tree, head) if t > token),
-            )
+            rest = frozenset(t for t in noun_phrase(tree, head) if t > token)
+            yield ScopedOperator(at(token, _SUPERLATIVE), token, rest)
         elif operator := _as_subject(tree, token, operators):
-            yield ScopedOperator(
-                at(token, operator), token, restrictor=frozenset(noun_phrase(tree, token))
-            )
+            phrase = frozenset(noun_phrase(tree, token))
+            yield ScopedOperator(at(token, operator), token, restrictor=phrase)
 
 
 def _conjunctions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[ScopedOperator]:
@@ -78,27 +70,17 @@ def _conjunctions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[Scope
         second = next(filter(tree.is_clause, tree.children(first, ("conj", "parataxis"))), None)
         if second is None or any(tree.words[cc] == "or" for cc in tree.children(second, ("cc",))):
             continue
-        start = max(
-            (
-                scoped.match.stop
-                for scoped in operators
-                if second in scoped.scope and scoped.match.stop <= first
-            ),
-            default=0,
-        )
-        scope = {token for token in tree.subtree(first) if token >= start}
-        yield ScopedOperator(
-            OperatorMatch(_CONJUNCTION, min(scope), min(scope) + 1), first, frozenset(scope)
-        )
+        above = (s.match.stop for s in operators if second in s.scope and s.match.stop <= first)
+        start = max(above, default=0)
+        scope = frozenset(token for token in tree.subtree(first) if token >= start)
+        yield ScopedOperator(OperatorMatch(_CONJUNCTION, min(scope), min(scope) + 1), first, scope)
 
 
 def _as_subject(tree: Tree, token: int, operators: list[ScopedOperator]) -> Operator | None:
     """How a subject with no quantifier of its own is meant, unless it is as "some"."""
     if (tree.relations[token], tree.xpos[token]) == ("csubj", "VBG"):  # "eating raw eggs is risky"
-        is_general = tense(tree, tree.heads[token]) is Tense.PRESENT and not tree.has(
-            token, ("det",)
-        )
-        return RULE_OR_SCENE if is_general else None
+        is_general = tense(tree, tree.heads[token]) is Tense.PRESENT
+        return RULE_OR_SCENE if is_general and not tree.has(token, ("det",)) else None
     if tree.relations[token] != "nsubj":
         return None
     predicate, phrase = tree.heads[token], tree.subtree(token)
@@ -118,17 +100,13 @@ def _as_subject(tree: Tree, token: int, operators: list[ScopedOperator]) -> Oper
     has_clause = any(map(tree.is_relative_pronoun, phrase))
     if openers:
         is_anyone = openers <= INDEFINITE_ARTICLES and (is_ruled_on or (is_general and has_clause))
-        return RULE_OR_SCENE if is_anyone else None
+        return (RULE if is_ruled_on and has_clause else RULE_OR_SCENE) if is_anyone else None
     if tree.xpos[token] != "NNS":  # "raw chicken is risky"
         is_mass = tree.xpos[token] == "NN" and tree.upos[token] == "NOUN"
         return RULE_OR_SCENE if is_mass and is_general and token < predicate else None
     if is_ruled_on:
         return RULE
-    if (
-        tense(tree, predicate) is not Tense.PRESENT
-        or tree.has(predicate, ("case", "expl"))
-        or tree.upos[predicate] == "ADV"
-    ):
+    if not is_general or tree.has(predicate, ("case", "expl")) or tree.upos[predicate] == "ADV":
         return None
     is_narrowed = has_clause or any(
         scoped.match.amounts and scoped.match.start in phrase for scoped in operators

@@ -95,6 +95,13 @@ class Projector:
         if edit.granted and (shares_reference if edit.granted.excludes else sign > 0):
             relation, assumptions = edit.granted, [edit.assumption]
 
+        # "A dog" is the very dog of the other text only if that names one too.
+        unshared = {
+            layer.place
+            for layer in self._layers[edit]
+            if not all(each.is_referential for each in (layer.before, layer.after) if each)
+        }
+
         def given_existence(place: Place, relation: Relation) -> Relation:
             assumptions.append(EXISTENCE)
             return relation if self._is_vouched_for(place, done) else Relation.INDEPENDENCE
@@ -104,17 +111,14 @@ class Projector:
             projected = given_existence(self._place(edit.side, edit.top), relation)
         for place, placed in active if relation is not Relation.EQUIVALENCE else ():
             argument = placed.argument
-            if projected.excludes and shares_reference and placed.is_referential:
+            if projected.excludes and shares_reference and place not in unshared:
                 projected = Relation.ALTERNATION
                 assumptions.append(SHARED_REFERENCE)
                 continue
             projected = argument.usual_signature.project(projected)
             operator = argument.operator
-            if (
-                projected.excludes
-                and operator.kind is OperatorKind.DETERMINER
-                and not operator.definite
-            ):
+            is_quantifier = operator.kind is OperatorKind.DETERMINER and not operator.definite
+            if is_quantifier and (projected.excludes or projected.covers):
                 projected = given_existence(place, projected)
             assumptions += [argument.reading.assumes] if argument.reading else []
         causes = [

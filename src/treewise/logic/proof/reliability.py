@@ -51,6 +51,10 @@ def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bo
     if not (are_known and n_denials < 2 and is_minimal(alignment, edits)):
         return False
     failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
+    # To tighten a bound keeps a rule true, if it is one.
+    failing = [
+        e for e in failing if e.relation is not Relation.REVERSE or not _is_in_doubt(alignment, e)
+    ]
     return any(
         is_logical(alignment, edit) or edit.kind in _OVERLOOKED or _is_collective(edit)
         for edit in failing
@@ -84,7 +88,7 @@ def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
     return len(clashes) > 1 or any(
         step.edit.kind in (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.IDENTIFIER)
         or (step.projection.projected.excludes and len(steps) > 1 and not is_narrowed)
-        or any(_is_doubtful(operator, step.edit) for operator in _acting(alignment, step.edit))
+        or _is_in_doubt(alignment, step.edit)
         for step in clashes
     )
 
@@ -120,6 +124,10 @@ def _acting(alignment: Alignment, edit: Edit) -> list[Operator]:
     own = [text[index].scoped for index in run]
     context = (each for each in text[edit.top].context if each.scoped not in own)
     return [each.operator for each in context if each.usual_signature.direction != 1]
+
+
+def _is_in_doubt(alignment: Alignment, edit: Edit) -> bool:
+    return any(_is_doubtful(operator, edit) for operator in _acting(alignment, edit))
 
 
 def _is_doubtful(operator: Operator, edit: Edit) -> bool:

@@ -66,6 +66,8 @@ class IndirectSearch:
 
     def _refute(self) -> Evidence | None:
         goals = consequences([self._hypothesis, *self._own_sentences], _DEPTH)
+        # Two rules may be put so that their consequences clash, where their conditions never hold.
+        goals = (goal for goal in goals if not (goal.origins and goal.tree.words[0] == "if"))
         return next(filter(None, (self._first(goal, "contradiction") for goal in goals)), None)
 
     def _first(self, goal: Claim, verdict: str) -> Evidence | None:
