@@ -22,12 +22,17 @@ LARGE = ["eval/hans.jsonl.gz", "snli/snli_1.0_test.jsonl.gz", "mnli/dev_matched.
 TUNED_ON = [*SMALL[:3], LARGE[0]]
 
 
+def is_right(answer: str, label: str) -> bool:
+    denied = label.removeprefix("not_")
+    return answer == label if denied == label else answer != denied
+
+
 def count(model: treewise.Model, path: Path, every: int) -> list[Counter[str]]:
     """For each row. `model` answers by logic alone."""
     rows = list(islice(read_rows(make_source(path), n_texts=2), None, None, every))
     counts = []
     for row, ahead in zip(rows, model.predict([row.texts for row in rows]), strict=True):
-        is_wrong = ahead.label not in row.label
+        is_wrong = not any(is_right(ahead.label, label) for label in row.label)
         own = Counter(pairs=1, entailed=int(row.label == (ENTAILMENT,)))
         if ahead.label in PROVED:
             own.update(proofs=1, false_proofs=int(is_wrong))

@@ -71,6 +71,12 @@ def test_options_at_odds_are_refused(options):
         treewise.load(**options)
 
 
+def test_a_fact_of_several_words_gets_past_the_screen():
+    model = treewise.load("fast", facts=["a zorb widget is a kind of drink"])
+    (prediction,) = model.predict([("Ann has a zorb widget.", "Ann has a drink.")])
+    assert (prediction.label, prediction.source) == ("entailment", "logic")
+
+
 def test_facts_come_from_a_file_or_a_list(write):
     path = write("facts.csv", "term,relation,term\r\n\r\n# ours\r\nMacBook,kind of,laptop\r\n")
     for facts in (path, ["a MacBook is a kind of laptop"], [("MacBook", "kind of", "laptop")]):

@@ -66,6 +66,10 @@ It was the intern who found the error. = The intern found the error.
 There is a clerk who speaks Polish. = A clerk speaks Polish.
 There is a book that every student has read. > Every student has read a book.
 The librarian gave the scholar a key to the archive. = A key to the archive was given to the scholar by the librarian.
+The fee is paid by the tenant. = The tenant pays the fee.
+The fee has been paid by the tenant. = The tenant paid the fee.
+The fee must be paid by the tenant. = The tenant must pay the fee.
+The order was packed in Leeds and shipped by rail. > The order was shipped by rail.
 The librarian gave the scholar a key. ~ The scholar gave the librarian a key.
 The teacher sent the parents a letter. > The parents were sent a letter.
 According to the mechanic, the brakes are worn. = The mechanic says that the brakes are worn.

@@ -35,7 +35,8 @@ class Screen:
         old, new = self._content(premise), self._content(hypothesis)
         lost, added = _missing(old, new), _missing(new, old)
         n_changed = len(lost) + len(added)
-        if not added or n_changed <= _FEW:
+        # A fact's term may be several words, none of which has a relative by itself.
+        if n_changed <= _FEW or all(entry.forms & self._lexicon.fact_words for entry in added):
             return True
         is_near = n_changed <= 3 * _FEW and min(len(lost), len(added)) <= _FEW
         if (is_near or not lost) and self._turning(premise) & self._turning(hypothesis):

@@ -45,6 +45,7 @@ class Lexicon:
         for members in everyday["exclusive"]:
             self._add_group(members)
         facts = [each for fact in facts for each in fact.in_both_numbers()]
+        self.fact_words = {word for fact in facts for word in f"{fact[0]} {fact[2]}".split()}
         self._without_facts = Lexicon() if facts else self
         for fact in (*_everyday_facts(everyday), *facts):
             self._add(fact)
