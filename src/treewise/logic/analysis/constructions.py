@@ -47,8 +47,8 @@ def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[
         elif tree.relations[token] in ("ccomp", "xcomp") and token not in embedded:
             yield ScopedOperator(at(head, _EMBEDDING), head, frozenset(tree.subtree(token)))
         elif tree.relations[token] in ("acl", "advcl") and token not in embedded:
-            clause = tree.subtree(token)
-            yield ScopedOperator(at(min(clause), ASIDE), token, frozenset(clause))
+            clause = frozenset(tree.subtree(token))
+            yield ScopedOperator(at(min(clause), ASIDE), token, clause)
         elif tree.words[token] == "or" and tree.relations[head] == "conj":
             first = tree.heads[head]
             conjuncts = {first} | tree.subtree(*tree.children(first, ("conj",)))
