@@ -1,5 +1,6 @@
 """The bundled models from raw text to verdict, against the small DeBERTa."""
 
+import compileall
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -83,6 +84,7 @@ def _rates(
 
 def cold_start(model: str | None) -> Iterator[Row]:
     """The slower case: the parser, the lexicon and the network are all needed."""
+    compileall.compile_dir(Path(treewise.__file__).parent, quiet=1)  # as pip does
     pair = "The dog sleeps on the sofa.", "The dog sleeps on the floor."
     options = ["--model", model] if model else []
     commands = [*TREEWISE, "predict", *options], [sys.executable, "-c", peers.SCRIPT]
