@@ -15,7 +15,7 @@ from treewise.cli.sink import print_result
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_ALLOCATIONS_AT_THE_START, _ALLOCATIONS_BETWEEN_COLLECTIONS = 2_000_000, 200_000
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -58,10 +58,16 @@ class _Messages(logging.Handler):
         print(prefix + printable(record.getMessage()), file=sys.stderr)
 
 
+def _collect_more_often(*_: object) -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
 def main() -> None:
     # Torch and the lexicon make a million objects that last. Searching them for garbage, again and
     # again and then at exit, would take a third of a short command's time.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_ALLOCATIONS_AT_THE_START)
+    if _collect_more_often not in gc.callbacks:
+        gc.callbacks.append(_collect_more_often)
     atexit.register(gc.freeze)
     logger, messages = logging.getLogger("treewise"), _Messages()
     level = logger.level

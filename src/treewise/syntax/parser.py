@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 BUNDLED_PARSER = "treewise-ewt-1"
 BUNDLED_PARSER_FOLDER = Path(__file__).parents[1] / "bundled" / "parser"
 _MAX_REMEMBERED = 20_000
+_NO_RULES = "treewise.no_rules"
 
 Norms = tuple[str, ...]
 
@@ -30,9 +31,14 @@ class Parser:
 
     def __init__(self, folder: Path) -> None:
         import spacy
+        from spacy.tokenizer import Tokenizer
+        from spacy.util import registry
         from thinc.api import NumpyOps
 
-        self._nlp = spacy.load(folder)
+        # It is given words, so the English tokeniser's rules would only slow the start.
+        registry.tokenizers.register(_NO_RULES, func=lambda: lambda nlp: Tokenizer(nlp.vocab))
+        config = {"nlp.tokenizer.@tokenizers": _NO_RULES}
+        self._nlp = spacy.load(folder, exclude=["tokenizer"], config=config)
         vectors = self._nlp.vocab.vectors
         vectors.data = vectors.data.astype(np.float32)  # shipped in half precision
         # On processors that it does not know, spaCy's BLIS is several times slower than NumPy.
