@@ -2,16 +2,15 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
-import pandas
 import pytest
 from typer.main import get_command
 
 import treewise
 import treewise.nn
 from recipes.tables import TABLES, with_tables
-from tests.toy import toy_pairs
 from treewise.cli import app
 from treewise.training.settings import Settings, read_presets
 
@@ -34,10 +33,9 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("command", "shown"), TRANSCRIPT.findall(MANUAL))
-def test_commands_print_what_the_manual_shows(command, shown, run, write, tmp_path, monkeypatch):
+def test_commands_print_what_the_manual_shows(command, shown, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write("my-pairs.csv", pandas.DataFrame(toy_pairs()[:30]).to_csv())
-    write("sentences.txt", "Old boats leak.\n")
+    shutil.copytree(ROOT / "examples", "examples")
     status, out, _ = run(*shlex.split(command))
     assert status == 0
     # A line of three dots stands for lines left out.
