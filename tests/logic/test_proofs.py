@@ -18,6 +18,12 @@ She left without a coat. > She left without a warm coat.
 If you see a dog, call me. > If you see a poodle, call me.
 He refused to eat fruit. > He refused to eat apples.
 I doubt that she owns a car. > I doubt that she owns a red car.
+No child's bed was made. > No child's small bed was made.
+She ate neither bread nor meat. > She ate neither bread nor pork.
+She was too tired to cook meat. > She was too tired to cook pork.
+She eats little meat. > She eats little pork.
+Whoever sees a dog must call. > Whoever sees a poodle must call.
+Nothing bad happened. ? Nothing happened.
 Most dogs bark. # Most animals bark.
 Exactly three guests sang loudly. # Exactly three guests sang.
 At most five guests sang. > At most six guests sang loudly.

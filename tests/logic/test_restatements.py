@@ -78,7 +78,8 @@ The roof of the school was repaired. = The school's roof was repaired.
 The lecture started before the drill. ! The drill started before the lecture.
 The lecture started after the drill. = The drill started before the lecture.
 The form was sent after 5 May 2024. ~ The form was sent after 20 May 2024.
-The audit ended before the merger was announced. = The merger was announced after the audit ended.
+The merger was announced after the audit ended. > The audit ended before the merger was announced.
+She left before she finished the work. ~ She finished the work.
 Restart the server and then clear the cache. = Clear the cache after restarting the server.
 Restart the server and then clear the cache. ~ Restart the server after clearing the cache.
 The oak is older than the church. The church is older than the school. > The school is younger than the oak.

@@ -182,6 +182,116 @@ The firm has 40 female engineers. ? The firm has 40 engineers.
 She has two older brothers. ? She has two brothers.
 Delete the temporary files. ? Delete the files.
 How do I cancel my annual plan? ? How do I cancel my plan?
+Invoices exceeding €2,000 require a second signature. ? Invoices exceeding €500 require a second signature.
+Invoices exceeding €2,000 require a second signature. > Invoices exceeding €3,000 require a second signature.
+Staff who have worked at least 5 years get extra leave. ? Staff who have worked at least 2 years get extra leave.
+Staff who have worked at least 5 years get extra leave. > Staff who have worked at least 8 years get extra leave.
+Any request slower than 200 ms triggers an alert. ? Any request slower than 100 ms triggers an alert.
+Pay within 10 days, and we take 2% off. ? Pay within 40 days, and we take 2% off.
+Patients over 65 should get the vaccine. ? Patients over 50 should get the vaccine.
+Patients over 65 should get the vaccine. > Patients over 70 should get the vaccine.
+Drivers were fined if they drove at over 50 mph. ? Drivers were fined if they drove at over 30 mph.
+Last year, orders over $40 shipped free. ? Last year, orders over $20 shipped free.
+We rejected all bids above $900. ? We rejected all bids above $600.
+We rejected all bids above $900. > We rejected all bids above $950.
+We reject bids above $900. ? We reject bids above $600.
+Spending more than $100 earns a voucher. ? Spending more than $50 earns a voucher.
+The discount applies provided you spend over $100. ? The discount applies provided you spend over $50.
+You have 30 days to appeal. ? You have 60 days to appeal.
+You may stay for at most 90 days. ? You may stay for at most 120 days.
+You can borrow as many as 5 books. ? You can borrow as many as 9 books.
+The lift can carry no more than 8 people. ? The lift can carry no more than 6 people.
+The coupon is good until 5 May. ? The coupon is good until 9 May.
+The coupon expires after 30 days. ? The coupon expires after 10 days.
+You need at least 3 references to apply. > You need at least 2 references to apply.
+It is fine to arrive before 10 am. ? It is fine to arrive before 11 am.
+You are allowed to check in after 2 pm. ? You are allowed to check in after 11 am.
+Do not take more than 4 tablets. ? Do not take more than 2 tablets.
+Do not take more than 4 tablets. > Do not take more than 6 tablets.
+The river flooded in 2019. ~ The river flooded in 2021.
+The library was closed on 3 May. ~ The library was closed on 9 May.
+The bus leaves at 9 am. ~ The bus leaves at 11 am.
+It rained before June. ~ It rained after June.
+The shop opens before 9 am. ~ The shop opens before 7 am.
+The old woman is a big liar. > The old woman is a liar.
+He is an old friend. > He is a friend.
+They saw a big fake gun. ? They saw a big gun.
+A man is sitting in a photo. ? A man is sitting.
+A man is pretending to sleep in a bed. ? A man is sleeping.
+A girl is holding a teddy bear. ? A girl is holding a bear.
+A child is eating a gummy worm. ? A child is eating a worm.
+A boy is riding a rocking horse. ? A boy is riding a horse.
+A man is playing air guitar. ? A man is playing guitar.
+The team is falling behind schedule. ? The team is falling.
+She is running out of time. ? She is running.
+He was sitting on the committee. ? He was sitting.
+She walked on air. ? She walked.
+He went to the dogs. ? He went.
+She died in the novel. ? She died.
+He almost won in Rome. ? He won.
+He threw the match on Sunday. > He threw the match.
+She left before she finished the work. ? She finished the work.
+Ann and Bo own three shops. ? Ann owns three shops.
+He compared cats and dogs. ? He compared cats.
+She separated the whites and the yolks. ? She separated the whites.
+He confused salt and sugar. ? He confused salt.
+She combined oil and vinegar. ? She combined oil.
+The hall seats men and women equally. ? The hall seats men equally.
+Touch it and you die. ? You die.
+Move and I shoot. ? I shoot.
+One more mistake and he is fired. ? He is fired.
+The doctor ruled out cancer. ? The doctor ruled cancer.
+The test was negative for malaria. ? The test was negative.
+She booked a table. ? She booked furniture.
+He lost his key. ? He lost his device.
+She opened a new window in the browser. ? She opened a new framework in the browser.
+The bat flew out of his hands. ? The mammal flew out of his hands.
+The plant employs 300 people. ? The organism employs 300 people.
+The suit was dismissed. ? The garment was dismissed.
+Stop, now playing music. ? Stop now playing music.
+Call me "Bob". = Call me Bob.
+Set DEBUG to true. ? Set debug to true.
+Use the --force flag. ? Use the -force flag.
+The answer is 2^3. ? The answer is 23.
+The total is 1.000. ? The total is 1,000.
+The score was 3-1. ? The score was 1-3.
+The ratio is 3:1. ? The ratio is 31.
+The temperature is −5 °C. ? The temperature is 5 °C.
+He resigned? ? He resigned.
+re-sign the form. ? resign the form.
+The path is /tmp/a. ? The path is /tmp/A.
+The password is Tiger7. ? The password is tiger7.
+Go to example.com/a. ? Go to example.org/a.
+The vaccine causes autism. That claim has been debunked. ? The vaccine causes autism.
+Some say the earth is flat. They are mistaken. ? The earth is flat.
+The fee is $5. Just kidding. ? The fee is $5.
+The shop is open. At least it was last year. ? The shop is open.
+The rule used to be simple. Dogs are banned. ? Dogs are banned.
+What if we fail? The firm goes bankrupt. ? The firm goes bankrupt.
+Let us assume the worst. The server is down. ? The server is down.
+In the game, you are a king. You own a castle. ? You own a castle.
+The critics are clear. The film is dull, they say. ? The film is dull.
+Parking is free. This applies only to residents. ? Parking is free.
+Parking is free. Visitors, however, must pay. ? Parking is free for visitors.
+The meeting is on Monday. Sorry, I meant Tuesday. ? The meeting is on Monday.
+Guests may smoke. ~ Guests may not want to smoke.
+The price may rise. ~ The price may not rise.
+The door can be opened. ~ The door can be closed.
+Users can enable alerts. ~ Users can disable alerts.
+You may accept the offer. ~ You may reject the offer.
+The team won a match. ~ The team lost a match.
+A share rose. ~ A share fell.
+Some days are warm. ~ Some days are cold.
+The user has a red car. ~ The user has a blue car.
+The user has 2 cats. ~ The user has 3 dogs.
+He is tall for a child. ~ He is short for an adult.
+The first door is locked. ~ The second door is not locked.
+My car is red. ~ Your car is not red.
+This file is safe. ~ That file is not safe.
+The server is down in Paris. ~ The server is not down.
+The app works on Android. ~ The app does not work on iOS.
+The user likes dogs. ~ The user does not like wet dogs.
+The shop sells wine. ~ The shop does not sell French wine.
 """
 
 

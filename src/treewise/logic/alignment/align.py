@@ -139,10 +139,7 @@ def _word_similarity(a: Word, b: Word, lexicon: Lexicon | None) -> int:
         return _SAME_CONTENT if a.is_content or b.is_content else _SAME_FUNCTION
     if a.upos == b.upos == "operator" and a.scoped and b.scoped:
         first, second = a.scoped.match, b.scoped.match
-        if (first.operator.kind, first.operator.scale) != (
-            second.operator.kind,
-            second.operator.scale,
-        ):
+        if a.kind is not b.kind or first.operator.scale != second.operator.scale:
             return 0
         if first.operator.kind is OperatorKind.ADVERB and not first.operator.scale:
             return 0  # "no longer" to "not" is two steps

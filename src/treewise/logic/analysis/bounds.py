@@ -45,19 +45,20 @@ def _condition(
     is_a_rule = not is_episodic(tree, bound.start)
     if (noun := _narrowed_noun(tree, before, bound)) is None:
         return RULE_OR_SCENE if is_a_rule and not _is_what_is_said(tree, before, bound) else None
-    opener = next((s.match for s in operators if s.match.start == before.start), None)
-    is_subject = all(
-        tree.upos[t] in _IN_A_NOUN_PHRASE
-        for t in range(opener.stop if opener else before.start, noun)
-    )
-    if not is_subject:
-        applies_to = tree.is_plural(noun) and tree.words[noun - 1] in ("for", "on", "to")
-        return (RULE if applies_to else RULE_OR_SCENE) if is_a_rule else None
+    opener = next((s.match for s in reversed(operators) if s.restrictor and s.head <= noun), None)
+    start = opener.stop if opener else before.start
+    if any(tree.upos[token] not in _IN_A_NOUN_PHRASE for token in range(start, noun)):
+        opener, start = None, noun
+    if (opener.start if opener else start) > before.start:
+        applies_to = (
+            is_a_rule and tree.is_plural(noun) and tree.words[noun - 1] in ("for", "on", "to")
+        )
+        is_universal = applies_to or (opener and opener.operator.restrictor.direction < 0)
+        return RULE if is_universal else RULE_OR_SCENE if is_a_rule else None
     if not any(_may_be_a_verb(tree, token) for token in range(bound.stop, sentence.stop)):
         return None  # "the repair cost over $50", where the parser has missed the verb
     if opener and tree.words[opener.start] not in words.INDEFINITE_ARTICLES:
-        is_universal = opener.operator.restrictor.direction < 0 or opener.operator.unlicensed
-        if is_universal:
+        if opener.operator.restrictor.direction < 0 or opener.operator.unlicensed:
             return RULE
         return RULE_OR_SCENE if opener.operator.definite and is_a_rule else None
     return RULE if is_a_rule and bound.operator.bounds != "bare" else RULE_OR_SCENE
@@ -68,9 +69,10 @@ def _is_what_is_said(tree: Tree, before: range, bound: OperatorMatch) -> bool:
     start = max((t for t in before if tree.words[t] == ","), default=before.start)
     if any(tree.upos[t] == "SCONJ" or tree.xpos[t][0] == "W" for t in range(start, before.stop)):
         return False
-    if not before or any(tree.words[token] in ("must", "shall", "should") for token in before):
+    if not before or any(tree.lemmas[token] in words.DUTIES for token in before):
         return True
     is_ruled = any(tree.upos[t] == "ADJ" and tree.has(t, ("cop",)) for t in before)  # "is valid"
+    is_ruled |= sum(tree.upos[token] == "VERB" for token in before) > 1
     later = range(bound.stop, tree.sentence(bound.start).stop)
     if any(tree.relations[token] == "nsubj" for token in before):  # "it weighs 3 kg and is red"
         later = range(later.start, next((t for t in later if tree.words[t] == "and"), later.stop))

@@ -16,6 +16,7 @@ DISJUNCTION = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["additiv
 _CONJUNCTION = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["multiplicative"])
 # A clause that only adds to its sentence: "Kim, who smokes, is ill".
 ASIDE = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["up"])
+_DENIAL = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["down"])
 _SUPERLATIVE = Operator(kind=OperatorKind.CONSTRUCTION, scope=SIGNATURES["neither"])
 # A bare plural subject that states a rule: "Visitors must sign in", "Penguins do not fly".
 RULE = Operator(kind=OperatorKind.CONSTRUCTION, restrictor=SIGNATURES["down"])
@@ -54,12 +55,22 @@ def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[
             conjuncts = {first} | tree.subtree(*tree.children(first, ("conj",)))
             scope = tree.subtree(first) if tree.has(head, ("nsubj",)) else conjuncts
             yield ScopedOperator(at(token, DISJUNCTION), token, frozenset(scope))
+        elif token not in taken and (rest := _denied_by(tree, token)):
+            yield ScopedOperator(at(token, _DENIAL), token, frozenset(rest))
         elif (tree.xpos[token], tree.relations[token]) == ("JJS", "amod") and token not in taken:
             rest = frozenset(t for t in noun_phrase(tree, head) if t > token)
             yield ScopedOperator(at(token, _SUPERLATIVE), token, rest)
         elif operator := _as_subject(tree, token, operators):
             phrase = frozenset(noun_phrase(tree, token))
             yield ScopedOperator(at(token, operator), token, restrictor=phrase)
+
+
+def _denied_by(tree: Tree, token: int) -> range:
+    """What follows in "neither tea nor coffee" and "too tired to cook"."""
+    stop, word = tree.sentence(token).stop, tree.words[token]
+    if word == "too" and tree.xpos[token + 2 : token + 4] == ("TO", "VB"):
+        return range(token + 3, max(tree.subtree(token + 3)) + 1)
+    return range(token + 1, stop if word == "neither" and "nor" in tree.words[token:stop] else 0)
 
 
 def _conjunctions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[ScopedOperator]:

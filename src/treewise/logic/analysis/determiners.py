@@ -39,10 +39,13 @@ def find_determiner(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
         match = match._replace(operator=_of_a_share(match.operator))
     if match.operator.only_over == "comparisons":
         return _comparison(tree, match, noun)
-    base = set(range(match.start, noun + 1))
+    is_described = is_pronoun and tree.upos[noun + 1 : noun + 2] == ("ADJ",)  # "nothing bad"
+    base = set(range(match.start, noun + 1 + is_described))
     head = tree.top(base)
     restrictor = {t for t in base | noun_phrase(tree, head) if t >= match.stop - is_pronoun}
-    scope = said_of(tree, head) - restrictor - match.tokens
+    # Where the parser takes a subject for the root, the rest of its sentence is said of it.
+    rest = range(match.stop, tree.sentence(head).stop * (tree.relations[head] == "root"))
+    scope = said_of(tree, head).union(rest) - restrictor - match.tokens
     return ScopedOperator(match, noun, frozenset(scope), frozenset(restrictor))
 
 
@@ -88,8 +91,20 @@ def _noun_after(tree: Tree, match: OperatorMatch) -> int | None:
 
 def _is_something_else(tree: Tree, match: OperatorMatch) -> bool:
     first, following = match.start, tree.upos[match.stop]
-    if following in ("ADP", "AUX", "SCONJ", "CCONJ", "PART") or tree.words[match.stop] in ",.;:?!)":
+    if (
+        following in ("ADP", "AUX", "SCONJ", "CCONJ", "PART")
+        or tree.words[match.stop] in ",.;:?!)-"
+    ):
         return True
+    partner = {"both": "and", "neither": "nor"}.get(tree.words[match.stop - 1])
+    if partner in tree.words[match.stop + 1 : match.stop + 3]:
+        return True
+    if match.operator.only_over == "masses":  # "has little money", but not "a little girl"
+        return (
+            not first
+            or tree.upos[first - 1] not in ("VERB", "AUX")
+            or tree.is_plural(tree.heads[first])
+        )
     if match.operator.bounds == "bare":
         head = tree.heads[first]
         is_label = tree.words[first][0].isdigit() and head in (first - 1, first - 2) and head >= 0

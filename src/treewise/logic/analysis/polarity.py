@@ -94,15 +94,8 @@ def mark_polarity(parse: DependencyTree) -> Polarity:
         if index in negated:
             sign, causes = -sign, [negated[index]._replace(stop=index), *causes]
         names = [parse.phrase(cause.start, cause.stop) for cause in causes]
-        tokens.append(
-            TokenPolarity(
-                text=token.text,
-                start=token.start,
-                end=token.end,
-                mark=MARKS[sign],
-                operators=names,
-            )
-        )
+        text, start, end, mark = token.text, token.start, token.end, MARKS[sign]
+        tokens.append(TokenPolarity(text=text, start=start, end=end, mark=mark, operators=names))
     return Polarity(text=tree.parse.text, tokens=tokens)
 
 

@@ -188,12 +188,8 @@ def _modifier(tree: Tree, match: OperatorMatch) -> ScopedOperator | None:
         return None  # "a second chance"
     scope = set(range(match.stop, head + 1))
     if match.operator.only_over == "definites":  # "the first woman to fly" needs all of it
-        scope |= {
-            token
-            for token in tree.sentence(head)
-            if token > head and tree.relations[head] != "nsubj"
-        }
-        scope |= {token for token in noun_phrase(tree, head) if token > head}
+        rest = noun_phrase(tree, head) if tree.relations[head] == "nsubj" else tree.sentence(head)
+        scope |= {token for token in rest if token > head}
     return ScopedOperator(match, head, frozenset(scope))
 
 

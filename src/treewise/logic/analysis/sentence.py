@@ -95,9 +95,8 @@ class Word:
     def same_as(self, other: "Word") -> bool:
         if self.written == other.written or self.spelling == other.spelling:
             return True
-        return self.term.pos == other.term.pos and not set(self.term.forms).isdisjoint(
-            other.term.forms
-        )
+        shared = set(self.term.forms).intersection(other.term.forms)
+        return self.term.pos == other.term.pos and bool(shared)
 
 
 class MarkedSentence:
@@ -208,11 +207,8 @@ class MarkedSentence:
                 words.append(self._operator_word(scoped, tuple(lead)))
                 if tree.words[stop - 1] in FUSED_PRONOUNS:
                     noun = Term((FUSED_PRONOUNS[tree.words[stop - 1]][1],), NOUN)
-                    words.append(
-                        replace(
-                            self._plain_word(stop - 1, None, ()), term=noun, written=noun.forms[0]
-                        )
-                    )
+                    plain = self._plain_word(stop - 1, None, ())
+                    words.append(replace(plain, term=noun, written=noun.forms[0]))
                 lead.clear()
             elif kind is not OperatorKind.SILENT and (scoped or not self._is_silent(token)):
                 words.append(self._plain_word(token, scoped, tuple(lead)))
@@ -249,14 +245,9 @@ class MarkedSentence:
             bases = self._wordnet.base_forms(word, pos)
             if tree.xpos[token] in ("NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG"):
                 # A plural may be a word of its own ("glasses"), but "found" is only "find" here.
-                forms = [
-                    *(bases or [tree.lemmas[token]]),
-                    *(forms if pos == NOUN or not bases else ()),
-                ]
+                forms = (bases or [tree.lemmas[token]]) + forms * (pos == NOUN or not bases)
             else:
-                forms = (
-                    [*forms, *bases] if self._wordnet.common_senses(word, pos) else [*bases, *forms]
-                )
+                forms = forms + bases if self._wordnet.common_senses(word, pos) else bases + forms
         is_name = pos == NOUN and self._is_name(token)
         return Word(
             token=token,
@@ -289,9 +280,7 @@ class MarkedSentence:
             term=Term((self._spelling(match),), ""),
             written=self._spelling(match),
             upos="operator",
-            context=tuple(
-                argument for argument in self.contexts[match.start] if argument.scoped is not scoped
-            ),
+            context=tuple(a for a in self.contexts[match.start] if a.scoped is not scoped),
             role=match.operator.kind,
             scoped=scoped,
             lead=lead,

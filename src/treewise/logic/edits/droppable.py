@@ -53,7 +53,7 @@ def is_part_of_a_term(text: MarkedSentence, run: range, lexicon: Lexicon) -> boo
     is_particle = text.tree.full_relations[first.token] == "compound:prt" or (
         before is not None
         and before.term.pos == VERB
-        and first.spelling in words.PARTICLES
+        and first.spelling in words.PARTICLES - {"in", "on"}
         and lexicon.knows(text.term(range(run.start - 1, run.start + 1)))
     )
     is_adjective = first.term.pos == ADJECTIVE and after is not None and after.term.pos == NOUN

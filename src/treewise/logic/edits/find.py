@@ -62,7 +62,7 @@ def _as_allowance(alignment: Alignment, edit: Edit) -> Edit:
     operators = [word.scoped.operator for word in own if word.scoped]
     is_range = edit.kind is EditKind.DISJUNCT or all(o.bounds != "bare" for o in operators)
     if is_range and all(map(_is_permitted, own)):
-        is_ceiling = all(o.bounds in (None, "at most", "below", "between") for o in operators)
+        is_ceiling = all(o.bounds in (None, "below", "between") or o.is_limit for o in operators)
         return replace(edit, relation=edit.relation.converse if is_ceiling else None)
     # "You have up to 30 days" sets the limit, where "it took at most 30 days" only respects it.
     is_limit = is_range and any(operator.is_limit for operator in operators)

@@ -68,8 +68,8 @@ def _of_spelling(
             is_telling and (is_symbol or (is_short and is_ordinary))
         ):
             return EditKind.SPELLING, Relation.INDEPENDENCE
-        if is_telling and is_ordinary:  # Polish and polish, or a careless capital
-            return EditKind.SPELLING, None
+        if is_telling and (is_ordinary or len(old.norm) < 3 or not old.norm.isalpha()):
+            return EditKind.SPELLING, None  # Polish and polish, or a careless capital
     return None
 
 

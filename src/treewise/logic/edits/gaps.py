@@ -63,10 +63,8 @@ class Gaps:
 
     def _acts_alone(self, index: int) -> bool:
         word = self.text[index]
-        if not (scoped := word.scoped) or word.kind in (
-            OperatorKind.MARKER,
-            OperatorKind.PREDICATE,
-        ):
+        scoped = word.scoped
+        if not scoped or word.kind in (OperatorKind.MARKER, OperatorKind.PREDICATE):
             return False
         if word.start <= scoped.head < word.stop and scoped.match.amounts:
             return False  # "within 30 days" is a phrase of its own
@@ -91,11 +89,8 @@ class Gaps:
         """From "managed to leave" or "she knows that he left" to the complement alone."""
         for index in run:
             word = self.text[index]
-            if (
-                word.scoped
-                and word.kind is OperatorKind.PREDICATE
-                and self._is_kept(word.scoped.head)
-            ):
+            is_a_predicate = word.kind is OperatorKind.PREDICATE
+            if is_a_predicate and word.scoped and self._is_kept(word.scoped.head):
                 operator = word.scoped.operator
                 others = [self.text[other] for other in run if other != index]
                 if operator.factive and not any(w.kind is OperatorKind.MARKER for w in others):
@@ -154,11 +149,8 @@ class Gaps:
             # In "she said that A and B" or "if A, B and C", the last may not be asserted.
             reports = any(tree.has(text[index].token, ("ccomp",)) for index in run)
             is_embedded = reports or text[run[0]].kind is OperatorKind.MARKER
-            return (
-                None
-                if len(ends) > 1 or (is_embedded and text[run[-1]].spelling in ends)
-                else min(ends)
-            )
+            is_unclear = len(ends) > 1 or (is_embedded and text[run[-1]].spelling in ends)
+            return None if is_unclear else min(ends)
         # An item of a list takes the list's coordinator.
         token = text[drop.top].token
         first = tree.heads[token] if tree.relations[token] == "conj" else token
@@ -183,7 +175,10 @@ class Gaps:
         has_number = any(text[index].is_number for index in self.kept)
         if tree.relations[first] == "nsubj" and has_number and is_collective:
             return drop._replace(kind=EditKind.CONJUNCT, relation=Relation.INDEPENDENCE)
-        is_spread = tree.relations[first] == "obj" or "both" in tree.words
+        is_object = (
+            tree.relations[first] == "obj" and tree.lemmas[tree.heads[first]] in words.DISTRIBUTIVE
+        )
+        is_spread = is_object or "both" in tree.words
         return drop.assumed(
             EditKind.CONJUNCT, is_safe=is_spread and not (is_collective or has_number)
         )

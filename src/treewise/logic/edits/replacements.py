@@ -103,8 +103,8 @@ def _with_its_setting(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edi
     if {a.spelling, b.spelling} == {"may", "may not"} and not (is_agent or is_done_to):
         return replace(edit, relation=Relation.INDEPENDENCE)  # it may rain, and it may not
     is_a_date = any(amount.is_moment for amount in a.scoped.match.amounts)
-    # What people do, they may do again.
-    return replace(edit, granted=None) if is_a_date and is_agent and not is_done_to else edit
+    may_recur = is_a_date and words.ONCE.isdisjoint(premise.tree.lemmas)
+    return replace(edit, granted=None) if may_recur else edit
 
 
 def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
@@ -151,7 +151,7 @@ def _is_one_event(text: MarkedSentence, word: Word) -> bool:
     if not word.is_content and word.spelling not in words.PARTICLES:
         return False
     is_habit = tense(tree, verb) is Tense.PRESENT and not tree.has(verb, ("aux",))
-    is_bare = any(
-        tree.is_plural(o) and not tree.has(o, ("det",)) for o in tree.children(verb, ("obj",))
-    )
+    objects = tree.subtree(*tree.children(verb, ("obj",)))
+    is_any = any(tree.is_plural(o) or tree.words[o] in words.INDEFINITE_ARTICLES for o in objects)
+    is_bare = is_any and words.DEFINITES.isdisjoint(tree.words[token] for token in objects)
     return (word.term.pos == VERB or not word.is_content) and not (is_habit or is_bare)

@@ -75,11 +75,8 @@ def _made_plain(text: MarkedSentence, scoped: ScopedOperator) -> dict[int, str]:
     """New spellings for an operator's tokens: "no" becomes "some", and "not" goes."""
     operator, match = scoped.operator, scoped.match
     is_upward = operator.scope.direction == operator.restrictor.direction == 1
-    if (
-        operator.kind not in _REMOVABLE
-        or operator.definite
-        or (is_upward and not operator.unlicensed)
-    ):
+    is_plain = operator.definite or (is_upward and not operator.unlicensed)
+    if operator.kind not in _REMOVABLE or is_plain:
         return {}
     if fused := words.FUSED_PRONOUNS.get(text.tree.words[match.stop - 1]):
         plain = {"person": " someone", "thing": " something", "place": " somewhere"}[fused[1]]

@@ -130,10 +130,8 @@ class Projector:
 
     def _needs_existence(self, edit: Edit, relation: Relation) -> bool:
         """From "every" to "some" or to "no" is a step only if there is something to count."""
-        if edit.kind is not EditKind.QUANTIFIER or relation in (
-            Relation.EQUIVALENCE,
-            Relation.NEGATION,
-        ):
+        is_two_way = relation in (Relation.EQUIVALENCE, Relation.NEGATION)
+        if edit.kind is not EditKind.QUANTIFIER or is_two_way:
             return False
         sides = zip(self._alignment.texts, edit.runs, strict=True)
         operators = (
@@ -183,13 +181,8 @@ class Projector:
                 yield _Layer(index, place, argument.slot, None, placed, placed)
             elif self._editing[place] is not edit:
                 scoped = other[partners[side][index]].scoped if index in partners[side] else None
-                yield layer(
-                    index,
-                    place,
-                    argument,
-                    placed,
-                    scoped and _Placed(Argument(scoped, argument.slot), other),
-                )
+                across = scoped and _Placed(Argument(scoped, argument.slot), other)
+                yield layer(index, place, argument, placed, across)
 
         # Operators that only the other text has.
         for argument in self._arguments_across(edit):
@@ -213,11 +206,7 @@ class Projector:
         partner = other[partners[anchor]]
         is_outside = text[edit.top].kind is OperatorKind.DETERMINER and anchor != edit.top
         arguments = (argument for argument in partner.context if not _is_wordless(argument))
-        return [
-            argument
-            for argument in arguments
-            if not (is_outside and argument.scoped.head == partner.token)
-        ]
+        return [a for a in arguments if not (is_outside and a.scoped.head == partner.token)]
 
 
 def _is_wordless(argument: Argument) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from treewise.logic.analysis.tree import SUBJECTS, Tree
+from treewise.logic.analysis.tree import NOMINAL, SUBJECTS, Tree
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon, Term
 from treewise.logic.lexicon.wordnet import NOUN
@@ -16,10 +16,12 @@ def asserted_sentences(sentences: Sequence[Tree], lexicon: Lexicon) -> Iterator[
     for index, sentence in enumerate(sentences):
         following = sentences[index + 1] if index + 1 < len(sentences) else None
         starts_well, is_whole = is_whole, not following or _ends(sentence, following, lexicon)
-        is_spoken_of = following and (_points_back(following) or _is_of_sayings(following, lexicon))
+        is_spoken_of = following and (
+            _points_back(following) or not _stands_apart(following, lexicon)
+        )
         if starts_well and is_whole and not (n_quotes % 2 or is_spoken_of):
             yield index
-        if _sets_a_frame(sentence) or _is_of_sayings(sentence, lexicon):
+        if _points_ahead(sentence) or not _stands_apart(sentence, lexicon):
             return
         n_quotes += sentence.words.count('"')
 
@@ -33,18 +35,22 @@ def _ends(sentence: Tree, following: Tree, lexicon: Lexicon) -> bool:
     return sentence.words[-1] in words.STOPS and is_capitalised and not is_abbreviation
 
 
-def _sets_a_frame(sentence: Tree) -> bool:
-    """As "Suppose that ...", "Common myths." and "Avoid the following." do for what comes after."""
-    is_open = sentence.words[-1] == ":" or not words.POINTERS.isdisjoint(sentence.words[-4:])
-    is_command = sentence.xpos[0] == "VB"
-    return is_open or _is_a_fragment(sentence) or (is_command and sentence.words[0] != "do")
+def _stands_apart(sentence: Tree, lexicon: Lexicon) -> bool:
+    """A plain statement does, unlike "Suppose so.", "Sorry, ...", "What if ...?" and "Myths."."""
+    opens_well = sentence.upos[0] in ("DET", "ADJ", *NOMINAL) and sentence.words[1:2] != (",",)
+    is_a_fragment = len(sentence) <= _SHORT and not sentence.has(sentence.roots[0], SUBJECTS)
+    is_odd = is_a_fragment or sentence.is_question or _is_of_sayings(sentence, lexicon)
+    return opens_well and not is_odd
+
+
+def _points_ahead(sentence: Tree) -> bool:
+    return sentence.words[-1] == ":" or not words.POINTERS.isdisjoint(sentence.words[-4:])
 
 
 def _points_back(sentence: Tree) -> bool:
-    """As "That is a myth.", "Nobody believes this." and "Not really." do."""
+    """As "That is wrong." and "Nobody believes this." do."""
     pointers = (t for t, word in enumerate(sentence.words) if word in words.DEMONSTRATIVES)
-    points = any(t < 2 or (sentence.xpos[t], sentence.upos[t]) == ("DT", "PRON") for t in pointers)
-    return points or _is_a_fragment(sentence) or sentence.upos[0] == "CCONJ"
+    return any(t < 2 or (sentence.xpos[t], sentence.upos[t]) == ("DT", "PRON") for t in pointers)
 
 
 def _is_of_sayings(sentence: Tree, lexicon: Lexicon) -> bool:
@@ -53,7 +59,3 @@ def _is_of_sayings(sentence: Tree, lexicon: Lexicon) -> bool:
     return not words.SENTENCE_ADJECTIVES.isdisjoint(sentence.words) or any(
         lexicon.is_mainly(Term((noun,), NOUN), kind) for noun in nouns for kind in words.SAYINGS
     )
-
-
-def _is_a_fragment(sentence: Tree) -> bool:
-    return len(sentence) <= _SHORT and not sentence.has(sentence.roots[0], SUBJECTS)
