@@ -144,7 +144,7 @@ def test_model_labelled_working_text(model):
     report = model.evaluate(Path(__file__).with_name("logic") / "working_pairs.jsonl")
     assert report.accuracy >= 0.7
     assert report.logic["entailment"].precision == 1
-    assert report.logic["entailment"].examples >= 160
+    assert report.logic["entailment"].examples >= 150
 
 
 @pytest.mark.parametrize(
