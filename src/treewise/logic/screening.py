@@ -29,20 +29,24 @@ class Screen:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._grammar = words.FUNCTION_WORDS.union(UNITS, patterns_by_first_word())
+        self._links = self._grammar - words.ARTICLES - words.BE - words.DO - {"there"}
         self._entry = lru_cache(MAX_REMEMBERED)(self._look_up)
 
     def passes(self, premise: Sentence, hypothesis: Sentence) -> bool:
         old, new = self._content(premise), self._content(hypothesis)
         lost, added = _missing(old, new), _missing(new, old)
         n_changed = len(lost) + len(added)
-        # A fact's term may be several words, none of which has a relative by itself.
-        if n_changed <= _FEW or all(entry.forms & self._lexicon.fact_words for entry in added):
-            return True
         is_near = n_changed <= 3 * _FEW and min(len(lost), len(added)) <= _FEW
-        if (is_near or not lost) and self._turning(premise) & self._turning(hypothesis):
+        is_one_way = is_near or not (lost and added)
+        if n_changed <= _FEW or (is_one_way and self._turning(premise) & self._turning(hypothesis)):
             return True
-        is_short = len(added) <= 2 * _FEW and len(lost) <= len(added) + 2 * _FEW
-        return is_short and all(self._has_a_relative(entry, lost) for entry in added)
+        links = self._links.intersection(hypothesis.norms).difference(premise.norms)
+        is_one_sentence = words.STOPS.isdisjoint(premise.norms[:-1])
+        if len(links) > _FEW or (is_one_sentence and len(lost) * (1 + len(links)) > 5 * _FEW):
+            return False
+        # A fact's term may be several words, none of which has a relative by itself.
+        unknown = [entry for entry in added if entry.forms.isdisjoint(self._lexicon.fact_words)]
+        return len(unknown) <= 2 * _FEW and all(self._has_a_relative(new, lost) for new in unknown)
 
     def _turning(self, text: Sentence) -> set[str]:
         forms = {form for word in text.norms for form in self._entry(word).forms}

@@ -58,8 +58,8 @@ def find_constructions(tree: Tree, operators: list[ScopedOperator]) -> Iterator[
         elif token not in taken and (rest := _denied_by(tree, token)):
             yield ScopedOperator(at(token, _DENIAL), token, frozenset(rest))
         elif (tree.xpos[token], tree.relations[token]) == ("JJS", "amod") and token not in taken:
-            rest = frozenset(t for t in noun_phrase(tree, head) if t > token)
-            yield ScopedOperator(at(token, _SUPERLATIVE), token, rest)
+            phrase = frozenset(t for t in noun_phrase(tree, head) if t > token)
+            yield ScopedOperator(at(token, _SUPERLATIVE), token, phrase)
         elif operator := _as_subject(tree, token, operators):
             phrase = frozenset(noun_phrase(tree, token))
             yield ScopedOperator(at(token, operator), token, restrictor=phrase)
