@@ -32,7 +32,7 @@ def _scores(
 
 
 def _on_med(rows: list[tuple[str, object, str]]) -> Table:
-    baseline = ("default-model", "negation_and_length")
+    baseline = ("scores-default", "negation_and_length")
     return Table(
         ["Model", "Paper", "Ours", "Upward", "Downward", "Non-monotone"],
         [
@@ -162,7 +162,7 @@ TABLES = {
                 "Commonest label; for MED, negation and length",
                 "",
                 *(figure("attentive-fragments", file, "commonest_label") for file in _FRAGMENTS),
-                figure("default-model", "negation_and_length", "accuracy"),
+                figure("scores-default", "negation_and_length", "accuracy"),
             ],
         ],
     ),

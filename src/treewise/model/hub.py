@@ -39,7 +39,7 @@ _ADVICE = {
 def find_folder(model: PathLike | None) -> Path:
     """`owner/name` is a hub id only if there is no folder `owner`, so that a typo stays local."""
     if model is None:
-        return BUNDLED_MODELS["fast"]
+        return BUNDLED_MODELS["default"]
     if model in BUNDLED_MODELS and not Path(model, CONFIG).exists():  # a user's own folder wins
         return BUNDLED_MODELS[str(model)]
     hub_id = _HUB_ID.fullmatch(model) if isinstance(model, str) else None
