@@ -31,6 +31,7 @@ def main() -> None:
     table = encoder.get_input_embeddings().weight[kept]
     encoder.set_input_embeddings(torch.nn.Embedding.from_pretrained(table))
     encoder.config.vocab_size = len(kept)
+    encoder.config.hidden_dropout_prob = 0.0  # training meets each pair only once
     # It will ship in int8, so training starts from weights that are rounded alike.
     for matrix in (weight for weight in encoder.parameters() if weight.dim() == 2):
         matrix.copy_(torch.mul(*quantise(matrix)))

@@ -1,6 +1,6 @@
-"""Fine-tune the default network, in `runs/default`. It takes minutes on a GPU.
+"""Fine-tune the default network, in `runs/default`. It takes an hour on one core.
 
-python -m recipes.default.train DATA [--no-trees] [--device cuda]
+python -m recipes.default.train DATA [--no-trees] [--scale 8] [--device cuda]
 
 Run `recipes.default.start` and `recipes.teaching` first.
 """
@@ -20,37 +20,35 @@ START = "runs/start"
 TEACHING = Path("runs/data/teaching")
 SETTINGS: dict[str, Any] = {
     "transformer": START,
-    "batch_size": 256,
-    "epochs": 2,
-    "transformer_rate_factor": 0.05,
+    "batch_size": 32,
+    "epochs": 1,
+    "transformer_rate_factor": 0.04,
     "guide_weight": 0.05,
-    "task_weights": {"captions": 0.4},
+    "task_weights": {"captions": 0.15},
     "dev_fraction": 0,  # the rate falls to nothing, and the last epoch is kept
 }
 NO_TREES = {"composer": "none", "guide_weight": 0}
 # How much of each source an epoch reads.
 SHARES = {
-    "mnli": 1.0,
-    "snli": 1.0,
-    "counterfactual": 1.0,
-    "help": 0.6,
-    "fever": 0.6,
-    "conjunctions": 0.6,
-    "generated": 1.0,
+    "mnli": 0.13,
+    "snli": 0.09,
+    "counterfactual": 0.4,
+    "help": 0.12,
+    "fever": 0.08,
+    "conjunctions": 0.08,
+    "generated": 0.13,
 }
-# A caption contradicts another only if more than this share of its words occur there.
-LEAST_OVERLAP = 0.0
 _MOST_WORDS = 120  # a few longer pairs would set the memory that the run needs
 _SHORT_NOUNS = {"man", "men", "boy", "dog", "cat"}
 
 
-def tasks(data: Path) -> dict[str, list[Record]]:
+def tasks(data: Path, scale: float) -> dict[str, list[Record]]:
     """Captions get a head of their own, since there two different scenes are a contradiction."""
     rng = random.Random(0)
 
     def corpus(name: str, share: float = 1, doubting: str = "") -> list[Record]:
         """Rows with the label `doubting` only say that the hypothesis does not follow."""
-        rows = read_pairs(data, name)
+        rows, share = read_pairs(data, name), scale * share
         return [
             row | {"label": "not_entailment"} if row["label"] == doubting else row
             for row in int(share) * rows + rng.sample(rows, round(share % 1 * len(rows)))
@@ -78,9 +76,8 @@ def tasks(data: Path) -> dict[str, list[Record]]:
 
 
 def _as_prose(row: Record) -> Record:
-    """Two captions with little in common conflict only because they describe one picture."""
-    premise, hypothesis = _stems(row["premise"]), _stems(row["hypothesis"])
-    is_apart = len(premise & hypothesis) <= LEAST_OVERLAP * len(hypothesis)
+    """Two captions with no word in common conflict only because they describe one picture."""
+    is_apart = _stems(row["premise"]).isdisjoint(_stems(row["hypothesis"]))
     is_doubtful = is_apart and row["label"] == "contradiction"
     return row | {"label": "not_entailment"} if is_doubtful else row
 
@@ -90,11 +87,11 @@ def _stems(text: str) -> set[str]:
     return {word[:4] for word in words if len(word) > 3 or word in _SHORT_NOUNS}
 
 
-def main(data: Path, trees: bool = True, device: str = "auto") -> None:
+def main(data: Path, trees: bool = True, scale: float = 1, device: str = "auto") -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     treewise.train(
-        tasks(data),
-        output="runs/default" if trees else "runs/default-no-trees",
+        tasks(data, scale),
+        output="runs/default" + "-no-trees" * (not trees) + f"-{scale}" * (scale != 1),
         preset="pair-tree",
         set=SETTINGS if trees else SETTINGS | NO_TREES,
         resume=True,
