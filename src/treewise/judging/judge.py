@@ -119,8 +119,7 @@ class Judge:
         probabilities = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
         if not self.fallback:  # the calibration was fitted to the model's own network
             probabilities = calibration.of_network(probabilities, logic)
-            # A small network takes nearly any two texts that look alike for an entailment.
-            if proof.rules_out_entailment and not logic.checks_proofs:
+            if proof.rules_out_entailment:
                 probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
         label = LOGIC_LABELS[probabilities.argmax()]
         prediction = replace(estimate, label=label, probabilities=_named(probabilities))
