@@ -15,6 +15,7 @@ Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 # proof, since the network then gives the same answer in its own name. So does a guess, unless
 # logic can build on either answer.
 _MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.2, Doubt.PLAIN: 0.9, Doubt.LIKELY: 0.8, Doubt.GUESS: 0.9}
+_MARKS |= {Doubt.CONFLICT: 0.5}
 _MARKS_EITHER_WAY = _MARKS | {Doubt.LIKELY: 0.2, Doubt.GUESS: 0.5}
 
 
@@ -39,9 +40,15 @@ def settle(
     pairs = list(dict.fromkeys(question[:2] for question in asked))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
     sureness = {question: float(not question.doubt.is_a_guess) for question in questions}
-    sureness |= {q: answers[q[:2]].probabilities.get(q.expected, 0.0) for q in asked}
+    sureness |= {q: _sureness(q, answers[q[:2]]) for q in asked}
     settled = [_settled(each, {q: sureness[q] for q in each.questions}) for each in evidences]
     return settled if may_overrule else list(map(_with_no_near_miss, settled, evidences))
+
+
+def _sureness(question: Question, answer: Prediction) -> float:
+    if question.doubt is Doubt.CONFLICT:
+        return 1 - answer.probabilities.get("entailment", 0.0)
+    return answer.probabilities.get(question.expected, 0.0)
 
 
 def _with_no_near_miss(settled: Settled, evidence: Evidence) -> Settled:

@@ -13,10 +13,6 @@ from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 
 _OPENERS = ("ADP", "SCONJ")
-_SETTINGS = (
-    *("location", "structure", "geological formation", "body of water", "road", "vehicle"),
-    *("person", "furniture", "clothing", "time period"),
-)
 
 
 def is_droppable(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
@@ -43,19 +39,29 @@ def is_droppable(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
     return is_an_event and not first.lead and _is_a_circumstance(text, run, lexicon)
 
 
-def is_part_of_a_term(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
-    """As in "C++", "gluten-free", "1 1/2", "below zero" and "ran out of milk"."""
+def makes_an_idiom(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
+    """As in "ran out of milk" and "below zero", but not "ran out of the house"."""
+    first, before, after = text[run[0]], text.get(run.start - 1), text.get(run.stop)
+    if len(run) == 1:
+        return first.spelling in words.OFFSETS and after is not None and after.is_number
+    if (
+        not before
+        or before.term.pos != VERB
+        or first.spelling not in words.PARTICLES - {"in", "on"}
+    ):
+        return False
+    is_a_setting = any(_is_a_setting(text, text[index], lexicon) for index in run[1:])
+    return lexicon.knows(text.term(range(run.start - 1, run.start + 1))) and not is_a_setting
+
+
+def is_part_of_a_term(text: MarkedSentence, run: range) -> bool:
+    """As in "C++", "gluten-free", "1 1/2" and "gave up"."""
     first, last = text[run[0]], text[run[-1]]
     before, after = text.get(run.start - 1), text.get(run.stop)
     is_symbol = not any(character.isalnum() for character in text.phrase(run))
     is_joined = (before and text.touches(before, first)) or (after and text.touches(last, after))
     is_by_a_number = len(run) == 1 and any(w and w.is_number for w in (before, after))
-    is_particle = text.tree.full_relations[first.token] == "compound:prt" or (
-        before is not None
-        and before.term.pos == VERB
-        and first.spelling in words.PARTICLES - {"in", "on"}
-        and lexicon.knows(text.term(range(run.start - 1, run.start + 1)))
-    )
+    is_particle = text.tree.full_relations[first.token] == "compound:prt"
     is_adjective = first.term.pos == ADJECTIVE and after is not None and after.term.pos == NOUN
     return bool(is_symbol or is_joined or (is_by_a_number and not is_adjective) or is_particle)
 
@@ -102,6 +108,9 @@ def _is_a_circumstance(text: MarkedSentence, run: range, lexicon: Lexicon) -> bo
     if first.spelling not in words.CIRCUMSTANCES:
         return False
     head = text[first.head] if first.head in run and first.head is not None else text[run[-1]]
-    kinds = _SETTINGS + ("physical entity",) * is_a_scene(text.tree, first.token)
-    is_a_setting = head.is_name or any(lexicon.is_mainly(head.term, kind) for kind in kinds)
-    return first.upos == "SCONJ" or is_a_setting
+    return first.upos == "SCONJ" or _is_a_setting(text, head, lexicon)
+
+
+def _is_a_setting(text: MarkedSentence, word: Word, lexicon: Lexicon) -> bool:
+    kinds = words.SETTINGS | ({"physical_entity"} if is_a_scene(text.tree, word.token) else set())
+    return word.is_name or any(lexicon.is_mainly(word.term, k.replace("_", " ")) for k in kinds)

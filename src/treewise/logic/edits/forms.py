@@ -25,7 +25,8 @@ def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change
     if a.written == b.written and (change := _of_spelling(premise, hypothesis, a, b, lexicon)):
         return change
     if _changes_pause(alignment, pair):
-        return EditKind.PUNCTUATION, None
+        is_parted = premise[pair.premise[0] - 1].spelling in words.NEGATIVES  # "No, refunds ..."
+        return EditKind.PUNCTUATION, Relation.INDEPENDENCE if is_parted else None
     # Two parses may disagree, so the words themselves must differ.
     if verb_group(old, a.token) != verb_group(new, b.token):
         if _changes_voice(old, new, a, b):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import MarkedSentence
-from treewise.logic.edits.droppable import is_droppable, is_part_of_a_term
+from treewise.logic.edits.droppable import is_droppable, is_part_of_a_term, makes_an_idiom
 from treewise.logic.edits.edit import Basis, EditKind
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
@@ -109,7 +109,9 @@ class Gaps:
             return embedding
         if any(map(self._governs_the_rest, run)) and first.spelling != "with":
             return drop
-        if text.crosses_a_break(run) or is_part_of_a_term(text, run, self.lexicon):
+        if makes_an_idiom(text, run, self.lexicon):
+            return drop._replace(relation=Relation.INDEPENDENCE)
+        if text.crosses_a_break(run) or is_part_of_a_term(text, run):
             return drop
         if coordinator := self._coordinator(drop):
             if coordinator == "or":
@@ -173,7 +175,14 @@ class Gaps:
                 EditKind.CONJUNCT, is_safe=tree.is_clause(first) and not is_collective
             )
         has_number = any(text[index].is_number for index in self.kept)
-        if tree.relations[first] == "nsubj" and has_number and is_collective:
+        verb = tree.heads[first]
+        is_one_thing = tree.has(verb, ("cop",)) and tree.has(verb, ("det",))  # "are a couple"
+        is_summed = is_one_thing or any(w.is_number and w.start > token for w in text.words)
+        if (
+            tree.relations[first] == "nsubj"
+            and "each" not in tree.words
+            and (is_summed or is_collective)
+        ):
             return drop._replace(kind=EditKind.CONJUNCT, relation=Relation.INDEPENDENCE)
         is_object = (
             tree.relations[first] == "obj" and tree.lemmas[tree.heads[first]] in words.DISTRIBUTIVE

@@ -76,12 +76,15 @@ class Lexicon:
         }
         return len(relations) > 1
 
-    def holds_in_every_sense(self, first: Term, second: Term, *, as_places: bool) -> bool:
-        """Whether one is a kind of the other, whichever of its common senses is meant.
+    def holds_in_every_sense(
+        self, first: Term, second: Term, *, as_places: bool, is_literal: bool
+    ) -> bool:
+        """Whether one is a kind of the other, whichever of its senses is meant.
 
-        A verb's rare senses count too, as they are not so rare: to run a shop is not to move it.
+        Unless it `is_literal`, the first may have a rare one: to run a shop is not to move it.
         """
-        rare = self.wordnet.rare_senses(first.forms[0], VERB) if first.pos == VERB else []
+        rare = [] if is_literal else self.wordnet.rare_senses(first.forms[0], first.pos)
+        rare = [sense for sense in rare if sense not in self.wordnet.capitalised]
         return any(
             all(
                 self._above([sense], specific.pos, as_places=as_places)

@@ -69,7 +69,8 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
         neutral = _no_proof(guessed)
         return neutral if neutral.proof.rules_out_entailment else None
     if not any(reliability.is_logical(alignment, edit) for edit in edits):
-        return _no_proof(attempt)._replace(is_likely=evidence.proof.verdict == "entailment")
+        unproved = replace(_no_proof(attempt).proof, verdict="cannot tell")
+        return Evidence(unproved, is_likely=evidence.proof.verdict == "entailment")
     guesses = [edit for edit in edits if edit.is_a_guess]
     if not all(reliability.is_under_an_operator(alignment, edit) for edit in guesses):
         return evidence if len(guesses) == 1 else None
@@ -87,6 +88,9 @@ def _no_proof(attempt: _Attempt) -> Evidence:
         rules_out_entailment=reliability.rules_out_entailment(alignment, steps),
         condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
     )
+    if not proof.rules_out_entailment and reliability.may_both_hold(*attempt):
+        question = _whole(alignment, "neutral", Doubt.CONFLICT)
+        return Evidence(replace(proof, verdict="neutral"), (question,), is_decisive=True)
     is_decisive = proof.rules_out_entailment and not reliability.may_contradict(alignment, steps)
     return Evidence(proof, is_decisive=is_decisive and not unknown)
 
@@ -112,10 +116,14 @@ def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Ev
     old, new = ([w for w in text.tree.words if w[0].isalnum()] for text in alignment.texts)
     questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
     if not needs_logic and old != new:
-        premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
         doubt = Doubt.PLAIN if any(e.basis.needs_asking for e in attempt.edits) else Doubt.PARSE
-        questions = (Question(premise, hypothesis, verdict, doubt),)
+        questions = (_whole(alignment, verdict, doubt),)
     return Evidence(_record(attempt, verdict, steps), questions, is_decisive=True)
+
+
+def _whole(alignment: Alignment, verdict: Verdict, doubt: Doubt) -> Question:
+    premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
+    return Question(premise, hypothesis, verdict, doubt)
 
 
 def _record(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Proof:

@@ -36,7 +36,7 @@ def _as_one_phrase(alignment: Alignment, edits: list[Edit]) -> Edit | None:
     runs = [
         [part.runs[side] for e in edits for part in e.parts if part.runs[side]] for side in (0, 1)
     ]
-    if not all(runs):
+    if not all(runs) or any(edit.kind is EditKind.PUNCTUATION for edit in edits):
         return None
     spans = [{i for run in own for i in run} for own in runs]
     for side in (0, 1, 0):  # with the paired words in between

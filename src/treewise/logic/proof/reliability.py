@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.operators import Operator, OperatorKind
+from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.edits.edit import Basis, Edit, EditKind
+from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 
@@ -55,10 +57,7 @@ def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bo
     failing = [
         e for e in failing if e.relation is not Relation.REVERSE or not _is_in_doubt(alignment, e)
     ]
-    return any(
-        is_logical(alignment, edit) or edit.kind in _OVERLOOKED or _is_collective(edit)
-        for edit in failing
-    )
+    return any(is_logical(alignment, edit) or _is_overlooked(edit) for edit in failing)
 
 
 def is_minimal(alignment: Alignment, edits: list[Edit]) -> bool:
@@ -109,6 +108,28 @@ def may_conflict(alignment: Alignment, edits: list[Edit]) -> bool:
     return is_quantified or not (is_exchange or any(map(hypothesis.is_in_subject, added)))
 
 
+def may_both_hold(alignment: Alignment, edits: list[Edit]) -> bool:
+    """A rule or a habit leaves room for another: "sells wine" and "sells beer" do not conflict.
+
+    Nor does what is said of "the front door" and denied of "the back door".
+    """
+    premise, changes = alignment.texts[0], [e for e in edits if e.kind is not EditKind.NEGATION]
+    tree, is_denied = premise.tree, len(changes) < len(edits)
+    if [edit.kind for edit in changes] != [EditKind.WORD] or is_a_scene(tree, 0):
+        return False
+    word = premise[changes[0].top]
+    if is_denied or word.direction != 1:
+        return (
+            is_denied
+            and word.role in ("amod", "compound")
+            and premise.is_in_subject(changes[0].top)
+        )
+    nouns = [word.token] if word.term.pos == NOUN else tree.children(word.token, ("obj",))
+    is_bare = any(tree.is_plural(n) and not tree.has(n, ("det", "nummod", "cop")) for n in nouns)
+    is_habit = not is_episodic(tree, word.token) and "only" not in tree.words
+    return (is_bare and is_habit) or (tree.words[0] == "some" and word.term.pos != NOUN)
+
+
 def is_another_name(alignment: Alignment, step: ProofStep) -> bool:
     """In plain prose, to add "or B" is to claim that B is an option, or another name for A."""
     edit, hypothesis = step.edit, alignment.texts[1]
@@ -137,5 +158,9 @@ def _is_doubtful(operator: Operator, edit: Edit) -> bool:
     return operator.is_doubtful or (is_local and not operator.scope.direction and not is_a_word)
 
 
-def _is_collective(edit: Edit) -> bool:
-    return edit.kind is EditKind.CONJUNCT and edit.relation is Relation.INDEPENDENCE
+def _is_overlooked(edit: Edit) -> bool:
+    """As the loss of "allegedly", of a particle or of one of a pair is."""
+    is_a_gap = (
+        edit.basis is Basis.TABLE and edit.relation is Relation.INDEPENDENCE and not edit.side
+    )
+    return edit.kind in _OVERLOOKED or (is_a_gap and edit.kind is not EditKind.TENSE)
