@@ -11,7 +11,7 @@ from treewise.logic.analysis.operators import OperatorKind, patterns_by_first_wo
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import MAX_REMEMBERED, Lexicon, Term
 from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
-from treewise.logic.quantities.amounts import UNITS
+from treewise.logic.quantities.amounts import MONTHS, UNITS
 from treewise.logic.quantities.numerals import is_numeral
 from treewise.syntax.sentence import Sentence
 
@@ -28,7 +28,7 @@ class _Entry(NamedTuple):
 class Screen:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._grammar = words.FUNCTION_WORDS.union(UNITS, patterns_by_first_word())
+        self._grammar = words.FUNCTION_WORDS.union(UNITS, MONTHS, patterns_by_first_word())
         self._links = self._grammar - words.ARTICLES - words.BE - words.DO - {"there"}
         self._entry = lru_cache(MAX_REMEMBERED)(self._look_up)
 

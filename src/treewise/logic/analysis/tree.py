@@ -64,7 +64,7 @@ class Tree:
     def is_sign(self, token: int) -> bool:
         """Punctuation inside a number, a flag or a formula: "-5", "-d", "5!", "(2 + 3)"."""
         tokens, word = self.parse.tokens, self.words[token]
-        if word in "()-!" and self._has_a_formula:
+        if word in "()-!" and self.has_a_formula:
             return True
         if word not in ("-", "--", ".", "!"):
             return False
@@ -75,7 +75,7 @@ class Tree:
         return is_attached and (word != "." or self.words[token + 1][0].isdigit())
 
     @cached_property
-    def _has_a_formula(self) -> bool:
+    def has_a_formula(self) -> bool:
         return _FORMULA.search(self.parse.phrase(0, len(self))) is not None
 
     def subtree(self, *tops: int) -> set[int]:

@@ -11,6 +11,7 @@ from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
+from treewise.logic.quantities.numerals import is_numeral
 
 _OPENERS = ("ADP", "SCONJ")
 
@@ -39,11 +40,13 @@ def is_droppable(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
     return is_an_event and not first.lead and _is_a_circumstance(text, run, lexicon)
 
 
-def makes_an_idiom(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
-    """As in "ran out of milk" and "below zero", but not "ran out of the house"."""
+def changes_the_rest(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool:
+    """As in "ran out of milk", "below zero" and "Kim's son", but not "ran out of the house"."""
     first, before, after = text[run[0]], text.get(run.start - 1), text.get(run.stop)
     if len(run) == 1:
-        return first.spelling in words.OFFSETS and after is not None and after.is_number
+        return first.spelling in words.OFFSETS and after is not None and is_numeral(after.written)
+    if first.spelling == "'s":
+        return True
     if (
         not before
         or before.term.pos != VERB

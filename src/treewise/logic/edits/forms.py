@@ -33,22 +33,20 @@ def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change
             return EditKind.VOICE, None
         if _changes_tense(old, new, a, b):
             return EditKind.TENSE, Relation.INDEPENDENCE
-        if a.term.pos == b.term.pos == NOUN and _changes_number(old, new, a, b):
+        if a.term.pos == b.term.pos == NOUN and a.same_as(b) and _changes_number(old, new, a, b):
             return EditKind.NUMBER, None
     if a.lead != b.lead and _moves_between_arguments(a, b):
         return EditKind.STRUCTURE, None
     return None
 
 
-def _asks(tree: Tree) -> bool:
-    """People leave out question marks, so the first word counts too."""
+def _asks(tree: Tree) -> str:
+    """Its question word, if any. People leave out question marks, so the first word counts too."""
     opens_with_verb = tree.upos[0] == "AUX" and tree.words[1:2] not in (("not",), ("you",))
     is_clause = tree.relations[0] in ("mark", "advmod") and "," in tree.words  # "when it rains,"
-    return (
-        tree.is_question
-        or opens_with_verb
-        or (tree.words[0] in words.QUESTION_WORDS and not is_clause)
-    )
+    if tree.words[0] in words.QUESTION_WORDS and not is_clause:
+        return tree.words[0].replace("which", "what")
+    return "whether" if tree.is_question or opens_with_verb else ""
 
 
 def _of_spelling(

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import MarkedSentence
-from treewise.logic.edits.droppable import is_droppable, is_part_of_a_term, makes_an_idiom
+from treewise.logic.edits.droppable import changes_the_rest, is_droppable, is_part_of_a_term
 from treewise.logic.edits.edit import Basis, EditKind
 from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.lexicon.wordnet import VERB
 from treewise.logic.relations import Relation
+
+_MAX_FRAME = 10  # words
 
 
 class Drop(NamedTuple):
@@ -107,9 +109,11 @@ class Gaps:
         drop = Drop(run, self._top(run[-1], run))
         if embedding := self._embedding(run):
             return embedding
+        if self._reports_the_rest(run):
+            return drop._replace(kind=EditKind.EMBEDDING, relation=Relation.INDEPENDENCE)
         if any(map(self._governs_the_rest, run)) and first.spelling != "with":
             return drop
-        if makes_an_idiom(text, run, self.lexicon):
+        if changes_the_rest(text, run, self.lexicon):
             return drop._replace(relation=Relation.INDEPENDENCE)
         if text.crosses_a_break(run) or is_part_of_a_term(text, run):
             return drop
@@ -117,17 +121,15 @@ class Gaps:
             if coordinator == "or":
                 return drop._replace(kind=EditKind.DISJUNCT, relation=Relation.REVERSE)
             return self._conjunct(drop)
-        if self._reports_the_rest(run):
-            return drop._replace(kind=EditKind.EMBEDDING, relation=Relation.INDEPENDENCE)
         if first.scoped and first.kind is OperatorKind.MARKER:
             relation = first.scoped.operator.phrase_dropped
-            if not text.is_whole_phrase(run):
-                return drop
             if relation is not Relation.FORWARD:
                 return drop._replace(kind=EditKind.CONDITION, relation=relation)
             # "He did not go because of the rain" may deny only the cause.
             is_denied = not words.NEGATIVES.isdisjoint(text.tree.words[: first.start])
-            is_safe = first.scoped.operator.name is not None and not is_denied
+            is_safe = (
+                bool(first.scoped.operator.name) and text.is_whole_phrase(run) and not is_denied
+            )
             return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
         is_safe = is_droppable(text, run, self.lexicon)
         return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
@@ -193,10 +195,23 @@ class Gaps:
         )
 
     def _reports_the_rest(self, run: range) -> bool:
-        """As "she claims that" does. A factive verb has been dealt with before this."""
-        verbs = (self.text[index].token for index in run if self.text[index].head is None)
-        clauses = (clause for verb in verbs for clause in self.text.tree.children(verb, ("ccomp",)))
-        return (run.start == 0 or run.stop == len(self.text)) and any(map(self._is_kept, clauses))
+        """As "claims that", "hopes to" and "That is a myth." do. The table's verbs come before."""
+        text, last = self.text, self.text[run[-1]]
+        own = text.tree.words[text[run[0]].start : last.stop + 1]
+        if text.crosses_a_break(run):
+            is_listed = run.start == 0 and {":", "following"} & {*own} and words.NEGATIVES & {*own}
+            return len(run) <= _MAX_FRAME and bool(is_listed or words.FRAMES.intersection(own))
+        verbs = (text[index].token for index in run if text[index].head is None)
+        clauses = (clause for verb in verbs for clause in text.tree.children(verb, ("ccomp",)))
+        is_outer = run.start == 0 or run.stop == len(text)
+        opens_one = text.tree.xpos[last.stop : last.stop + 1] == ("TO",) or own[-1] == "that"
+        is_its_verb = (
+            last.term.pos == VERB
+            and opens_one
+            and len(run) < _MAX_FRAME
+            and last.spelling not in words.MOTIONS
+        )
+        return is_its_verb or (is_outer and any(map(self._is_kept, clauses)))
 
 
 def _as_range(indices: Iterator[int]) -> range:

@@ -17,7 +17,7 @@ _ORDERS = ("than", "before", "after")
 
 def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> list[Edit]:
     """Words that trade places change their roles, whatever the words' own relation."""
-    kinds = (EditKind.WORD, EditKind.IDENTIFIER, EditKind.NUMBER)
+    kinds = (EditKind.WORD, EditKind.IDENTIFIER)
     pairs = {e: alignment.words(e.runs) for e in edits if all(e.runs) and e.kind in kinds}
     swapped = [
         edit
@@ -31,7 +31,8 @@ def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> lis
     joint = Edit(kind=EditKind.ROLES, runs=first.runs, top=first.top, also=tuple(others))
     premise = alignment.texts[0]
     between = [word.spelling for word in premise.words[swapped[0].top + 1 : swapped[-1].top]]
-    if not (words.COORDINATORS | words.SYMMETRIC).isdisjoint(between):
+    is_listed = premise[swapped[-1].top].has_pause
+    if is_listed or not (words.COORDINATORS | words.SYMMETRIC).isdisjoint(between):
         joint = replace(joint, kind=EditKind.STRUCTURE)
     if len(between) == 1 and between[0] in words.COORDINATORS and _are_equals(premise, swapped):
         joint = replace(joint, kind=EditKind.CONJUNCT, relation=Relation.EQUIVALENCE)

@@ -39,6 +39,9 @@ def prove_directly(texts: SentencePair, lexicon: Lexicon, *, may_guess: bool = T
     try:
         if (evidence := next(filter(None, map(_prove, attempts)), None)) or not may_guess:
             return evidence or NO_EVIDENCE
+        if reliability.has_other_roles(texts) and len(edits) > 1:
+            hazard = "the same words have other roles"
+            return Evidence(Proof(verdict="cannot tell", rules_out_entailment=True, hazard=hazard))
         if not reliability.is_close(alignment, edits):
             return NO_EVIDENCE
         return _prove_by_guessing(attempts[0]) or _no_proof(attempts[0])
@@ -88,9 +91,11 @@ def _no_proof(attempt: _Attempt) -> Evidence:
         rules_out_entailment=reliability.rules_out_entailment(alignment, steps),
         condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
     )
-    if not proof.rules_out_entailment and reliability.may_both_hold(*attempt):
-        question = _whole(alignment, "neutral", Doubt.CONFLICT)
-        return Evidence(replace(proof, verdict="neutral"), (question,), is_decisive=True)
+    if reliability.may_both_hold(*attempt):
+        questions = (
+            () if proof.rules_out_entailment else (_whole(alignment, "neutral", Doubt.CONFLICT),)
+        )
+        return Evidence(replace(proof, verdict="neutral"), questions, is_decisive=True)
     is_decisive = proof.rules_out_entailment and not reliability.may_contradict(alignment, steps)
     return Evidence(proof, is_decisive=is_decisive and not unknown)
 

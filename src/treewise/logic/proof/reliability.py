@@ -1,11 +1,14 @@
 """Where a proof would mislead, and where logic is a better judge than a network without one."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.operators import Operator, OperatorKind
+from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.edits.edit import Basis, Edit, EditKind
+from treewise.logic.english.words import ARTICLES, INDEFINITE_ARTICLES, ROLE_MARKERS
 from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
@@ -42,7 +45,11 @@ def is_logical(alignment: Alignment, edit: Edit) -> bool:
     is_an_article = all(word.scoped and word.scoped.operator.is_article for word in own)
     if edit.kind is EditKind.QUANTIFIER and is_an_article:
         return False
-    return edit.kind in LOGICAL_KINDS or is_under_an_operator(alignment, edit)
+    context = alignment.texts[edit.side][edit.top].context
+    is_a_choice = edit.kind is EditKind.DISJUNCT and any(
+        a.operator.kind is OperatorKind.MODAL for a in context
+    )
+    return edit.kind in LOGICAL_KINDS or is_a_choice or is_under_an_operator(alignment, edit)
 
 
 def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
@@ -50,12 +57,21 @@ def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bo
     edits = [step.edit for step in steps if step.edit.relation is not Relation.EQUIVALENCE]
     are_known = all(edit.relation or edit.kind in _OVERLOOKED for edit in edits)
     n_denials = sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits)
+    gaps = [edit for edit in edits if not edit.runs.hypothesis]
+    parts = (edit for edit in gaps if edit.kind in (EditKind.CONJUNCT, EditKind.PHRASE))
+    if len(gaps) == len(edits) <= _MAX_GAPS and any(map(_is_overlooked, parts)):
+        return not n_denials
     if not (are_known and n_denials < 2 and is_minimal(alignment, edits)):
         return False
     failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
     # To tighten a bound keeps a rule true, if it is one.
     failing = [
         e for e in failing if e.relation is not Relation.REVERSE or not _is_in_doubt(alignment, e)
+    ]
+    failing = [
+        e
+        for e in failing
+        if e.kind is not EditKind.TENSE or not is_a_scene(alignment.texts[0].tree, 0)
     ]
     return any(is_logical(alignment, edit) or _is_overlooked(edit) for edit in failing)
 
@@ -82,10 +98,10 @@ def is_minimal(alignment: Alignment, edits: list[Edit]) -> bool:
 
 def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
     """Whether two things clash, and only a doubtful reading or a phrase kept that from a proof."""
-    clashes = [step for step in steps if step.edit.may_exclude or not step.edit.relation]
+    clashes = [step for step in steps if _may_clash(step.edit)]
     is_narrowed = all(s.edit.kind in _OF_A_NOUN_PHRASE for s in steps if s not in clashes)
     return len(clashes) > 1 or any(
-        step.edit.kind in (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.IDENTIFIER)
+        step.edit.kind in (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.PUNCTUATION, *_OVERLOOKED)
         or (step.projection.projected.excludes and len(steps) > 1 and not is_narrowed)
         or _is_in_doubt(alignment, step.edit)
         for step in clashes
@@ -109,25 +125,35 @@ def may_conflict(alignment: Alignment, edits: list[Edit]) -> bool:
 
 
 def may_both_hold(alignment: Alignment, edits: list[Edit]) -> bool:
-    """A rule or a habit leaves room for another: "sells wine" and "sells beer" do not conflict.
+    """Whether the one word that changes fills a place that has room for more.
 
-    Nor does what is said of "the front door" and denied of "the back door".
+    Who owns a cat may own a dog, and what is denied of the back door may hold of the front.
     """
     premise, changes = alignment.texts[0], [e for e in edits if e.kind is not EditKind.NEGATION]
-    tree, is_denied = premise.tree, len(changes) < len(edits)
-    if [edit.kind for edit in changes] != [EditKind.WORD] or is_a_scene(tree, 0):
+    tree, kinds = premise.tree, (EditKind.WORD, *_OVERLOOKED)
+    if len(changes) != 1 or changes[0].kind not in kinds or is_a_scene(tree, 0):
         return False
-    word = premise[changes[0].top]
-    if is_denied or word.direction != 1:
-        return (
-            is_denied
-            and word.role in ("amod", "compound")
-            and premise.is_in_subject(changes[0].top)
-        )
+    word, is_stative = premise[changes[0].top], not is_episodic(tree, 0)
+    if len(edits) > 1 or word.direction != 1:
+        return len(edits) > 1 and not changes[0].relation and premise.is_in_subject(changes[0].top)
+    is_a_value = changes[0].may_exclude or (word.written[0].isdigit() and "." not in word.written)
+    if tree.is_question or (changes[0].kind in _OVERLOOKED and not is_a_value):
+        return True
     nouns = [word.token] if word.term.pos == NOUN else tree.children(word.token, ("obj",))
-    is_bare = any(tree.is_plural(n) and not tree.has(n, ("det", "nummod", "cop")) for n in nouns)
-    is_habit = not is_episodic(tree, word.token) and "only" not in tree.words
-    return (is_bare and is_habit) or (tree.words[0] == "some" and word.term.pos != NOUN)
+    openers = {tree.words[t] for noun in nouns for t in tree.children(noun, ("det", "cop"))}
+    is_any = openers <= INDEFINITE_ARTICLES if openers else any(map(tree.is_plural, nouns))
+    return (is_any and is_stative) or (tree.words[0] == "some" and word.term.pos != NOUN)
+
+
+def has_other_roles(texts: SentencePair) -> bool:
+    """The same words, with another after "from" or "if", or in another order in a formula."""
+    old, new = (
+        [word.spelling for word in text.words if word.spelling not in ARTICLES] for text in texts
+    )
+    if old == new or sorted(old) != sorted(new):
+        return False
+    after = [{pair for pair in pairwise(each) if pair[0] in ROLE_MARKERS} for each in (old, new)]
+    return after[0] != after[1] or texts[0].tree.has_a_formula
 
 
 def is_another_name(alignment: Alignment, step: ProofStep) -> bool:
@@ -147,6 +173,14 @@ def _acting(alignment: Alignment, edit: Edit) -> list[Operator]:
     return [each.operator for each in context if each.usual_signature.direction != 1]
 
 
+def _may_clash(edit: Edit) -> bool:
+    is_other = (
+        edit.kind in (EditKind.AMOUNT, EditKind.PUNCTUATION)
+        and edit.relation is Relation.INDEPENDENCE
+    )
+    return edit.may_exclude or is_other or not edit.relation
+
+
 def _is_in_doubt(alignment: Alignment, edit: Edit) -> bool:
     return any(_is_doubtful(operator, edit) for operator in _acting(alignment, edit))
 
@@ -160,7 +194,5 @@ def _is_doubtful(operator: Operator, edit: Edit) -> bool:
 
 def _is_overlooked(edit: Edit) -> bool:
     """As the loss of "allegedly", of a particle or of one of a pair is."""
-    is_a_gap = (
-        edit.basis is Basis.TABLE and edit.relation is Relation.INDEPENDENCE and not edit.side
-    )
-    return edit.kind in _OVERLOOKED or (is_a_gap and edit.kind is not EditKind.TENSE)
+    is_known = edit.basis is Basis.TABLE and edit.relation is Relation.INDEPENDENCE
+    return edit.kind in _OVERLOOKED or (is_known and not edit.side)

@@ -30,13 +30,13 @@ _OPENERS = {"a", "half", "every", *_CURRENCY_SIGNS, *_REPEATS, *_PERIODS}
 _AFTER_A = {*MULTIPLIERS, *_DENOMINATORS}
 _ATTACHED_UNIT = re.compile(r"([0-9.,]+)([a-z]+)")
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
+_NAMES = "january february march april may june july august september october november december"
+MONTHS = {
     spelling: number
-    for number, name in enumerate(_MONTHS.split(), start=1)
+    for number, name in enumerate(_NAMES.split(), start=1)
     for spelling in (name, name[:3], name[:4])
 }
-_MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)})"
 _DAY, _YEAR = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?", r"(?P<year>[12][0-9]{3})"
 # 01/02/2024 is left as a plain word, since it is not known which part is the month.
 _MOMENTS = [
@@ -113,7 +113,7 @@ def read_amount(words: Sequence[str], start: int) -> Amount | None:
 
 def read_moment(words: Sequence[str], start: int) -> Amount | None:
     """A date or a time of day. A month or a year starts on its first day."""
-    if not any(word[0].isdigit() or word in _MONTH_NUMBERS for word in words[start : start + 2]):
+    if not any(word[0].isdigit() or word in MONTHS for word in words[start : start + 2]):
         return None
     window = " ".join(words[start : start + _LONGEST_MOMENT])
     if not (match := next(filter(None, (pattern.match(window) for pattern in _MOMENTS)), None)):
@@ -127,7 +127,7 @@ def read_moment(words: Sequence[str], start: int) -> Amount | None:
     month = parts.get("month", "1")
     try:
         year, day = int(parts.get("year", _ANY_LEAP_YEAR)), int(parts.get("day", 1))
-        first = date(year, _MONTH_NUMBERS.get(month) or int(month), day)
+        first = date(year, MONTHS.get(month) or int(month), day)
     except ValueError:
         return None
     if "day" in parts:
