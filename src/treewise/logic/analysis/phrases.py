@@ -25,11 +25,7 @@ def noun_phrase(tree: Tree, head: int) -> set[int]:
         )
         phrase |= tree.subtree(*following)
     # So does a clause with no "that", as in "every fish it sees".
-    if (
-        head + 1 < len(tree)
-        and tree.xpos[head + 1] == "PRP"
-        and tree.relations[head + 1] == "nsubj"
-    ):
+    if tree.xpos[head + 1 : head + 2] == ("PRP",) and tree.relations[head + 1] == "nsubj":
         verb = tree.heads[head + 1]
         phrase |= tree.subtree(verb) if tree.relations[verb] == "parataxis" else set()
     return phrase

@@ -18,13 +18,11 @@ from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNe
 from treewise.syntax.dependency import DependencyTree
 
 _POS = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "ADJ": ADJECTIVE, "ADV": ADVERB}
-_OWN_WORD_KINDS = (
-    OperatorKind.DETERMINER,
-    OperatorKind.MODAL,
-    OperatorKind.ADVERB,
-    OperatorKind.MARKER,
-    OperatorKind.FOCUS,
-)
+_OWN_WORD_KINDS = {*OperatorKind} - {
+    OperatorKind.PREDICATE,
+    OperatorKind.MODIFIER,
+    OperatorKind.SILENT,
+}
 _PUNCTUATION = frozenset(".,;:!?()[]{}\"'-…")
 _PAUSES = frozenset(",;:()")
 _BREAK = re.compile(r"[;:]\s|\n\s*(?:[-*•\n]|\d+[.)]|[A-Z])")

@@ -10,6 +10,7 @@ from treewise.syntax.dependency import ROOT, DependencyTree
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 SUBJECTS = ("nsubj", "csubj", "expl")
 VERB_HELPERS = ("aux", "cop")
+_PLURAL_ENDINGS = ("s", "men", "ren", "people", "ice", "eese", "eet", "eeth")
 _FORMULA = re.compile(r"[\w)](?: ?[+*^×÷=] ?| / )[\w(]|[\d)] [-−] [\d(]|\)[-/]\d|\d[-/]\(")
 
 
@@ -45,10 +46,8 @@ class Tree:
     @property
     def is_question(self) -> bool:
         """A polite request, as in "Could you open it?", is none."""
-        is_request = self.words[0] in ("can", "could", "would", "will") and self.words[1:2] == (
-            "you",
-        )
-        return self.words[-1] == "?" and not is_request
+        is_polite = self.words[0] in ("can", "could", "would", "will")
+        return self.words[-1] == "?" and not (is_polite and self.words[1:2] == ("you",))
 
     def children(self, head: int, relations: Collection[str] = ()) -> list[int]:
         return [c for c in self._children[head] if not relations or self.relations[c] in relations]
@@ -105,14 +104,9 @@ class Tree:
 
     def is_plural(self, index: int) -> bool:
         """The spelling must agree, since a tagger takes many a rare noun for a plural."""
-        is_tagged = (
-            self.xpos[index] in ("NNS", "NNPS")
-            or "Number=Plur" in self.parse.annotations[index].features
-        )
-        word = self.words[index]
-        return is_tagged and (
-            word.endswith(("s", "men", "ren", "people", "ice", "eese", "eet", "eeth"))
-        )
+        features = self.parse.annotations[index].features
+        is_tagged = self.xpos[index] in ("NNS", "NNPS") or "Number=Plur" in features
+        return is_tagged and self.words[index].endswith(_PLURAL_ENDINGS)
 
 
 # Several stages read each parse, and one premise often meets several hypotheses in a row.

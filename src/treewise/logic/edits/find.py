@@ -23,7 +23,7 @@ from treewise.logic.relations import Relation
 def find_edits(alignment: Alignment, lexicon: Lexicon) -> list[Edit]:
     edits = [edit for pair in alignment.pairs if (edit := replacement(alignment, pair, lexicon))]
     edits += [*_gaps(alignment, 0, lexicon), *_gaps(alignment, 1, lexicon)]
-    return with_swaps(alignment, [_as_allowance(alignment, edit) for edit in edits], lexicon)
+    return with_swaps(alignment, list(map(_as_allowance, edits)), lexicon)
 
 
 def _gaps(alignment: Alignment, side: int, lexicon: Lexicon) -> Iterator[Edit]:
@@ -31,14 +31,7 @@ def _gaps(alignment: Alignment, side: int, lexicon: Lexicon) -> Iterator[Edit]:
     for drop in Gaps(text, alignment.partners[side], lexicon).drops():
         runs = Pair(range(0), drop.words) if side else Pair(drop.words, range(0))
         relation, likely = (r.converse if side and r else r for r in (drop.relation, drop.likely))
-        edit = Edit(
-            kind=drop.kind,
-            runs=runs,
-            top=drop.top,
-            relation=relation,
-            basis=drop.basis,
-            likely=likely,
-        )
+        edit = Edit(alignment.texts, drop.kind, runs, drop.top, relation, drop.basis, likely)
         if drop.kind is EditKind.QUANTIFIER and (scoped := text[drop.top].scoped):
             bare = _bare_noun(alignment, side, scoped)
             edit = on_a_scale(edit, *((bare, scoped.match) if side else (scoped.match, bare)))
@@ -54,11 +47,11 @@ def _bare_noun(alignment: Alignment, side: int, determiner: ScopedOperator) -> O
     return OperatorMatch(operator_named("every" if is_universal else "some"), 0, 0)
 
 
-def _as_allowance(alignment: Alignment, edit: Edit) -> Edit:
+def _as_allowance(edit: Edit) -> Edit:
     """Leave to take tea or coffee is leave to take tea, and "up to 3" allows "up to 2"."""
     if edit.kind not in (EditKind.DISJUNCT, EditKind.AMOUNT) or not edit.relation:
         return edit
-    own = [text[run[-1]] for text, run in zip(alignment.texts, edit.runs, strict=True) if run]
+    own = [text[run[-1]] for text, run in zip(edit.texts, edit.runs, strict=True) if run]
     operators = [word.scoped.operator for word in own if word.scoped]
     is_range = edit.kind is EditKind.DISJUNCT or all(o.bounds != "bare" for o in operators)
     if is_range and all(map(_is_permitted, own)):

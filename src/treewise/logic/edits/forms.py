@@ -118,12 +118,8 @@ def _changes_number(old: Tree, new: Tree, a: Word, b: Word) -> bool:
     if old.is_plural(a.token) == new.is_plural(b.token) or b.direction != 1:
         return False
     before, after = (
-        {
-            tree.words[each.scoped.match.start]
-            for each in word.context
-            if each.scoped.head == word.token
-        }
-        for tree, word in ((old, a), (new, b))
+        {tree.words[each.scoped.match.start] for each in w.context if each.scoped.head == w.token}
+        for tree, w in ((old, a), (new, b))
     )
     becomes_many = new.is_plural(b.token) and before <= words.ARTICLES | {"one"}
     return after <= {"the"} and (becomes_many or before == after)

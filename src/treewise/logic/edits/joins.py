@@ -28,7 +28,7 @@ def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> lis
     if not swapped:
         return edits
     first, *others = swapped
-    joint = Edit(kind=EditKind.ROLES, runs=first.runs, top=first.top, also=tuple(others))
+    joint = Edit(alignment.texts, EditKind.ROLES, first.runs, first.top, also=tuple(others))
     premise = alignment.texts[0]
     between = [word.spelling for word in premise.words[swapped[0].top + 1 : swapped[-1].top]]
     is_listed = premise[swapped[-1].top].has_pause
@@ -56,14 +56,14 @@ def _with(joint: Edit, edits: list[Edit]) -> list[Edit]:
 def with_duals(alignment: Alignment, edits: list[Edit]) -> Iterator[list[Edit]]:
     """Ways to join a quantifier with a "not" right under it: "some ... not" is "not all"."""
     for edit in edits:
-        context = alignment.texts[edit.side][edit.top].context
+        context = edit.word.context
         is_negation = edit.kind is EditKind.NEGATION and edit.relation is Relation.NEGATION
         for pair in alignment.pairs if is_negation and context else ():
             a, b = (word.scoped for word in alignment.words(pair))
             if a and b and context[0] == ((a, b)[edit.side], "scope") and a.operator.scale:
                 relation = compare(a.match, b.match, negated=(edit.side == 0, edit.side == 1))
-                joint = Edit(kind=EditKind.QUANTIFIER, runs=pair, top=pair.premise[-1])
-                yield _with(replace(joint, relation=relation, also=(edit,)), edits)
+                joint = Edit(edit.texts, EditKind.QUANTIFIER, pair, pair.premise[-1], relation)
+                yield _with(replace(joint, also=(edit,)), edits)
 
 
 def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon: Lexicon) -> Edit:

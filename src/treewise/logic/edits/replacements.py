@@ -31,7 +31,7 @@ def replacement(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Edit | No
     """None if the two runs say the same in the same words."""
     a, b = alignment.words(pair)
     top = pair.premise[-1 if a.is_content else 0]  # "ice cream", but "look at"
-    edit = Edit(kind=EditKind.WORD, runs=pair, top=top)
+    edit = Edit(alignment.texts, EditKind.WORD, pair, top)
     is_single = len(pair.premise) == len(pair.hypothesis) == 1
     if is_single and (change := change_of_form(alignment, pair, lexicon)):
         return replace(edit, kind=change[0], relation=change[1])

@@ -14,20 +14,9 @@ _FEWEST = {_SEVERAL: 2, _MANY: 3}
 
 # A value, then -1 or 1 for "just below" or "just above" it, so that ends compare as tuples.
 End = tuple[Fraction | float, int]
-_LEAST_PERCENT: dict[int, End] = {
-    _NONE: (0, 0),
-    _ONE: (0, 1),
-    _HALF: (50, 0),
-    _MOST: (50, 1),
-    _ALL: (100, 0),
-}
-_MOST_PERCENT: dict[int, End] = {
-    _NONE: (0, 0),
-    _MANY: (50, -1),
-    _HALF: (50, 0),
-    _MOST: (100, -1),
-    _ALL: (inf, 0),
-}
+_ENDS: dict[int, End] = {_NONE: (0, 0), _HALF: (50, 0)}
+_LEAST_PERCENT = _ENDS | {_ONE: (0, 1), _MOST: (50, 1), _ALL: (100, 0)}
+_MOST_PERCENT = _ENDS | {_MANY: (50, -1), _MOST: (100, -1), _ALL: (inf, 0)}
 
 
 class Range(NamedTuple):

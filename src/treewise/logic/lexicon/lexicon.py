@@ -14,6 +14,7 @@ from treewise.logic.relations import Relation
 MAX_REMEMBERED = 50_000
 _UNDOING = ("un", "dis", "non", "non-")
 _EVERYTHING = "thing"
+_OPEN_CLASSES = (NOUN, VERB, ADJECTIVE)
 
 Node = int | str  # a WordNet sense, or a term as the facts spell it
 
@@ -57,9 +58,7 @@ class Lexicon:
 
     def is_common_word(self, word: str) -> bool:
         """Whether it means something in lower case, as "polish" does and "paris" does not."""
-        senses = (
-            s for pos in (NOUN, VERB, ADJECTIVE) for s in self.wordnet.common_senses(word, pos)
-        )
+        senses = (s for pos in _OPEN_CLASSES for s in self.wordnet.common_senses(word, pos))
         return not self.wordnet.capitalised.issuperset(senses)
 
     def is_agent(self, term: Term) -> bool:
@@ -70,11 +69,8 @@ class Lexicon:
 
     def needs_a_fact(self, first: Term, second: Term, *, as_places: bool) -> bool:
         """Whether their relation comes from one of the user's facts."""
-        relations = {
-            lexicon.relate(first, second, as_places=as_places)
-            for lexicon in (self, self._without_facts)
-        }
-        return len(relations) > 1
+        without = self._without_facts.relate(first, second, as_places=as_places)
+        return self.relate(first, second, as_places=as_places) is not without
 
     def holds_in_every_sense(
         self, first: Term, second: Term, *, as_places: bool, is_literal: bool
@@ -180,17 +176,9 @@ class Lexicon:
         for node in above:
             for group in self._groups.get(node, ()):
                 groups[group] |= {node}
-        return _Meaning(
-            own=own,
-            above=above,
-            opposites=frozenset(
-                opposite
-                for sense in (senses if term.pos == VERB else above)
-                if isinstance(sense, int)
-                for opposite in wordnet.antonyms.get(sense, ())
-            ),
-            groups=groups,
-        )
+        opposed = (s for s in (senses if term.pos == VERB else above) if isinstance(s, int))
+        opposites = frozenset(o for sense in opposed for o in wordnet.antonyms.get(sense, ()))
+        return _Meaning(own, above, opposites, groups)
 
     def _above(
         self, start: Iterable[Node], pos: str, *, as_places: bool = False

@@ -54,7 +54,7 @@ def _prove(attempt: _Attempt) -> Evidence | None:
         return None
     projector = Projector(*attempt)
     if (steps := search(projector, goal=True, shares_reference=False)) is not None:
-        if any(reliability.is_another_name(attempt.alignment, step) for step in steps):
+        if any(reliability.is_another_name(step) for step in steps):
             return None
         return _evidence(attempt, "entailment", steps)
     for shares_reference in (False, True) if reliability.may_conflict(*attempt) else ():
@@ -71,13 +71,13 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
     if not (evidence := _prove(guessed)):
         neutral = _no_proof(guessed)
         return neutral if neutral.proof.rules_out_entailment else None
-    if not any(reliability.is_logical(alignment, edit) for edit in edits):
+    if not any(edit.is_logical for edit in edits):
         unproved = replace(_no_proof(attempt).proof, verdict="cannot tell")
         return Evidence(unproved, is_likely=evidence.proof.verdict == "entailment")
     guesses = [edit for edit in edits if edit.is_a_guess]
-    if not all(reliability.is_under_an_operator(alignment, edit) for edit in guesses):
+    if not all(edit.is_under_an_operator for edit in guesses):
         return evidence if len(guesses) == 1 else None
-    if evidence.proof.verdict != "entailment" or not reliability.is_minimal(alignment, edits):
+    if evidence.proof.verdict != "entailment" or not reliability.is_minimal(edits):
         return evidence
     refused = [replace(e, relation=Relation.INDEPENDENCE) if e.is_a_guess else e for e in edits]
     return evidence._replace(otherwise=_no_proof(_Attempt(alignment, refused)).proof)
@@ -87,43 +87,38 @@ def _no_proof(attempt: _Attempt) -> Evidence:
     alignment, unknown = attempt.alignment, attempt.unknown
     steps = in_text_order(Projector(*attempt))
     proof = replace(
-        _record(attempt, "cannot tell" if unknown else "neutral", steps),
-        rules_out_entailment=reliability.rules_out_entailment(alignment, steps),
+        _record("cannot tell" if unknown else "neutral", steps),
+        rules_out_entailment=reliability.rules_out_entailment(steps),
         condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
     )
     if reliability.may_both_hold(*attempt):
-        questions = (
-            () if proof.rules_out_entailment else (_whole(alignment, "neutral", Doubt.CONFLICT),)
-        )
+        question = _whole(alignment, "neutral", Doubt.CONFLICT)
+        questions = () if proof.rules_out_entailment else (question,)
         return Evidence(replace(proof, verdict="neutral"), questions, is_decisive=True)
-    is_decisive = proof.rules_out_entailment and not reliability.may_contradict(alignment, steps)
+    is_decisive = proof.rules_out_entailment and not reliability.may_contradict(steps)
     return Evidence(proof, is_decisive=is_decisive and not unknown)
 
 
 def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
     """The one fact that would complete a proof."""
-    is_lexical = (
-        unknown.kind is EditKind.WORD and attempt.alignment.words(unknown.runs)[1].is_content
-    )
+    is_lexical = unknown.kind is EditKind.WORD and unknown.word.is_content
     for guess in (Relation.FORWARD, Relation.REVERSE) if is_lexical else ():
         edits = [replace(e, relation=guess) if e is unknown else e for e in attempt.edits]
         if search(Projector(attempt.alignment, edits), goal=True, shares_reference=False):
-            return describe_condition(attempt.alignment.texts, unknown, guess)
+            return describe_condition(unknown, guess)
     return None
 
 
 def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Evidence:
     """A pair with no logic in it is its own question, which also checks the parse."""
     alignment = attempt.alignment
-    needs_logic = any(
-        e.basis is Basis.FACT or reliability.is_logical(alignment, e) for e in attempt.edits
-    )
+    needs_logic = any(e.basis is Basis.FACT or e.is_logical for e in attempt.edits)
     old, new = ([w for w in text.tree.words if w[0].isalnum()] for text in alignment.texts)
     questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
     if not needs_logic and old != new:
         doubt = Doubt.PLAIN if any(e.basis.needs_asking for e in attempt.edits) else Doubt.PARSE
         questions = (_whole(alignment, verdict, doubt),)
-    return Evidence(_record(attempt, verdict, steps), questions, is_decisive=True)
+    return Evidence(_record(verdict, steps), questions, is_decisive=True)
 
 
 def _whole(alignment: Alignment, verdict: Verdict, doubt: Doubt) -> Question:
@@ -131,11 +126,11 @@ def _whole(alignment: Alignment, verdict: Verdict, doubt: Doubt) -> Question:
     return Question(premise, hypothesis, verdict, doubt)
 
 
-def _record(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Proof:
+def _record(verdict: Verdict, steps: list[ProofStep]) -> Proof:
     assumptions = [assumption for step in steps for assumption in step.projection.assumptions]
     return Proof(
         verdict=verdict,
         rules_out_entailment=verdict == "contradiction",
-        steps=[describe_step(attempt.alignment.texts, step) for step in steps],
+        steps=[describe_step(step) for step in steps],
         assumptions=list(dict.fromkeys(assumptions if verdict in PROVED else ())),
     )

@@ -6,8 +6,7 @@ This pays where an operator would mislead a network that read the pair whole.
 from dataclasses import replace
 
 from treewise.logic.alignment.align import Alignment, Pair
-from treewise.logic.edits.edit import Basis, Edit, EditKind
-from treewise.logic.proof.reliability import LOGICAL_KINDS, is_under_an_operator
+from treewise.logic.edits.edit import LOGICAL_KINDS, Basis, Edit, EditKind
 from treewise.logic.relations import Relation
 
 _MAX_GUESSES, _MAX_PHRASE = 3, 10
@@ -49,11 +48,7 @@ def _as_one_phrase(alignment: Alignment, edits: list[Edit]) -> Edit | None:
     if len(directions) != 1 or has_an_operator or max(map(len, pair)) > _MAX_PHRASE:
         return None
     top = max(pair.premise, key=lambda index: alignment.texts[0][index].is_content)
-    phrase = Edit(
-        kind=edits[0].kind if len(edits) == 1 else EditKind.PHRASE,
-        runs=pair,
-        top=top,
-        basis=Basis.ASSUMPTION,
-        likely=_NEEDED[directions.pop()],
-    )
-    return phrase if is_under_an_operator(alignment, phrase) else None
+    kind = edits[0].kind if len(edits) == 1 else EditKind.PHRASE
+    needed = _NEEDED[directions.pop()]
+    phrase = Edit(alignment.texts, kind, pair, top, basis=Basis.ASSUMPTION, likely=needed)
+    return phrase if phrase.is_under_an_operator else None

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.edits.edit import Edit, EditKind
 from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
@@ -27,9 +26,9 @@ _EFFECTS = {
 }
 
 
-def describe_step(texts: SentencePair, step: ProofStep) -> Step:
+def describe_step(step: ProofStep) -> Step:
     edit, projection = step.edit, step.projection
-    old, new = _phrases(texts, edit)
+    old, new = _phrases(edit)
     fact = None
     if edit.kind is EditKind.WORD and old and new and projection.relation in _FACTS:
         fact = _FACTS[projection.relation].format(old=quote(old.text), new=quote(new.text))
@@ -48,23 +47,21 @@ def describe_step(texts: SentencePair, step: ProofStep) -> Step:
     return replace(described, description=_effect(described))
 
 
-def describe_condition(texts: SentencePair, edit: Edit, relation: Relation) -> str | None:
+def describe_condition(edit: Edit, relation: Relation) -> str | None:
     """As in "a MacBook is a kind of laptop". Nothing is a kind of Bob."""
     sides = (0, 1) if relation is Relation.FORWARD else (1, 0)
-    if (
-        texts[sides[1]].phrase(edit.runs[sides[1]]).istitle()
-        and texts[sides[1]][edit.runs[sides[1]][-1]].upos == "PROPN"
-    ):
+    text, run = edit.texts[sides[1]], edit.runs[sides[1]]
+    if text.phrase(run).istitle() and text[run[-1]].upos == "PROPN":
         return None
-    (specific, is_noun), (general, _) = (_dictionary_form(texts, edit, side) for side in sides)
+    (specific, is_noun), (general, _) = (_dictionary_form(edit, side) for side in sides)
     if not is_noun:
         return f"{quote(specific)} implies {quote(general)}"
     return f"{'an' if specific[0] in 'aeiouAEIOU' else 'a'} {specific} is a kind of {general}"
 
 
-def _phrases(texts: SentencePair, edit: Edit) -> list[Phrase | None]:
+def _phrases(edit: Edit) -> list[Phrase | None]:
     phrases: list[Phrase | None] = []
-    for side, text in enumerate(texts):
+    for side, text in enumerate(edit.texts):
         runs = [part.runs[side] for part in edit.parts if part.runs[side]]
         tokens = text.tree.parse.tokens
         if not runs:
@@ -76,9 +73,9 @@ def _phrases(texts: SentencePair, edit: Edit) -> list[Phrase | None]:
     return phrases
 
 
-def _dictionary_form(texts: SentencePair, edit: Edit, side: int) -> tuple[str, bool]:
+def _dictionary_form(edit: Edit, side: int) -> tuple[str, bool]:
     """The user's own spelling, made singular."""
-    text, run = texts[side], edit.runs[side]
+    text, run = edit.texts[side], edit.runs[side]
     phrase, term = text.phrase(run), text.term(run)
     is_noun = term.pos == NOUN
     if is_noun and text.tree.is_plural(text[run[-1]].token):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from treewise.logic.alignment.align import Alignment
-from treewise.logic.analysis.operators import Operator, OperatorKind
 from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.edits.edit import Basis, Edit, EditKind
@@ -13,16 +12,10 @@ from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 
-LOGICAL_KINDS = frozenset(
-    [
-        *(EditKind.QUANTIFIER, EditKind.AMOUNT, EditKind.MODAL, EditKind.NEGATION, EditKind.FOCUS),
-        *(EditKind.CONDITION, EditKind.EMBEDDING, EditKind.COMPARISON, EditKind.MOOD),
-        EditKind.SPELLING,
-    ]
-)
 # Changes that a network overlooks, and that hardly ever leave a text true.
 _OVERLOOKED = (EditKind.IDENTIFIER, EditKind.ROLES)
 _OF_A_NOUN_PHRASE = (EditKind.QUANTIFIER, EditKind.AMOUNT, EditKind.WORD, EditKind.MODIFIER)
+_VALUES = (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.PUNCTUATION)
 _KEEPING_TRUTH = (Relation.FORWARD, Relation.EQUIVALENCE)
 _MAX_UNKNOWN = _MAX_GAPS = 3
 
@@ -34,25 +27,7 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
     return sum(not edit.relation for edit in edits) <= _MAX_UNKNOWN and 2 * n_paired >= n_fewest
 
 
-def is_under_an_operator(alignment: Alignment, edit: Edit) -> bool:
-    """One that is known not to be upward, and that the edit does not take away."""
-    return any(not _is_doubtful(operator, edit) for operator in _acting(alignment, edit))
-
-
-def is_logical(alignment: Alignment, edit: Edit) -> bool:
-    """Whether it is a change that networks misjudge. One article for another is not."""
-    own = (text[run[-1]] for text, run in zip(alignment.texts, edit.runs, strict=True) if run)
-    is_an_article = all(word.scoped and word.scoped.operator.is_article for word in own)
-    if edit.kind is EditKind.QUANTIFIER and is_an_article:
-        return False
-    context = alignment.texts[edit.side][edit.top].context
-    is_a_choice = edit.kind is EditKind.DISJUNCT and any(
-        a.operator.kind is OperatorKind.MODAL for a in context
-    )
-    return edit.kind in LOGICAL_KINDS or is_a_choice or is_under_an_operator(alignment, edit)
-
-
-def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
+def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
     """The truth is lost at a logical step, and nothing else in the pair could make up for it."""
     edits = [step.edit for step in steps if step.edit.relation is not Relation.EQUIVALENCE]
     are_known = all(edit.relation or edit.kind in _OVERLOOKED for edit in edits)
@@ -61,22 +36,18 @@ def rules_out_entailment(alignment: Alignment, steps: Sequence[ProofStep]) -> bo
     parts = (edit for edit in gaps if edit.kind in (EditKind.CONJUNCT, EditKind.PHRASE))
     if len(gaps) == len(edits) <= _MAX_GAPS and any(map(_is_overlooked, parts)):
         return not n_denials
-    if not (are_known and n_denials < 2 and is_minimal(alignment, edits)):
+    if not (are_known and n_denials < 2 and is_minimal(edits)):
         return False
-    failing = [step.edit for step in steps if step.projection.projected not in _KEEPING_TRUTH]
-    # To tighten a bound keeps a rule true, if it is one.
-    failing = [
-        e for e in failing if e.relation is not Relation.REVERSE or not _is_in_doubt(alignment, e)
-    ]
-    failing = [
-        e
-        for e in failing
-        if e.kind is not EditKind.TENSE or not is_a_scene(alignment.texts[0].tree, 0)
-    ]
-    return any(is_logical(alignment, edit) or _is_overlooked(edit) for edit in failing)
+    is_a_caption = any(e.kind is EditKind.TENSE and is_a_scene(e.texts[0].tree, 0) for e in edits)
+    return not is_a_caption and any(
+        (edit.is_logical or _is_overlooked(edit))
+        # To tighten a bound keeps a rule true, if it is one.
+        and not (edit.relation is Relation.REVERSE and edit.is_in_doubt)
+        for edit in (s.edit for s in steps if s.projection.projected not in _KEEPING_TRUTH)
+    )
 
 
-def is_minimal(alignment: Alignment, edits: list[Edit]) -> bool:
+def is_minimal(edits: list[Edit]) -> bool:
     """Whether each edit means what it seems to, as it may not where a text is put in other words.
 
     Operators and single words may change together. A phrase changes alone.
@@ -91,19 +62,19 @@ def is_minimal(alignment: Alignment, edits: list[Edit]) -> bool:
     gaps = [edit for edit in changes if edit.basis is Basis.ASSUMPTION and not all(edit.runs)]
     if not phrases:
         return len(gaps) <= _MAX_GAPS
-    ways = {(edit.relation, alignment.texts[edit.side][edit.top].direction) for edit in changes}
-    are_under_one = len(ways) == 1 and all(is_under_an_operator(alignment, e) for e in changes)
+    ways = {(edit.relation, edit.word.direction) for edit in changes}
+    are_under_one = len(ways) == 1 and all(e.is_under_an_operator for e in changes)
     return len(changes) == 1 or (len(changes) <= _MAX_GAPS and are_under_one)
 
 
-def may_contradict(alignment: Alignment, steps: Sequence[ProofStep]) -> bool:
+def may_contradict(steps: Sequence[ProofStep]) -> bool:
     """Whether two things clash, and only a doubtful reading or a phrase kept that from a proof."""
     clashes = [step for step in steps if _may_clash(step.edit)]
     is_narrowed = all(s.edit.kind in _OF_A_NOUN_PHRASE for s in steps if s not in clashes)
     return len(clashes) > 1 or any(
-        step.edit.kind in (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.PUNCTUATION, *_OVERLOOKED)
+        step.edit.kind in _VALUES + _OVERLOOKED
         or (step.projection.projected.excludes and len(steps) > 1 and not is_narrowed)
-        or _is_in_doubt(alignment, step.edit)
+        or step.edit.is_in_doubt
         for step in clashes
     )
 
@@ -119,7 +90,7 @@ def may_conflict(alignment: Alignment, edits: list[Edit]) -> bool:
     loses_a_condition = any(edit.kind is EditKind.CONDITION and not edit.side for edit in gaps)
     if hypothesis.tree.is_question or counts_others or loses_a_condition:
         return False
-    is_quantified = any(e.kind is EditKind.QUANTIFIER and is_logical(alignment, e) for e in edits)
+    is_quantified = any(e.kind is EditKind.QUANTIFIER and e.is_logical for e in edits)
     is_exchange = 0 < len(added) < len(phrases)
     return is_quantified or not (is_exchange or any(map(hypothesis.is_in_subject, added)))
 
@@ -133,7 +104,7 @@ def may_both_hold(alignment: Alignment, edits: list[Edit]) -> bool:
     tree, kinds = premise.tree, (EditKind.WORD, *_OVERLOOKED)
     if len(changes) != 1 or changes[0].kind not in kinds or is_a_scene(tree, 0):
         return False
-    word, is_stative = premise[changes[0].top], not is_episodic(tree, 0)
+    word, is_stative = changes[0].word, not is_episodic(tree, 0)
     if len(edits) > 1 or word.direction != 1:
         return len(edits) > 1 and not changes[0].relation and premise.is_in_subject(changes[0].top)
     is_a_value = changes[0].may_exclude or (word.written[0].isdigit() and "." not in word.written)
@@ -147,49 +118,26 @@ def may_both_hold(alignment: Alignment, edits: list[Edit]) -> bool:
 
 def has_other_roles(texts: SentencePair) -> bool:
     """The same words, with another after "from" or "if", or in another order in a formula."""
-    old, new = (
-        [word.spelling for word in text.words if word.spelling not in ARTICLES] for text in texts
-    )
+    old, new = ([w.spelling for w in text.words if w.spelling not in ARTICLES] for text in texts)
     if old == new or sorted(old) != sorted(new):
         return False
     after = [{pair for pair in pairwise(each) if pair[0] in ROLE_MARKERS} for each in (old, new)]
     return after[0] != after[1] or texts[0].tree.has_a_formula
 
 
-def is_another_name(alignment: Alignment, step: ProofStep) -> bool:
+def is_another_name(step: ProofStep) -> bool:
     """In plain prose, to add "or B" is to claim that B is an option, or another name for A."""
-    edit, hypothesis = step.edit, alignment.texts[1]
+    edit, hypothesis = step.edit, step.edit.texts[1]
     if edit.kind is not EditKind.DISJUNCT or not edit.side or step.projection.direction < 1:
         return False
     is_quantified = any(s.restrictor and not s.operator.is_article for s in hypothesis.operators)
-    is_a_clause = hypothesis.tree.is_clause(hypothesis[edit.top].token)
+    is_a_clause = hypothesis.tree.is_clause(edit.word.token)
     return not (is_quantified or is_a_clause or "either" in hypothesis.tree.words)
 
 
-def _acting(alignment: Alignment, edit: Edit) -> list[Operator]:
-    text, run = alignment.texts[edit.side], edit.runs[edit.side]
-    own = [text[index].scoped for index in run]
-    context = (each for each in text[edit.top].context if each.scoped not in own)
-    return [each.operator for each in context if each.usual_signature.direction != 1]
-
-
 def _may_clash(edit: Edit) -> bool:
-    is_other = (
-        edit.kind in (EditKind.AMOUNT, EditKind.PUNCTUATION)
-        and edit.relation is Relation.INDEPENDENCE
-    )
+    is_other = edit.kind in _VALUES and edit.relation is Relation.INDEPENDENCE
     return edit.may_exclude or is_other or not edit.relation
-
-
-def _is_in_doubt(alignment: Alignment, edit: Edit) -> bool:
-    return any(_is_doubtful(operator, edit) for operator in _acting(alignment, edit))
-
-
-def _is_doubtful(operator: Operator, edit: Edit) -> bool:
-    """How far "the first" or "the biggest" reaches is a guess, beyond its own noun."""
-    is_local = operator.kind in (OperatorKind.MODIFIER, OperatorKind.CONSTRUCTION)
-    is_a_word = edit.kind in (EditKind.WORD, EditKind.MODIFIER)
-    return operator.is_doubtful or (is_local and not operator.scope.direction and not is_a_word)
 
 
 def _is_overlooked(edit: Edit) -> bool:

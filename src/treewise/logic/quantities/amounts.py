@@ -15,13 +15,8 @@ _TABLE = read_table("units")
 UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words.split("|")}
 _CURRENCY_SIGNS = ("$", "€", "£", "¥")
 _REPEATS = {"once": 1, "twice": 2}
-_PERIODS = {
-    "hourly": "hour",
-    "daily": "day",
-    "weekly": "week",
-    "monthly": "month",
-    "annually": "year",
-}
+_PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
+_PERIODS |= {"annually": "year", "yearly": "year"}
 _HOURS = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 _DAYS = {period: Fraction(hours, 24) for period, hours in _HOURS.items()}
 _DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}

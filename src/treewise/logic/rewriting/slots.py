@@ -25,9 +25,7 @@ class Slots:
     @cached_property
     def _logical(self) -> set[int]:
         """The tokens of operators under which a phrase may not be moved, negated or left alone."""
-        operators = (
-            scoped for scoped in find_operators(self.tree) if not _is_harmless(scoped.operator)
-        )
+        operators = (s for s in find_operators(self.tree) if not _is_harmless(s.operator))
         return {token for scoped in operators for token in scoped.match.tokens}
 
     def is_tensed_verb(self, token: int) -> bool:
@@ -71,9 +69,6 @@ class Slots:
         verb = self.first_verb(run)
         return verb is not None and self.is_tensed_verb(verb) and self.anything(run)
 
-    def untensed(self, run: range) -> bool:
-        return self.verb_phrase(run) and not self.tensed(run)
-
     def gerund(self, run: range) -> bool:
         return bool(run) and self.tree.words[run[0]].endswith("ing") and self.anything(run)
 
@@ -81,16 +76,9 @@ class Slots:
         """A verb phrase that holds no other clause."""
         return self.verb_phrase(run) and self._is_one_clause(run)
 
-    def simple(self, run: range) -> bool:
-        return self.tensed(run) and self._is_one_clause(run)
-
     def plain(self, run: range) -> bool:
         """A verb phrase with no other clause, and no negation, modal or quantifier."""
         return self.lone(run) and self._logical.isdisjoint(run)
-
-    def full(self, run: range) -> bool:
-        """Plain, and more than a verb, so that it shares no object with a verb after it."""
-        return len(run) > 1 and self.plain(run)
 
     def order(self, run: range) -> bool:
         """A command, which is more than its verb."""
@@ -115,9 +103,6 @@ class Slots:
         is_opened = self.tree.upos[run[0]] in ("ADP", "ADV") or first in ("to", "last", "yesterday")
         return is_opened and first not in ("of", "except") and self.anything(run)
 
-    def verbless_tail(self, run: range) -> bool:
-        return self.tail(run) and not any(map(self.is_tensed_verb, run))
-
     def _is_one_clause(self, run: range) -> bool:
         tree = self.tree
         return sum(map(self.is_tensed_verb, run)) < 2 and not any(
@@ -130,9 +115,8 @@ class Slots:
 
 def _is_harmless(operator: Operator) -> bool:
     is_article = operator.definite or operator.names_one or operator.bounds is not None
-    return operator.kind in (OperatorKind.SILENT, OperatorKind.MODIFIER) or (
-        is_article and operator.scope.direction > 0
-    )
+    is_local = operator.kind in (OperatorKind.SILENT, OperatorKind.MODIFIER)
+    return is_local or (is_article and operator.scope.direction > 0)
 
 
 def _one_word(test: Callable[[Tree, int], bool]) -> Callable[[Slots, range], bool]:
@@ -146,17 +130,19 @@ SLOTS: dict[str, Callable[[Slots, range], bool]] = {
     "NOUNS": Slots.nouns,
     "VP": Slots.verb_phrase,
     "TENSED": Slots.tensed,
-    "UNTENSED": Slots.untensed,
+    "UNTENSED": lambda slots, run: slots.verb_phrase(run) and not slots.tensed(run),
     "GERUND": Slots.gerund,
-    "SIMPLE": Slots.simple,
+    "SIMPLE": lambda slots, run: slots.tensed(run) and slots.lone(run),
     "PLAIN": Slots.plain,
     "LONE": Slots.lone,
-    "FULL": Slots.full,
+    "FULL": lambda slots, run: (
+        len(run) > 1 and slots.plain(run)
+    ),  # it shares no object with the next
     "ORDER": Slots.order,
     "DEGREE": Slots.degree,
     "ANY": Slots.anything,
     "TAIL": Slots.tail,
-    "UNTIMED": Slots.verbless_tail,
+    "UNTIMED": lambda slots, run: slots.tail(run) and not any(map(slots.is_tensed_verb, run)),
     "START": lambda slots, run: not run or slots.anything(run),
     "END": lambda slots, run: not run or slots.tree.upos[run[0]] not in (*NOMINAL, "PART"),
     "VERB": _one_word(lambda tree, token: tree.upos[token] == "VERB"),
