@@ -7,7 +7,7 @@ from itertools import accumulate, chain, groupby
 
 import numpy as np
 
-from treewise.data.labels import ENTAILMENT, UNKNOWN
+from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL, UNKNOWN
 from treewise.judging import calibration
 from treewise.judging.calibration import Probabilities
 from treewise.judging.differences import describe_difference
@@ -28,6 +28,7 @@ from treewise.syntax.tidying import tidy
 Example = tuple[Sentence, ...]
 Estimator = Callable[[Sequence[Example]], list[Prediction]]
 
+_SURE_OF_A_CONFLICT = 0.8
 _UNIFORM = np.full(len(LOGIC_LABELS), 1 / len(LOGIC_LABELS))
 _WORTH_A_CORE = 16  # pairs for the logic
 _EARLY_TOKENS = 1500  # which make about one batch of pieces
@@ -91,10 +92,14 @@ class Judge:
         evidences = [found.get(i, NO_EVIDENCE) for i in range(len(pairs))]
         checker = self.predictor.predict if logic.checks_proofs else self._estimate
         findings = settle(evidences, checker, may_overrule=logic.checks_proofs)
-        open_ones = [i for i, f in enumerate(findings) if not (f.is_decisive or self.logic_only)]
-        late = [i for i in open_ones if i not in estimates]
+        late = [i for i, f in enumerate(findings) if i not in estimates and self._asks(f, logic)]
         estimates.update(zip(late, self._estimate([pairs[i] for i in late]), strict=True))
-        return [(finding, estimates.get(index)) for index, finding in enumerate(findings)]
+        return [(f, _if_heard(estimates.get(index), f)) for index, f in enumerate(findings)]
+
+    def _asks(self, finding: Settled, logic: LogicConfig) -> bool:
+        """Logic's neutral shows only that the text does not follow. It may yet be contradicted."""
+        may_conflict = finding.proof.verdict == NEUTRAL and logic.checks_proofs
+        return not self.logic_only and (may_conflict or not finding.is_decisive)
 
     def _examine(self, pairs: Mapping[int, Example]) -> dict[int, Evidence]:
         trees = bundled_parser().parse([*chain(*pairs.values())]) if pairs else []
@@ -132,6 +137,12 @@ class Judge:
             return prediction
         doubt = f"Less than {self.min_confidence:.0%} sure of {prediction.label}."
         return replace(prediction, label=UNKNOWN, reason=f"{doubt} {prediction.reason}")
+
+
+def _if_heard(estimate: Prediction | None, finding: Settled) -> Prediction | None:
+    if estimate and finding.is_decisive:
+        return estimate if estimate.probabilities[CONTRADICTION] >= _SURE_OF_A_CONFLICT else None
+    return estimate
 
 
 def _by_logic(finding: Settled, logic: LogicConfig) -> Prediction:
