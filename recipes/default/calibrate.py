@@ -3,6 +3,7 @@
 python -m recipes.default.calibrate DATA [default] [fast]
 """
 
+import json
 import random
 from pathlib import Path
 from typing import Annotated
@@ -38,8 +39,10 @@ def main(data: Path, models: Annotated[list[str] | None, typer.Argument()] = Non
     for name in models or BUNDLED_MODELS:
         predictor = load_folder(BUNDLED_MODELS[name])
         logic = calibrate(predictor, texts, classes)
-        config = predictor.config.model_copy(update={"logic": logic})
-        (BUNDLED_MODELS[name] / CONFIG).write_text(config.model_dump_json(indent=2) + "\n")
+        # Only this key changes, so that the folder keeps the format that its weights are in.
+        file = BUNDLED_MODELS[name] / CONFIG
+        config = json.loads(file.read_text()) | {"logic": logic.model_dump(exclude={"cues"})}
+        file.write_text(json.dumps(config, indent=2) + "\n")
         print(name, logic)
 
 
