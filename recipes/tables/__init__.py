@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from recipes.tables import default, papers
+from recipes.tables import default, papers, readme
 from recipes.tables.layout import Table
 
-TABLES: dict[str, Table] = {**default.TABLES, **papers.TABLES}
-PAGES = sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
+TABLES: dict[str, Table] = {**default.TABLES, **papers.TABLES, **readme.TABLES}
+_ROOT = Path(__file__).parents[2]
+PAGES = [_ROOT / "README.md", *sorted(_ROOT.glob("docs/*.md"))]
 _PLACE = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
 
 

@@ -39,7 +39,7 @@ def train(
     ] = None,
     init_from: Annotated[
         str | None,
-        Option(metavar="MODEL", help='Start from a model: a folder, a hub id, or "bundled".'),
+        Option(metavar="MODEL", help="Start from a model: a folder, a hub id, fast or default."),
     ] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="The most epochs to run.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Makes the run repeatable.")] = None,
