@@ -9,7 +9,7 @@ from treewise.results import Prediction
 from treewise.syntax.parser import bundled_parser
 
 KNOWN = ("No dogs bark.", "No small dogs bark.")
-GUESSED = ("She didn't buy a gadget.", "She didn't buy a smart speaker.")
+GUESSED = ("She didn't buy a speaker.", "She didn't buy a refurbished speaker.")
 PLAIN = ("A tester found a bug.", "A tester found an insect.")
 
 
@@ -31,7 +31,7 @@ def answering(entailment, batches=None):
     ("pair", "asked"),
     [
         (KNOWN, ("Some small dogs bark.", "Some dogs bark.")),
-        (GUESSED, ("She did buy a smart speaker.", "She did buy a gadget.")),
+        (GUESSED, ("She did buy a refurbished speaker.", "She did buy a speaker.")),
         (PLAIN, PLAIN),
     ],
 )
@@ -46,7 +46,9 @@ def test_a_step_is_asked_about_without_its_operators(pair, asked):
         (KNOWN, 0.4, "entailment", True),
         (KNOWN, 0.01, "cannot tell", False),
         (GUESSED, 0.95, "entailment", True),
-        (GUESSED, 0.1, "neutral", True),
+        (GUESSED, 0.05, "cannot tell", False),
+        (("Ann owns a cat.", "Ann owns a parrot."), 0.1, "neutral", True),
+        (("Ann owns a cat.", "Ann owns a pet."), 0.9, "cannot tell", False),
         (PLAIN, 0.99, "entailment", True),
         (PLAIN, 0.6, "cannot tell", False),
     ],
@@ -56,9 +58,9 @@ def test_the_answer_is_carried_through_the_operators(pair, answer, verdict, is_d
     assert (settled.proof.verdict, settled.is_decisive) == (verdict, is_decisive)
 
 
-def test_a_weak_network_neither_overrules_a_step_nor_bears_out_a_blind_guess():
+def test_a_weak_network_may_refuse_a_likely_step_but_not_a_known_one():
     (known,) = settle([examine(*KNOWN)], answering(0.0), may_overrule=False)
-    (guessed,) = settle([examine(*GUESSED)], answering(1.0), may_overrule=False)
+    (guessed,) = settle([examine(*GUESSED)], answering(0.0), may_overrule=False)
     assert (known.proof.verdict, guessed.proof.verdict) == ("entailment", "neutral")
 
 

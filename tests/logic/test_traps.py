@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.logic.verdicts import check
+from tests.logic.verdicts import check, split
 
 PAIRS = """
 Parcels heavier than 20 kg need two handlers. ? Parcels heavier than 10 kg need two handlers.
@@ -293,6 +293,23 @@ The app works on Android. ~ The app does not work on iOS.
 The user likes dogs. ~ The user does not like wet dogs.
 The shop sells wine. ~ The shop does not sell French wine.
 """
+# A network overlooks these, so logic must rule them out.
+RULED_OUT = """
+The printer ran out of ink. ? The printer ran.
+The clerk allegedly left. ? The clerk left.
+She hopes to win the race. ? She wins the race.
+Her son's teacher is ill. ? Her son is ill.
+Mia and Leo are a team. ? Mia is a team.
+Bats are blind. That is a myth. ? Bats are blind.
+Convert the file from PDF to Word. ? Convert the file from Word to PDF.
+The fault affects version 2.1 of it. ? The fault affects version 2.10 of it.
+Why did the job fail? ? Did the job fail?
+"""
+
+
+@pytest.mark.parametrize("line", RULED_OUT.strip().splitlines())
+def test_entailment_is_ruled_out(prove, line):
+    assert prove(*split(line)[::2]).rules_out_entailment
 
 
 @pytest.mark.parametrize("line", PAIRS.strip().splitlines())

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from treewise.judging.reasons import describe_doubt
 from treewise.logic.evidence import Doubt, Evidence, Question
+from treewise.logic.relations import Relation
 from treewise.results import Prediction, Proof
 from treewise.syntax.sentence import Sentence
 
 Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 
 # The least probability that bears a step out. A plain pair that misses its mark loses only its
-# proof, since the network then gives the same answer in its own name. So does a guess, unless
-# logic can build on either answer.
-_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.2, Doubt.PLAIN: 0.9, Doubt.LIKELY: 0.8, Doubt.GUESS: 0.9}
-_MARKS |= {Doubt.CONFLICT: 0.5}
-_MARKS_EITHER_WAY = _MARKS | {Doubt.LIKELY: 0.2, Doubt.GUESS: 0.5}
+# proof, since the network then answers in its own name. A step that is asked about without its
+# operators reads oddly, so that only a clear "no" means much.
+_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.02, Doubt.LIKELY: 0.1}
+_MARKS |= {Doubt.PLAIN: 0.8, Doubt.CONFLICT: 0.5}
 
 
 class Settled(NamedTuple):
@@ -32,15 +32,16 @@ def settle(
 ) -> list[Settled]:
     """All the distinct questions go to the estimator in one batch.
 
-    A network that is too weak to overrule the logic is asked only about likely steps, and
-    bears out no blind guess.
+    A network that is too weak to overrule the logic is asked only about likely steps.
     """
     questions = [question for evidence in evidences for question in evidence.questions]
     asked = [question for question in questions if may_overrule or question.doubt is Doubt.LIKELY]
     pairs = list(dict.fromkeys(question[:2] for question in asked))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
-    sureness = {question: float(not question.doubt.is_a_guess) for question in questions}
+    sureness = dict.fromkeys(questions, 1.0)
     sureness |= {q: _sureness(q, answers[q[:2]]) for q in asked}
+    if may_overrule:  # it also reads a doubted pair whole better than logic can build on its doubt
+        evidences = [evidence._replace(otherwise=None) for evidence in evidences]
     settled = [_settled(each, {q: sureness[q] for q in each.questions}) for each in evidences]
     return settled if may_overrule else list(map(_with_no_near_miss, settled, evidences))
 
@@ -55,17 +56,18 @@ def _with_no_near_miss(settled: Settled, evidence: Evidence) -> Settled:
     """A weak network takes nearly any two texts that look alike for an entailment."""
     proof = settled.proof
     is_a_miss = proof.is_close and proof.verdict != "entailment" and not evidence.is_likely
-    return settled._replace(proof=replace(proof, rules_out_entailment=is_a_miss))
+    has_a_clash = any(not s.relation or Relation(s.relation).excludes for s in proof.steps)
+    is_decisive = settled.is_decisive or (proof.verdict == "neutral" and not has_a_clash)
+    return Settled(replace(proof, rules_out_entailment=is_a_miss), is_decisive, settled.sureness)
 
 
 def _settled(evidence: Evidence, sureness: dict[Question, float]) -> Settled:
     least = min(sureness.values(), default=1.0)
-    marks = _MARKS_EITHER_WAY if evidence.otherwise else _MARKS
-    doubted = [question for question, p in sureness.items() if p < marks[question.doubt]]
+    doubted = [question for question, p in sureness.items() if p < _MARKS[question.doubt]]
     if not doubted:
         return Settled(evidence.proof, evidence.is_decisive, least)
     weakest = min(doubted, key=sureness.__getitem__)
-    if evidence.otherwise and weakest.doubt.is_a_guess:
+    if evidence.otherwise and weakest.doubt is Doubt.LIKELY:
         return Settled(evidence.otherwise, True, 1 - least)
     doubt = describe_doubt(weakest)
     fallen = replace(

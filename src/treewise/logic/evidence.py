@@ -17,11 +17,6 @@ class Doubt(Enum):
     PLAIN = auto()  # the same in a pair with no logic in it, which a network judges as well
     CONFLICT = auto()  # the texts do not conflict, but one may follow from the other
     LIKELY = auto()  # logic does not know the step, but most steps of its shape hold
-    GUESS = auto()  # logic knows nothing of the step, and only carries the answer
-
-    @property
-    def is_a_guess(self) -> bool:
-        return self in (Doubt.LIKELY, Doubt.GUESS)
 
 
 class Question(NamedTuple):
@@ -50,7 +45,7 @@ class Evidence(NamedTuple):
 
     @property
     def is_a_guess(self) -> bool:
-        return any(question.doubt.is_a_guess for question in self.questions)
+        return any(question.doubt is Doubt.LIKELY for question in self.questions)
 
 
 NO_EVIDENCE = Evidence(Proof(verdict="cannot tell", is_close=False))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.operators import OperatorKind, ScopedOperator
 from treewise.logic.analysis.sentence import MarkedSentence
-from treewise.logic.edits.edit import Basis, Edit
+from treewise.logic.edits.edit import Edit
 from treewise.logic.english import words
 from treewise.logic.evidence import Doubt, Question
 from treewise.logic.proof.search import ProofStep
@@ -26,8 +26,7 @@ def questions_for(alignment: Alignment, steps: Sequence[ProofStep]) -> Iterator[
             continue
         old, new = _without_operators(alignment, step.edit)
         relation, direction = step.projection.relation, step.projection.direction
-        is_blind = step.edit.basis is Basis.ASSUMPTION and all(step.edit.runs)
-        doubt = Doubt.GUESS if is_blind else Doubt.LIKELY if step.edit.is_a_guess else Doubt.STEP
+        doubt = Doubt.LIKELY if step.edit.is_a_guess else Doubt.STEP
         if relation.excludes:
             yield Question(old, new, "contradiction", doubt)
             continue

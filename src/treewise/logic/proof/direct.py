@@ -12,14 +12,13 @@ from treewise.logic.evidence import NO_EVIDENCE, PROVED, Doubt, Evidence, Questi
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof import reliability
 from treewise.logic.proof.asking import as_written, questions_for
-from treewise.logic.proof.guessing import with_guesses
 from treewise.logic.proof.projection import Projector
 from treewise.logic.proof.reasons import describe_condition, describe_step
 from treewise.logic.proof.search import OutOfStepsError, ProofStep, in_text_order, search
 from treewise.logic.relations import Relation
 from treewise.results import Proof, Verdict
 
-MAX_EDITS = 16
+MAX_EDITS, _MAX_GUESSES = 16, 3
 
 
 class _Attempt(NamedTuple):
@@ -64,23 +63,26 @@ def _prove(attempt: _Attempt) -> Evidence | None:
 
 
 def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
-    alignment = attempt.alignment
-    if not attempt.unknown or not (edits := with_guesses(*attempt)):
+    """Take each unknown edit to be what it most often is, for a network to confirm."""
+    alignment, unknown = attempt.alignment, attempt.unknown
+    if not (0 < len(unknown) <= _MAX_GUESSES and all(edit.likely for edit in unknown)):
         return None
-    guessed = _Attempt(alignment, edits)
-    if not (evidence := _prove(guessed)):
-        neutral = _no_proof(guessed)
-        return neutral if neutral.proof.rules_out_entailment else None
-    if not any(edit.is_logical for edit in edits):
+
+    def guessing(relation: Relation | None = None) -> _Attempt:
+        guesses = {e: replace(e, relation=relation or e.likely, is_a_guess=True) for e in unknown}
+        return _Attempt(alignment, [guesses.get(edit, edit) for edit in attempt.edits])
+
+    if not (evidence := _prove(guessed := guessing())):
+        return _no_proof(guessed)
+    is_entailed = evidence.proof.verdict == "entailment"
+    if not any(edit.is_logical for edit in attempt.edits):  # the network needs no help
         unproved = replace(_no_proof(attempt).proof, verdict="cannot tell")
-        return Evidence(unproved, is_likely=evidence.proof.verdict == "entailment")
-    guesses = [edit for edit in edits if edit.is_a_guess]
-    if not all(edit.is_under_an_operator for edit in guesses):
-        return evidence if len(guesses) == 1 else None
-    if evidence.proof.verdict != "entailment" or not reliability.is_minimal(edits):
-        return evidence
-    refused = [replace(e, relation=Relation.INDEPENDENCE) if e.is_a_guess else e for e in edits]
-    return evidence._replace(otherwise=_no_proof(_Attempt(alignment, refused)).proof)
+        return Evidence(unproved, is_likely=is_entailed)
+    if not all(edit.is_under_an_operator for edit in unknown):
+        return evidence if len(unknown) == 1 else None
+    if is_entailed and reliability.is_minimal(guessed.edits):
+        return evidence._replace(otherwise=_no_proof(guessing(Relation.INDEPENDENCE)).proof)
+    return evidence
 
 
 def _no_proof(attempt: _Attempt) -> Evidence:
