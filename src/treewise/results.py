@@ -119,6 +119,7 @@ class Proof:
     Attributes:
         is_close: Whether the texts align. If they do not, there are no steps.
         rules_out_entailment: Whether a network that takes over may not answer entailment.
+        rules_out_contradiction: Likewise, where both texts may well hold, as two habits do.
         assumptions: What the verdict takes for granted.
         condition: The one missing fact that would prove entailment.
         hazard: What kept a proof from standing, such as a step that the network doubts.
@@ -129,6 +130,7 @@ class Proof:
     verdict: Verdict
     is_close: bool = True
     rules_out_entailment: bool = False
+    rules_out_contradiction: bool = False
     steps: list[Step] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
     condition: str | None = None

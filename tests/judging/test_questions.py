@@ -2,6 +2,7 @@
 
 import pytest
 
+import treewise
 from treewise.judging.questions import settle
 from treewise.logic.prover import Prover
 from treewise.model.inputs import read_text
@@ -47,8 +48,6 @@ def test_a_step_is_asked_about_without_its_operators(pair, asked):
         (KNOWN, 0.01, "cannot tell", False),
         (GUESSED, 0.95, "entailment", True),
         (GUESSED, 0.05, "cannot tell", False),
-        (("Ann owns a cat.", "Ann owns a parrot."), 0.1, "neutral", True),
-        (("Ann owns a cat.", "Ann owns a pet."), 0.9, "cannot tell", False),
         (PLAIN, 0.99, "entailment", True),
         (PLAIN, 0.6, "cannot tell", False),
     ],
@@ -72,3 +71,17 @@ def test_questions_go_in_one_batch_and_arithmetic_needs_none():
     assert list(map(len, batches)) == [2]
     assert [each.sureness for each in settled] == [0.97, 0.97, 0.97, 1]
     assert [step.basis for step in sums.proof.steps] == ["arithmetic"]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("The gym is open on Mondays.", "The gym is open on Tuesdays."),
+        ("Ann owns a cat.", "Ann owns a parrot."),
+        ("The kitchen window is open.", "The bathroom window is not open."),
+    ],
+)
+def test_two_things_that_may_both_hold_do_not_conflict(pair):
+    explanation = treewise.load("fast").explain(*pair)
+    assert explanation.proof.rules_out_contradiction
+    assert explanation.prediction.label == "neutral"

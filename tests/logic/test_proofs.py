@@ -44,7 +44,7 @@ She is the tallest girl here. # She is the tallest child here.
 The car is red. ! The car is green.
 The car is red. > The car is not green.
 She saw a red car. ? She did not see a green car.
-She does not own a red car. # She does not own a green car.
+She does not own a red car. ~ She does not own a green car.
 The band comes from Spain. ? The band comes from Italy.
 Two dogs are swimming. ! Three dogs are swimming.
 She lives in Lyon. > She lives in France.

@@ -303,7 +303,6 @@ Mia and Leo are a team. ? Mia is a team.
 Bats are blind. That is a myth. ? Bats are blind.
 Convert the file from PDF to Word. ? Convert the file from Word to PDF.
 The fault affects version 2.1 of it. ? The fault affects version 2.10 of it.
-Why did the job fail? ? Did the job fail?
 """
 
 

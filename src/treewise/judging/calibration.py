@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from treewise.data.labels import ENTAILMENT, NEUTRAL
+from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from treewise.judging.questions import Settled
 from treewise.logic.relations import Relation
 from treewise.model.config import LOGIC_LABELS, LogicConfig
@@ -14,6 +14,7 @@ Probabilities = NDArray[np.float64]  # (3,), in the order of LOGIC_LABELS
 _SMALLEST = 1e-12
 # A label that is ruled out keeps a probability, but just less than the likeliest one left.
 _RUNNER_UP = 0.99
+_ONLY_DIFFERENT = 0.75
 _UNCALIBRATED_VERDICT = 0.9
 # On a step that was put to the network, logic and the network have an equal say.
 _WEIGHT_OF_A_DOUBT = 0.5
@@ -42,6 +43,14 @@ def of_network(raw: Probabilities, config: LogicConfig) -> Probabilities:
     logits = config.network_weight * np.log(np.maximum(raw, _SMALLEST)) + config.network_bias
     weights = np.exp(logits - logits.max())
     return weights / weights.sum()
+
+
+def without_conflict(probabilities: Probabilities) -> Probabilities:
+    """Most of what speaks for a contradiction says only that the texts differ."""
+    shift = (np.array(LOGIC_LABELS) == NEUTRAL) * 1.0 - (np.array(LOGIC_LABELS) == CONTRADICTION)
+    return (
+        probabilities + shift * _ONLY_DIFFERENT * probabilities[LOGIC_LABELS.index(CONTRADICTION)]
+    )
 
 
 def ruling_out(probabilities: Probabilities, *labels: str) -> Probabilities:

@@ -124,6 +124,8 @@ class Judge:
         probabilities = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
         if not self.fallback:  # the calibration was fitted to the model's own network
             probabilities = calibration.of_network(probabilities, logic)
+            if proof.rules_out_contradiction:
+                probabilities = calibration.without_conflict(probabilities)
             if proof.rules_out_entailment:
                 probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
         label = LOGIC_LABELS[probabilities.argmax()]

@@ -15,8 +15,7 @@ Estimator = Callable[[Sequence[tuple[Sentence, ...]]], list[Prediction]]
 # The least probability that bears a step out. A plain pair that misses its mark loses only its
 # proof, since the network then answers in its own name. A step that is asked about without its
 # operators reads oddly, so that only a clear "no" means much.
-_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.02, Doubt.LIKELY: 0.1}
-_MARKS |= {Doubt.PLAIN: 0.8, Doubt.CONFLICT: 0.5}
+_MARKS = {Doubt.PARSE: 0.1, Doubt.STEP: 0.02, Doubt.LIKELY: 0.1, Doubt.PLAIN: 0.8}
 
 
 class Settled(NamedTuple):
@@ -39,17 +38,11 @@ def settle(
     pairs = list(dict.fromkeys(question[:2] for question in asked))
     answers = dict(zip(pairs, estimator(pairs) if pairs else (), strict=True))
     sureness = dict.fromkeys(questions, 1.0)
-    sureness |= {q: _sureness(q, answers[q[:2]]) for q in asked}
+    sureness |= {q: answers[q[:2]].probabilities.get(q.expected, 0.0) for q in asked}
     if may_overrule:  # it also reads a doubted pair whole better than logic can build on its doubt
         evidences = [evidence._replace(otherwise=None) for evidence in evidences]
     settled = [_settled(each, {q: sureness[q] for q in each.questions}) for each in evidences]
     return settled if may_overrule else list(map(_with_no_near_miss, settled, evidences))
-
-
-def _sureness(question: Question, answer: Prediction) -> float:
-    if question.doubt is Doubt.CONFLICT:
-        return 1 - answer.probabilities.get("entailment", 0.0)
-    return answer.probabilities.get(question.expected, 0.0)
 
 
 def _with_no_near_miss(settled: Settled, evidence: Evidence) -> Settled:

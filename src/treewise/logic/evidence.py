@@ -15,7 +15,6 @@ class Doubt(Enum):
     PARSE = auto()  # the steps are sure, if the trees are right
     STEP = auto()  # a word's sense or a droppable phrase, with the operators above it taken away
     PLAIN = auto()  # the same in a pair with no logic in it, which a network judges as well
-    CONFLICT = auto()  # the texts do not conflict, but one may follow from the other
     LIKELY = auto()  # logic does not know the step, but most steps of its shape hold
 
 

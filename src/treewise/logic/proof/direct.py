@@ -91,12 +91,11 @@ def _no_proof(attempt: _Attempt) -> Evidence:
     proof = replace(
         _record("cannot tell" if unknown else "neutral", steps),
         rules_out_entailment=reliability.rules_out_entailment(steps),
+        rules_out_contradiction=reliability.may_both_hold(*attempt),
         condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
     )
-    if reliability.may_both_hold(*attempt):
-        question = _whole(alignment, "neutral", Doubt.CONFLICT)
-        questions = () if proof.rules_out_entailment else (question,)
-        return Evidence(replace(proof, verdict="neutral"), questions, is_decisive=True)
+    if proof.rules_out_entailment and proof.rules_out_contradiction:
+        return Evidence(replace(proof, verdict="neutral"), is_decisive=True)
     is_decisive = proof.rules_out_entailment and not reliability.may_contradict(steps)
     return Evidence(proof, is_decisive=is_decisive and not unknown)
 
@@ -119,13 +118,9 @@ def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Ev
     questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
     if not needs_logic and old != new:
         doubt = Doubt.PLAIN if any(e.basis.needs_asking for e in attempt.edits) else Doubt.PARSE
-        questions = (_whole(alignment, verdict, doubt),)
+        premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
+        questions = (Question(premise, hypothesis, verdict, doubt),)
     return Evidence(_record(verdict, steps), questions, is_decisive=True)
-
-
-def _whole(alignment: Alignment, verdict: Verdict, doubt: Doubt) -> Question:
-    premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
-    return Question(premise, hypothesis, verdict, doubt)
 
 
 def _record(verdict: Verdict, steps: list[ProofStep]) -> Proof:
