@@ -29,7 +29,14 @@ class Screen:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._grammar = words.FUNCTION_WORDS.union(UNITS, MONTHS, patterns_by_first_word())
-        self._links = self._grammar - words.ARTICLES - words.BE - words.DO - {"there"}
+        self._links = self._grammar - {
+            *UNITS,
+            *MONTHS,
+            *words.ARTICLES,
+            *words.BE,
+            *words.DO,
+            "there",
+        }
         self._entry = lru_cache(MAX_REMEMBERED)(self._look_up)
 
     def passes(self, premise: Sentence, hypothesis: Sentence) -> bool:

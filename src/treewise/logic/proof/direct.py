@@ -86,7 +86,7 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
 
 
 def _no_proof(attempt: _Attempt) -> Evidence:
-    alignment, unknown = attempt.alignment, attempt.unknown
+    unknown = attempt.unknown
     steps = in_text_order(Projector(*attempt))
     proof = replace(
         _record("cannot tell" if unknown else "neutral", steps),
