@@ -24,13 +24,20 @@ def test_a_pickled_model_needs_no_folder(tiny_folder, tmp_path):
     assert copy.deepcopy(model).predict(PAIRS) == expected
 
 
-def test_a_pickled_model_keeps_its_task_facts_and_options():
+@pytest.mark.slow
+def test_a_pickled_model_keeps_its_facts_and_options():
     pairs = [*PAIRS, ("Ann has a zorb.", "Ann has a laptop.")]
-    task = treewise.load().tasks[-1]
-    model = treewise.load(facts=["a zorb is a kind of laptop"], min_confidence=0.8, task=task)
+    model = treewise.load(facts=["a zorb is a kind of laptop"], min_confidence=0.8)
     expected = model.predict(pairs)
     assert (expected[-1].label, expected[-1].source) == ("entailment", "logic")
     assert pickle.loads(pickle.dumps(model)).predict(pairs) == expected
+
+
+@pytest.mark.slow
+def test_a_pickled_model_keeps_its_task():
+    model = treewise.load(task="captions")
+    received = pickle.loads(pickle.dumps(model))
+    assert (received.tasks, received.predict(PAIRS)) == (model.tasks, model.predict(PAIRS))
 
 
 @pytest.mark.slow
