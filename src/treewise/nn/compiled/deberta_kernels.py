@@ -25,6 +25,7 @@ from treewise.nn.compiled.tracing import (
     Number,
     Operand,
     Variable,
+    as_index,
     call,
     constant,
     greater,
@@ -280,14 +281,29 @@ class _Steps:
         self, out: Array, left: Array, right: Array, depth: Operand, used: tuple[Operand, Operand]
     ) -> None:
         """Eight rows of `left @ right`, in at least the range of columns that is `used`."""
-        for column in loop(*used, self.lanes):
-            sums = [self._variable() for _ in range(FLOAT_ROWS)]
-            for k in loop(0, depth):
-                factors = right.load(k, column, lanes=self.lanes)
-                for row, total in enumerate(sums):
-                    total.set(multiply_add(left.load(row, k), factors, total.get()))
-            for row, total in enumerate(sums):
-                out.store(total.get(), row, column)
+        (start, stop), lanes = used, self.lanes
+        if self.instructions.tile_vectors > 2:  # there are registers for two vectors of sums
+            following = Variable(as_index(start))
+            for column in loop(start, stop - lanes, 2 * lanes):
+                self._float_tile(out.at(0, column), left, right.at(0, column), depth, 2)
+                following.set(column + 2 * lanes)
+            start = following.get()
+        for column in loop(start, stop, lanes):
+            self._float_tile(out.at(0, column), left, right.at(0, column), depth, 1)
+
+    def _float_tile(
+        self, out: Array, left: Array, right: Array, depth: Operand, n_vectors: int
+    ) -> None:
+        columns = range(0, n_vectors * self.lanes, self.lanes)
+        sums = {place: self._variable() for place in product(range(FLOAT_ROWS), columns)}
+        for k in loop(0, depth):
+            factors = [right.load(k, column, lanes=self.lanes) for column in columns]
+            for row in range(FLOAT_ROWS):
+                x = left.load(row, k).spread(self.lanes)
+                for column, factor in zip(columns, factors, strict=True):
+                    sums[row, column].set(multiply_add(x, factor, sums[row, column].get()))
+        for (row, column), total in sums.items():
+            out.store(total.get(), row, column)
 
     def _softmax(self, row: Array, n: Number, scale: float) -> None:
         places = constant(INDEX, *range(self.lanes))

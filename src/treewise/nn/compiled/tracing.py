@@ -107,7 +107,7 @@ class Array:
         """The same axes, starting from another place."""
         builder, address = _builder.get(), self.address
         for index, stride in zip(place, self.strides, strict=False):
-            offset = _as_index(index * stride)
+            offset = as_index(index * stride)
             address = builder.gep(address, [offset.value], source_etype=self.kind)
         return Array(address, self.kind, self.strides)
 
@@ -130,7 +130,7 @@ class Array:
 
 def loop(start: Operand, stop: Operand, step: int = 1) -> Iterator[Number]:
     """Like `range`, but the body is traced once."""
-    builder, counter = _builder.get(), Variable(_as_index(start))
+    builder, counter = _builder.get(), Variable(as_index(start))
     test, body, after = (builder.append_basic_block() for _ in range(3))
     builder.branch(test)
     builder.position_at_end(test)
@@ -173,7 +173,7 @@ def call(name: str, *arguments: Number, result: Any = None) -> Number:
     return Number(builder.call(function, values))
 
 
-def _as_index(operand: Operand) -> Number:
+def as_index(operand: Operand) -> Number:
     return operand if isinstance(operand, Number) else Number(INDEX(operand))
 
 
