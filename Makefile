@@ -32,11 +32,10 @@ format: $(INSTALLED)
 	$(BIN)/ruff format
 
 benchmark: $(INSTALLED)
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[benchmarks]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
 	$(BIN)/python -m benchmarks "$(TREEWISE_DATA)"
 
-# Compiling every module of every dependency would take longer than installing them.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	@touch $@
