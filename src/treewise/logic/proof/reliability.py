@@ -8,7 +8,7 @@ from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.english.words import ARTICLES, INDEFINITE_ARTICLES, ROLE_MARKERS
-from treewise.logic.lexicon.wordnet import NOUN
+from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 
@@ -40,7 +40,7 @@ def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
         return False
     is_a_caption = any(e.kind is EditKind.TENSE and is_a_scene(e.texts[0].tree, 0) for e in edits)
     return not is_a_caption and any(
-        (edit.is_logical or _is_overlooked(edit))
+        (edit.is_logical or _is_overlooked(edit) or (len(steps) == 1 and _says_more(edit)))
         # To tighten a bound keeps a rule true, if it is one.
         and not (edit.relation is Relation.REVERSE and edit.is_in_doubt)
         for edit in (s.edit for s in steps if s.projection.projected not in _KEEPING_TRUTH)
@@ -138,6 +138,13 @@ def is_another_name(step: ProofStep) -> bool:
 def _may_clash(edit: Edit) -> bool:
     is_other = edit.kind in _VALUES and edit.relation is Relation.INDEPENDENCE
     return edit.may_exclude or is_other or not edit.relation
+
+
+def _says_more(edit: Edit) -> bool:
+    """It adds a detail, or names a kind."""
+    added = (edit.texts[1][index] for index in edit.runs.hypothesis)
+    is_narrower = edit.basis.needs_asking and edit.relation is Relation.REVERSE
+    return is_narrower and any(word.term.pos in (NOUN, VERB, ADJECTIVE) for word in added)
 
 
 def _is_overlooked(edit: Edit) -> bool:
