@@ -97,7 +97,7 @@ def check(cases: Sequence[Case], ask: Ask, progress: Progress | None = None) -> 
 
 def _inquire(inquiries: Sequence[_Inquiry], ask: Ask) -> None:
     """Each round tries the next passage of each claim that is still open."""
-    waiting = [(each, each.sources.passages(each.claim.stems)) for each in inquiries]
+    waiting = [(each, each.sources.passages(each.claim)) for each in inquiries]
     while waiting := [(each, rest) for each, rest in waiting if rest and not each.is_settled]:
         answers = ask([(rest[0].text, each.claim.reading) for each, rest in waiting])
         for (inquiry, rest), (prediction, _) in zip(waiting, answers, strict=True):
@@ -120,10 +120,10 @@ def _conclude(inquiry: _Inquiry) -> CheckedClaim:
     verdict: ClaimVerdict
     if best.support >= thresholds.SUPPORTED:
         verdict, answer, confidence = "supported", best, best.support
-        reason = "The source says so."
+        reason = f"The source says so{_proviso(best)}."
     elif worst.denial >= thresholds.CONTRADICTED:
         verdict, answer, confidence = "contradicted", worst, worst.denial
-        reason = "The source says otherwise."
+        reason = f"The source says otherwise{_proviso(worst)}."
     else:
         verdict, answer, confidence = "unsupported", inquiry.answers[0], 1 - best.support
         reason = _what_is_missing(inquiry.answers)
@@ -139,6 +139,10 @@ def _conclude(inquiry: _Inquiry) -> CheckedClaim:
         reason=reason,
         judgement=answer.prediction,
     )
+
+
+def _proviso(answer: _Answer) -> str:
+    return f", if “we” are {answer.passage.we}" if answer.passage.we else ""
 
 
 def _what_is_missing(answers: Sequence[_Answer]) -> str:

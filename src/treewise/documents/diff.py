@@ -1,21 +1,21 @@
 """What changed in meaning between two versions. Doubt is shown, and never folded away."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from treewise.data.labels import ENTAILMENT, UNKNOWN
-from treewise.documents import dictionary, thresholds
+from treewise.documents import thresholds
 from treewise.documents.alignment import Match, align
 from treewise.documents.asking import Ask, Judgement, Progress, both_ways, chance, in_batches
+from treewise.documents.authors import author_of
 from treewise.documents.statement import Document, Statement
 from treewise.documents.wording import reasons
 from treewise.documents.wording.edits import Wording
 from treewise.documents.wording.risk import risky_edits
-from treewise.documents.words import words_of
 from treewise.findings import Change, Diff, Span
 from treewise.judging.comparison import relate
+from treewise.results import Proof
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
 def _revisions(old: Document, new: Document, matches: list[Match]) -> Iterator[_Revision]:
     match_of = {old.statements[i]: match for match in matches for i in match.old}
     match_of_new = {new.statements[j]: match for match in matches for j in match.new}
-    author = _author(old, new)
+    author = author_of((*old.statements, *new.statements))
     for match in matches:
         if match.old and match.new:
             before, after = old.joined(match.old), new.joined(match.new)
@@ -84,15 +84,6 @@ def _revisions(old: Document, new: Document, matches: list[Match]) -> Iterator[_
             )
             if is_rehomed or match.is_moved or not match.is_verbatim:
                 yield _Revision(match, before, after, is_rehomed, author)
-
-
-def _author(*documents: Document) -> str | None:
-    """The name for which "we" stands is taken to be the commonest that is not an ordinary word."""
-    texts = {each.span.plain for document in documents for each in document.statements}
-    names = Counter(w.norm for text in texts for w in words_of(text) if dictionary.is_name(w, text))
-    ranked = (each for each in names.most_common() if not dictionary.is_word(each[0]))
-    (name, count), (_, runner_up) = next(ranked, (None, 0)), next(ranked, (None, 0))
-    return name if count > runner_up else None
 
 
 def _unmatched(old: Span | None, new: Span | None) -> Change:
@@ -130,7 +121,9 @@ def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement
     wording = Wording(*revision.texts) if revision.is_rehomed else revision.wording
     is_proved = all(prediction.source == "logic" for prediction in predictions)
     is_sure = min(chance(each, ENTAILMENT) for each in predictions) >= thresholds.REWORDED
-    if relation == "equivalent" and not is_proved and (risky_edits(wording) or not is_sure):
+    is_certain = is_proved and not any(_assumes(proof) for _, proof in (forward, backward))
+    is_safe = is_certain or ((is_proved or is_sure) and not risky_edits(wording))
+    if relation == "equivalent" and not is_safe:
         relation = UNKNOWN
     change = Change(
         relation=relation,
@@ -144,3 +137,8 @@ def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement
         backward=backward[0],
     )
     return [change]
+
+
+def _assumes(proof: Proof | None) -> bool:
+    """Such a step rests on the network's word, and so is no safer than the network."""
+    return proof is not None and any(step.basis == "assumption" for step in proof.steps)

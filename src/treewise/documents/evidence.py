@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from treewise.documents.authors import author_of, name_for_we, with_we_as
 from treewise.documents.index import Index, Stems
 from treewise.documents.statement import Document, Statement
 from treewise.documents.words import content_stems
@@ -25,11 +26,13 @@ class Passage:
         text: What is judged: the sentences with their headings and speakers.
         quoted: Those to show, without the ones that are there only as context.
         stands_alone: It is one sentence, with the one before if it needs that.
+        we: The name that `text` has in place of "we".
     """
 
     text: str
     quoted: tuple[Statement, ...]
     stands_alone: bool
+    we: str | None = None
 
     @cached_property
     def stems(self) -> Stems:
@@ -40,6 +43,7 @@ class Sources:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._statements = [each for document in documents for each in document.statements]
         self._speakers = list(_speakers(self._statements))
+        self._is_a_transcript = any(self._speakers)
         labels = {*self._speakers, *map(_heading, self._statements)}
         self._label_stems = {label: content_stems(label) for label in labels}
         self.index = Index(
@@ -49,11 +53,23 @@ class Sources:
             ]
         )
 
-    def passages(self, claim: Stems) -> list[Passage]:
+    @cached_property
+    def _author(self) -> str | None:
+        return author_of(self._statements)
+
+    def passages(self, claim: Statement) -> list[Passage]:
+        return [self._named(each, claim.reading) for each in self._passages(claim.stems)]
+
+    def _named(self, passage: Passage, claim: str) -> Passage:
+        name = None if self._is_a_transcript else name_for_we(claim, passage.text, self._author)
+        return replace(passage, text=with_we_as(name, passage.text), we=name) if name else passage
+
+    def _passages(self, claim: Stems) -> list[Passage]:
         """In the order to try: the best sentence, those that cover the claim, and then others."""
         found = self.index.search(claim, _N_RETRIEVED, brevity=_BREVITY)
         if len(self._statements) <= _N_RETRIEVED:  # a paraphrase may share no word with its source
             found += [n for n in range(len(self._statements)) if n not in found]
+        found.sort(key=lambda number: self._statements[number].kind == "heading")
         if not found:
             return []
         best, *others = (self._with_context(number) for number in found[:_N_ALONE])

@@ -16,7 +16,7 @@ from treewise.syntax.tokeniser import Token
 
 OLD, NEW = 0, 1
 
-_FILLERS = words.ARTICLES | {"that", "which", "'s", "please", "hereby"}
+_FILLERS = words.ARTICLES | {"that", "which", "'s", "of", "please", "hereby"}
 _SEPARATOR = re.compile(r"[,;]|\b(?:and|or)\b")
 _ORDER_MATTERS = frozenset("respectively order then first last finally priority sequence".split())
 _CLAUSE_WORDS = words.NEGATIONS.union(words.MODALS, ("i", "we", "you"))

@@ -26,7 +26,7 @@ _RULES = {
 def harmless_difference(wording: Wording) -> str | None:
     """Says what differs, if the words alone show that the meaning is the same."""
     if not wording.edits:
-        return "Only punctuation, capitals or numbering changed."
+        return "Only punctuation, capitals, contractions or numbering changed."
     if not wording.real_edits:
         return f"Only the wording changed: {_listed(wording, wording.edits)}."
     return "Only the order of a list changed." if wording.is_reordered_list else None
