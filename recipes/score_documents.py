@@ -37,7 +37,7 @@ Row = dict[str, Any]
 Figures = dict[str, Any]
 
 _VERDICTS = {"entailment": "supported", "contradiction": "contradicted", "neutral": "unsupported"}
-_N_SENTENCES_TRIED = 10
+_N_SENTENCES_TRIED = 5
 _N_PLANTED_BY_RULE = 30
 _HIGH_OVERLAP = 0.5
 _REVERSALS = [
@@ -202,7 +202,10 @@ def balanced_accuracy(rows: list[Row], system: str, cut: float) -> float:
 
 
 def real_statements(data: Path) -> Iterator[str]:
-    """One company's policies, then news and abstracts, so that few conflict by nature."""
+    """One company's policies, then news and abstracts, so that few conflict by nature.
+
+    Table rows are left out, since shuffling would take them from their table.
+    """
     others = read_rows(data / "eval/summedits.jsonl.gz")
     texts = [
         *(row["source"] for row in read_rows(data / "documents/claims.jsonl")),
@@ -210,7 +213,8 @@ def real_statements(data: Path) -> Iterator[str]:
         *(r["premise"] for kind in ("news", "scitldr") for r in others if r["kind"] == kind),
     ]
     found = (s for text in dict.fromkeys(texts) for s in read_document(text).statements)
-    return iter(dict.fromkeys(s.reading for s in found if s.is_assertion and len(s.stems) > 2))
+    kept = (s for s in found if s.is_assertion and s.kind != "row" and len(s.stems) > 2)
+    return iter(dict.fromkeys(s.reading for s in kept))
 
 
 def plantings(data: Path, real: Sequence[str]) -> Iterator[Row]:
@@ -248,7 +252,10 @@ def overlapping_conflicts(statements: Sequence[str]) -> Iterator[tuple[str, str]
 
 
 def score_conflicts(model: treewise.Model, data: Path, n_statements: int) -> Figures:
-    """Every conflict that was not planted counts as false."""
+    """Every conflict between two real statements counts as false.
+
+    A planted statement often contradicts others than its own, so those pairs are counted apart.
+    """
     real = list(islice(real_statements(data), n_statements))
     planted = list(plantings(data, real))
     own = (text for row in planted for text in (row["statement"], *row["against"]))
@@ -273,8 +280,13 @@ def score_conflicts(model: treewise.Model, data: Path, n_statements: int) -> Fig
             for system, pairs in reported.items()
         }
 
-    false = {system: len(set(map(frozenset, pairs)) - plants) for system, pairs in reported.items()}
-    return {"real_statements": len(real), "false_conflicts": false} | by_part(planted, score)
+    def unplanted(pairs: list[tuple[str, str]]) -> Figures:
+        others = set(map(frozenset, pairs)) - plants
+        n_false = sum(pair.isdisjoint(row["statement"] for row in planted) for pair in others)
+        return {"false": n_false, "with_a_planted_statement": len(others) - n_false}
+
+    others = {system: unplanted(pairs) for system, pairs in reported.items()}
+    return {"real_statements": len(real), "other_conflicts": others} | by_part(planted, score)
 
 
 def main(

@@ -98,3 +98,24 @@ def test_a_sentence_of_a_transcript_is_read_with_its_speaker():
     ask = answering(by_words)
     checked("Bo sold the kayak.", talk, ask=ask)
     assert ask.asked[0][0] == "Bo: I sold the kayak."
+
+
+@pytest.mark.parametrize(
+    ("source", "read"),
+    [
+        ("We are open on our holidays.", "ShipCo is open on ShipCo's holidays."),
+        ("ShipCo sails. We are open on holidays.", "ShipCo is open on holidays."),
+        ("FerryCo sails. We are open on holidays.", "We are open on holidays."),
+        ("We are open on holidays, she said.", "We are open on holidays, she said."),
+    ],
+)
+def test_we_is_read_as_the_name_in_the_claim_unless_it_is_someone_else(source, read):
+    ask = answering(by_words)
+    (claim,) = checked("ShipCo is open on holidays.", source, ask=ask).claims
+    assert ask.asked[0][0] == read
+    assert claim.reason.endswith("if “we” are ShipCo.") == read.startswith("ShipCo")
+
+
+def test_a_sentence_is_nearer_than_its_heading():
+    (claim,) = checked("Returns take a month.", "# Returns\n\nYou can send goods back.").claims
+    assert [span.text for span in claim.nearest] == ["You can send goods back."]

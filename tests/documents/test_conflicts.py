@@ -93,3 +93,28 @@ def test_headings_are_read_where_they_set_two_cases_apart():
 
     assert asked("Free plan", "Team plan") == "Free plan: Storage is 2 GB."
     assert asked("Part 1", "Part 2") == asked("Files", "Billing") == "Storage is 2 GB."
+
+
+@pytest.mark.parametrize(
+    ("template", "n_conflicts"),
+    [
+        ("Meals are repaid up to ${} a day.", 1),
+        ("Badges expire within {} days.", 1),
+        ("Guests may use Gate {} daily.", 0),
+        ("In 20{} sales grew fast.", 0),
+    ],
+)
+def test_one_rule_with_two_amounts_is_a_conflict_whatever_the_judge_says(template, n_conflicts):
+    ask = answering(lambda *pair: "entailment")
+    found = found_in(f"{template.format(15)} {template.format(20)}", ask=ask).conflicts
+    assert [conflict.source for conflict in found] == ["text"] * n_conflicts
+
+
+def test_an_unsure_judge_is_believed_only_where_the_words_clash():
+    unsure = answering(lambda *pair: "contradiction", confidence=0.5)
+    rule = "Visitors may park bicycles in the north yard."
+    assert not found_in(
+        f"{rule} Visitors may wash bicycles in the north yard.", ask=unsure
+    ).conflicts
+    result = found_in(f"{rule} Visitors never park bicycles in the north yard.", ask=unsure)
+    assert result.conflicts[0].reason.startswith("They may conflict")

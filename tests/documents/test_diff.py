@@ -1,5 +1,6 @@
 import random
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from treewise.documents.diff import diff
 from treewise.documents.reading.formats import read_document
 from treewise.errors import TooLongError
 from treewise.judging.judge import Judge
+from treewise.results import Proof
 
 LEASE = [
     "Rent is due on the first day of each month.",
@@ -207,6 +209,17 @@ def test_a_sentence_too_long_for_the_model_is_shown_in_doubt(monkeypatch):
 def test_a_proof_can_fold_a_number():
     (change,) = changes("It takes 2 weeks.", "It takes 14 days.", agreeing(source="logic"))
     assert (change.relation, change.source) == ("equivalent", "logic")
+
+
+def test_a_proof_that_assumes_a_step_folds_no_number():
+    step = SimpleNamespace(basis="assumption")
+
+    def ask(pairs):
+        proof = Proof(verdict="entailment", steps=[step])
+        return [(prediction, proof) for prediction, _ in agreeing(source="logic")(pairs)]
+
+    (change,) = changes("It takes 2 weeks.", "It takes 15 days.", ask)
+    assert change.relation == "unknown"
 
 
 def test_doubt_is_shown():
