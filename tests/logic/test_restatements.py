@@ -66,6 +66,8 @@ It was the intern who found the error. = The intern found the error.
 There is a clerk who speaks Polish. = A clerk speaks Polish.
 There is a book that every student has read. > Every student has read a book.
 The librarian gave the scholar a key to the archive. = A key to the archive was given to the scholar by the librarian.
+Every request is reviewed by the support team. = The support team reviews every request.
+No forms were signed by the clerk. = The clerk signed no forms.
 The fee is paid by the tenant. = The tenant pays the fee.
 The fee has been paid by the tenant. = The tenant paid the fee.
 The fee must be paid by the tenant. = The tenant must pay the fee.

@@ -296,6 +296,7 @@ The shop sells wine. ~ The shop does not sell French wine.
 # A network overlooks these, so logic must rule them out.
 RULED_OUT = """
 The printer ran out of ink. ? The printer ran.
+Alice approved it. ? Bob approved it.
 The clerk allegedly left. ? The clerk left.
 She hopes to win the race. ? She wins the race.
 Her son's teacher is ill. ? Her son is ill.

@@ -30,7 +30,7 @@ def is_close(alignment: Alignment, edits: list[Edit]) -> bool:
 def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
     """The truth is lost at a logical step, and nothing else in the pair could make up for it."""
     edits = [step.edit for step in steps if step.edit.relation is not Relation.EQUIVALENCE]
-    are_known = all(edit.relation or edit.kind in _OVERLOOKED for edit in edits)
+    are_known = all(edit.relation or _is_overlooked(edit) for edit in edits)
     n_denials = sum(edit.may_exclude and edit.kind is not EditKind.AMOUNT for edit in edits)
     gaps = [edit for edit in edits if not edit.runs.hypothesis]
     parts = (edit for edit in gaps if edit.kind in (EditKind.CONJUNCT, EditKind.PHRASE))
@@ -148,6 +148,11 @@ def _says_more(edit: Edit) -> bool:
 
 
 def _is_overlooked(edit: Edit) -> bool:
-    """As the loss of "allegedly", of a particle or of one of a pair is."""
+    """As the loss of "allegedly", of a particle or of one of a pair is, or a change of name."""
     is_known = edit.basis is Basis.TABLE and edit.relation is Relation.INDEPENDENCE
-    return edit.kind in _OVERLOOKED or (is_known and not edit.side)
+    sides = zip(edit.texts, edit.runs, strict=True)
+    are_names = all(
+        run and t[run[-1]].upos == "PROPN" and t.phrase(run).istitle() for t, run in sides
+    )
+    is_another = are_names and edit.kind is EditKind.WORD and not (edit.relation or edit.likely)
+    return edit.kind in _OVERLOOKED or is_another or (is_known and not edit.side)
