@@ -73,7 +73,7 @@ def _of_spelling(
 
 
 def _raised(text: str) -> list[str]:
-    return [c for c in text if decomposition(c).startswith(("<super>", "<sub>"))]
+    return [c for c in text if c != "™" and decomposition(c).startswith(("<super>", "<sub>"))]
 
 
 def _changes_pause(alignment: Alignment, pair: Pair) -> bool:
