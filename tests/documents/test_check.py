@@ -119,3 +119,18 @@ def test_we_is_read_as_the_name_in_the_claim_unless_it_is_someone_else(source, r
 def test_a_sentence_is_nearer_than_its_heading():
     (claim,) = checked("Returns take a month.", "# Returns\n\nYou can send goods back.").claims
     assert [span.text for span in claim.nearest] == ["You can send goods back."]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("ShipCo owns the cargo.", "unsupported"),
+        ("You will insure the cargo.", "unsupported"),
+        ("You own the cargo.", "supported"),
+        ("ShipCo insures the cargo.", "supported"),
+    ],
+)
+def test_what_one_party_does_supports_no_claim_about_the_other(claim, verdict):
+    hopeful = answering(lambda *pair: "entailment", confidence=0.9)
+    source = "You own the cargo at ShipCo, and we insure it."
+    assert checked(claim, source, ask=hopeful).verdict == verdict

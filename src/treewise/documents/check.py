@@ -147,6 +147,7 @@ def _proviso(answer: _Answer) -> str:
 
 def _what_is_missing(answers: Sequence[_Answer]) -> str:
     lacking = [gap for gap in answers[0].gaps if all(gap in each.gaps for each in answers)]
+    lacking = [gap for gap in lacking if gap.kind != "party"]  # its words are all there
     particulars = [gap for gap in lacking if gap.kind in ("number", "name")] or lacking
     if not (named := [quoted(gap.text) for gap in particulars[:_MOST_NAMED]]):
         return "The sources do not say this."

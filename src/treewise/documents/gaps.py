@@ -1,13 +1,15 @@
 """The particulars of a claim that a passage lacks. A network is apt to overlook just these."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from treewise.documents import dictionary
 from treewise.documents.wording.terms import terms_of
-from treewise.documents.words import FUNCTION_WORDS, WE, content_stems, words_of
+from treewise.documents.words import FUNCTION_WORDS, MODALS, WE, YOU, content_stems, stem, words_of
+from treewise.syntax.tokeniser import Token
 
-GapKind = Literal["number", "name", "opposite", "negation", "word"]
+GapKind = Literal["number", "name", "opposite", "negation", "party", "word"]
 
 _DENIALS = frozenset("not no never none nor neither nobody nothing".split())
 _IMPLIED_DENIALS = content_stems(
@@ -25,7 +27,30 @@ def gaps(claim: str, passage: str) -> list[Gap]:
     name = next((gap for gap in found if gap.kind == "name"), None)
     if name and WE.intersection(word.norm for word in words_of(passage)):
         found.remove(name)  # it may be the name of those who say "we"
-    return found
+    return [*_other_party(claim, passage), *found]
+
+
+def _other_party(claim: str, passage: str) -> Iterator[Gap]:
+    """As when the claim is "ShipCo owns it", and the passage "You own it on ShipCo"."""
+    for subject, verb in (each for each in _deeds(claim)[:1] if each[0].start == 0):
+        doers = {doer.norm for doer, deed in _deeds(passage) if deed == verb}
+        if subject.norm in YOU:
+            is_other = doers & WE and not doers & YOU
+        else:
+            is_party = subject.norm in WE or dictionary.is_name(subject, claim)
+            is_other = is_party and doers & YOU and not doers & {subject.norm, *WE}
+        if is_other:
+            yield Gap("party", subject.text)
+
+
+def _deeds(text: str) -> list[tuple[Token, str]]:
+    """Each word with the stem of the next, past any modal, if that could be a verb."""
+    words = (word for word in words_of(text) if word.norm not in MODALS)
+    return [
+        (word, stem(following.norm))
+        for word, following in pairwise(words)
+        if following.norm not in FUNCTION_WORDS and word.norm not in ("your", "our", "us")
+    ]
 
 
 def _gaps(claim: str, passage: str) -> Iterator[Gap]:

@@ -9,7 +9,7 @@ REWORDED = 0.7  # the chance of entailment, each way, from which an edit is fold
 # check
 SUPPORTED = 0.5
 # What each kind of gap between a claim and a passage does to the odds of support.
-GAP_ODDS = {"number": 0.1, "name": 0.3, "opposite": 0.3, "negation": 0.4, "word": 1.0}
+GAP_ODDS = {"party": 0.05, "number": 0.1, "name": 0.3, "opposite": 0.3, "negation": 0.4, "word": 1}
 SETTLED = 0.85  # the support at which no more passages are tried
 CONTRADICTED = 0.6  # the chance of contradiction that a sentence must have
 SAME_MATTER = 0.25  # and the coverage of the claim
