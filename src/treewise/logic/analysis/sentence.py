@@ -182,7 +182,7 @@ class MarkedSentence:
     def touches(self, first: Word, second: Word) -> bool:
         """Whether a hyphen or a sign alone parts two words."""
         between = self.tree.parse.phrase(first.stop - 1, second.start + 1)
-        return first.stop <= second.start and " " not in between and second.spelling != "'s"
+        return first.stop <= second.start and len(between.split()) == 1 and second.spelling != "'s"
 
     def has_telling_case(self, token: int) -> bool:
         """Whether it has a capital that neither a sentence's start nor a shout accounts for."""
