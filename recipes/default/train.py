@@ -87,11 +87,15 @@ def _stems(text: str) -> set[str]:
     return {word[:4] for word in words if len(word) > 3 or word in _SHORT_NOUNS}
 
 
+def output(trees: bool, scale: float) -> str:
+    return "runs/default" + "-no-trees" * (not trees) + f"-{scale}" * (scale != 1)
+
+
 def main(data: Path, trees: bool = True, scale: float = 1, device: str = "auto") -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     treewise.train(
         tasks(data, scale),
-        output="runs/default" + "-no-trees" * (not trees) + f"-{scale}" * (scale != 1),
+        output=output(trees, scale),
         preset="pair-tree",
         set=SETTINGS if trees else SETTINGS | NO_TREES,
         resume=True,

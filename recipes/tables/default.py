@@ -1,5 +1,6 @@
 """The bundled models' tables."""
 
+from recipes.default import ablate
 from recipes.default.sets import MED, SETS
 from recipes.tables.layout import Table, figure
 
@@ -37,6 +38,18 @@ def _by_set(columns: dict[str, tuple[str, ...]]) -> Table:
 TABLES = {
     "default": _by_set(_SCORES),
     "trust": _by_set(_TRUST),
+    "ablation": Table(
+        ["Set", "Pairs", "With trees", "Without", "Commonest label"],
+        [
+            [
+                SETS[file],
+                figure("with-trees", file, "examples"),
+                *(figure(run, file, "accuracy") for run in ("with-trees", "without-trees")),
+                figure("with-trees", file, "commonest_label"),
+            ]
+            for file in ablate.SETS
+        ],
+    ),
     "med": Table(
         ["Model", "Upward", "Downward", "Non-monotone"],
         [

@@ -130,7 +130,9 @@ class Judge:
                 probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
         label = LOGIC_LABELS[probabilities.argmax()]
         prediction = replace(estimate, label=label, probabilities=_named(probabilities))
-        if proof.is_close and proof.verdict in ("cannot tell", label):
+        # What stood in a proof's way explains any answer but that the text follows.
+        is_telling = label != ENTAILMENT or proof.condition
+        if proof.is_close and proof.verdict in ("cannot tell", label) and is_telling:
             return replace(prediction, reason=f"{give_reason(proof)} {estimate.reason}")
         return _with_difference(prediction, pair)
 
