@@ -11,7 +11,7 @@ from treewise.errors import ConfigError, InputError
 from treewise.logic.prover import Prover
 
 PROVED = ("No dogs bark.", "No small dogs bark.")
-ONE_FACT_SHORT = ("All students carry a MacBook.", "All students carry a laptop.")
+ONE_FACT_SHORT = ("All students carry a Zorvex.", "All students carry a laptop.")
 LOOSE = ("Two girls in red coats are building a snowman by the fence.", "Children are outdoors.")
 
 
@@ -25,7 +25,7 @@ def test_each_prediction_says_who_decided(model):
     assert (proved.label, proved.source) == ("entailment", "logic")
     assert short.source == "network"
     assert short.label in ("neutral", "contradiction")
-    assert "follows if a MacBook is a kind of laptop" in short.reason
+    assert "follows if a Zorvex is a kind of laptop" in short.reason
     assert (loose.label, loose.source) == ("entailment", "network")
     for prediction in (proved, short, loose):
         assert sum(prediction.probabilities.values()) == pytest.approx(1)
@@ -78,8 +78,8 @@ def test_a_fact_of_several_words_gets_past_the_screen():
 
 
 def test_facts_come_from_a_file_or_a_list(write):
-    path = write("facts.csv", "term,relation,term\r\n\r\n# ours\r\nMacBook,kind of,laptop\r\n")
-    for facts in (path, ["a MacBook is a kind of laptop"], [("MacBook", "kind of", "laptop")]):
+    path = write("facts.csv", "term,relation,term\r\n\r\n# ours\r\nZorvex,kind of,laptop\r\n")
+    for facts in (path, ["a Zorvex is a kind of laptop"], [("Zorvex", "kind of", "laptop")]):
         assert treewise.load(facts=facts).predict([ONE_FACT_SHORT])[0].label == "entailment"
     with pytest.raises(InputError, match=r"bad\.txt, line 2: cannot read"):
         treewise.load(facts=write("bad.txt", "on excludes off\nthe sky is blue\n"))
@@ -112,7 +112,7 @@ def test_the_commands(run, write):
     assert "[] ⊒ [small], at ↓ under No" in run("explain", *PROVED).out
     assert run("compare", *PROVED).out.startswith("more specific  ")
     assert json.loads(run("compare", *PROVED, "--json").out)["backward"]["label"] == "neutral"
-    facts = write("facts.txt", "MacBook is a kind of laptop")
+    facts = write("facts.txt", "Zorvex is a kind of laptop")
     assert run("predict", *ONE_FACT_SHORT, "--facts", facts).out.startswith("entailment")
     assert run("predict", *LOOSE, "--logic-only").out.startswith("unknown  ")
 

@@ -98,9 +98,7 @@ def test_another_language_earns_one_warning(caplog):
 def test_long_repetitive_text_is_judged_and_drawn(fast, premise, hypothesis):
     explanation = fast.explain(premise, hypothesis)
     assert len(explanation.premise.tokens) > 990
-    verdicts = re.findall(
-        r"""<p class="verdict"><span class="label">(\w+)<""", explanation.to_html()
-    )
+    verdicts = re.findall(r'<p class="verdict" data-label="(\w+)"', explanation.to_html())
     assert verdicts == [explanation.prediction.label]
 
 

@@ -23,7 +23,7 @@ from treewise.nn.threads import side_by_side
 from treewise.results import Prediction, Proof
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
-from treewise.syntax.tidying import tidy
+from treewise.syntax.tidying import differ_in_emoji, tidy
 
 Example = tuple[Sentence, ...]
 Estimator = Callable[[Sequence[Example]], list[Prediction]]
@@ -126,7 +126,8 @@ class Judge:
             probabilities = calibration.of_network(probabilities, logic)
             if proof.rules_out_contradiction:
                 probabilities = calibration.without_conflict(probabilities)
-            if proof.rules_out_entailment:
+            # A bundled network has hardly met an emoji, and reads past it.
+            if proof.rules_out_entailment or differ_in_emoji(*tidy(*pair)):
                 probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
         label = LOGIC_LABELS[probabilities.argmax()]
         prediction = replace(estimate, label=label, probabilities=_named(probabilities))

@@ -27,6 +27,14 @@ def tidy(first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
     return _trimmed(first, second), _trimmed(second, first)
 
 
+def differ_in_emoji(first: Sentence, second: Sentence) -> bool:
+    """Whether, once tidied, the second has an emoji that the first lacks, or lacks its denial."""
+    if first.text.isascii() and second.text.isascii():
+        return False
+    ours, theirs = ({t.text[0] for t in text.tokens if _is_emoji(t)} for text in (first, second))
+    return bool(theirs - ours or (ours - theirs) & _DENIALS)
+
+
 def _trimmed(text: Sentence, other: Sentence) -> Sentence:
     """Emoji at either end go if the words do not need them: a capital or a stop sets them off, they
     sit where the stop would, or the other text ends at the same word.
@@ -62,4 +70,4 @@ def _with_mended_negations(sentence: Sentence) -> Sentence:
         return sentence
     mended = tokenise(_DAMAGED.sub(lambda found: "'t".ljust(len(found[0])), text))
     tokens = (token._replace(end=ends.get(token.end, token.end)) for token in mended)
-    return Sentence(text, tuple(t._replace(text=text[t.start : t.end]) for t in tokens))
+    return Sentence(text, tuple(tokens))

@@ -75,7 +75,7 @@ class Tree:
 
     @cached_property
     def has_a_formula(self) -> bool:
-        return _FORMULA.search(self.parse.phrase(0, len(self))) is not None
+        return _FORMULA.search(" ".join(self.parse.phrase(0, len(self)).split())) is not None
 
     def subtree(self, *tops: int) -> set[int]:
         members = list(tops)
