@@ -185,3 +185,15 @@ def test_screening_spares_only_pairs_that_logic_would_leave_open(monkeypatch):
     both = zip(model.predict(pairs), screened, strict=True)
     lost = [before for before, after in both if before.source != after.source]
     assert len(lost) <= len(pairs) / 50
+
+
+def test_logic_does_not_deny_that_a_number_is_under_a_higher_one(model):
+    pair = ("The farm employs 40 pickers.", "The farm employs fewer than 90 pickers.")
+    assert model.predict([pair])[0].label == "entailment"
+
+
+def test_the_fast_network_may_accept_a_paraphrase_but_no_near_miss():
+    paraphrase = ("A young man is sprinting along the beach.", "A person is running outdoors.")
+    near_miss = ("The user banks with Barclays.", "The user banks with Santander.")
+    accepted, refused = treewise.load("fast").predict([paraphrase, near_miss])
+    assert accepted.label == "entailment" != refused.label

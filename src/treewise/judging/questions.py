@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from treewise.judging.reasons import describe_doubt
+from treewise.logic.english.words import ARTICLES, BE
 from treewise.logic.evidence import Doubt, Evidence, Question
-from treewise.logic.relations import Relation
+from treewise.logic.relations import MARKS, Relation
 from treewise.results import Prediction, Proof
 from treewise.syntax.sentence import Sentence
 
@@ -48,10 +49,22 @@ def settle(
 def _with_no_near_miss(settled: Settled, evidence: Evidence) -> Settled:
     """A weak network takes nearly any two texts that look alike for an entailment."""
     proof = settled.proof
+    if _is_a_paraphrase(proof):
+        return settled
     is_a_miss = proof.is_close and proof.verdict != "entailment" and not evidence.is_likely
     has_a_clash = any(not s.relation or Relation(s.relation).excludes for s in proof.steps)
     is_decisive = settled.is_decisive or (proof.verdict == "neutral" and not has_a_clash)
     return Settled(replace(proof, rules_out_entailment=is_a_miss), is_decisive, settled.sureness)
+
+
+def _is_a_paraphrase(proof: Proof) -> bool:
+    """Several edits outside any operator bring in new words, which is what a network is for."""
+    old, new = (
+        {word for phrase in phrases if phrase for word in phrase.text.lower().split()}
+        for phrases in ([s.old for s in proof.steps], [s.new for s in proof.steps])
+    )
+    is_plain = len(proof.steps) > 1 and all(step.polarity == MARKS[1] for step in proof.steps)
+    return is_plain and bool(new - old - ARTICLES - BE - {"by"})
 
 
 def _settled(evidence: Evidence, sureness: dict[Question, float]) -> Settled:

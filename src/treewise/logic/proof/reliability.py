@@ -43,6 +43,7 @@ def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
         (edit.is_logical or _is_overlooked(edit) or (len(steps) == 1 and _says_more(edit)))
         # To tighten a bound keeps a rule true, if it is one.
         and not (edit.relation is Relation.REVERSE and edit.is_in_doubt)
+        and not _loosens_a_number(edit)
         for edit in (s.edit for s in steps if s.projection.projected not in _KEEPING_TRUTH)
     )
 
@@ -138,6 +139,15 @@ def is_another_name(step: ProofStep) -> bool:
 def _may_clash(edit: Edit) -> bool:
     is_other = edit.kind in _VALUES and edit.relation is Relation.INDEPENDENCE
     return edit.may_exclude or is_other or not edit.relation
+
+
+def _loosens_a_number(edit: Edit) -> bool:
+    """From "100" to "under 700". Logic allows that 100 means at least 100; readers seldom do."""
+    if edit.kind is not EditKind.AMOUNT or not all(edit.runs):
+        return False
+    ends = (text[run[-1]].scoped for text, run in zip(edit.texts, edit.runs, strict=True))
+    old, new = (scoped and scoped.operator.bounds for scoped in ends)
+    return old == "bare" and new != "bare"
 
 
 def _says_more(edit: Edit) -> bool:
