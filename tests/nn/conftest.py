@@ -3,7 +3,9 @@ import pytest
 from treewise.nn import compiled
 
 
-@pytest.fixture(scope="module", params=["portable", "compiled"])
+@pytest.fixture(
+    scope="module", params=["portable", pytest.param("compiled", marks=pytest.mark.slow)]
+)
 def path(request):
     """Run on one path whatever the batch's size."""
     with pytest.MonkeyPatch.context() as patch:
