@@ -1,6 +1,7 @@
 """Hugging Face model folders with random weights, small enough to build in a moment."""
 
 import pytest
+import torch
 
 NLI = ("entailment", "neutral", "contradiction")
 PIECES = "[CLS] [PAD] [SEP] [UNK] a no small dog run ##s . says nobody".split()
@@ -24,7 +25,7 @@ _CONFIGS = {
 }
 
 
-def tiny_transformer(folder, labels=NLI, kind="bert", head=True):
+def tiny_transformer(folder, labels=NLI, kind="bert", head=True, seed=0, **changes):
     """It always answers its first label."""
     transformers = pytest.importorskip("transformers")
     folder.mkdir(exist_ok=True)
@@ -37,9 +38,11 @@ def tiny_transformer(folder, labels=NLI, kind="bert", head=True):
         pad_token_id=1,
         tokenizer_class="BertTokenizerFast",
         id2label=dict(enumerate(labels)),
-        **_CONFIGS[kind],
+        **_CONFIGS[kind] | changes,
     )
-    network = transformers.AutoModelForSequenceClassification.from_config(config)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        network = transformers.AutoModelForSequenceClassification.from_config(config)
     *_, last_bias = network.parameters()
     last_bias.data[0] = 5
     (network if head else network.base_model).save_pretrained(folder)

@@ -48,13 +48,12 @@ def test_every_preset_learns(preset, pairs_file, reviews, tmp_path):
         # At toy widths they take long to find the one word that tells two labels apart.
         epochs, quick = 35, quick | {"learning_rate": 0.004, "decay_factor": 1}
     if preset == "pair-tree":
-        start = tiny_transformer(tmp_path / "start", kind="deberta-v2", head=False)
-        quick |= {"transformer": str(start), "transformer_rate_factor": 0.3}
+        sizes = {"hidden_size": 32, "initializer_range": 0.05, "hidden_dropout_prob": 0.0}
+        start = tiny_transformer(tmp_path / "start", kind="deberta-v2", head=False, **sizes)
+        epochs, quick = 25, quick | {"transformer": str(start), "transformer_rate_factor": 0.3}
     model = train_tiny(data, tmp_path / "model", dev=data, preset=preset, epochs=epochs, set=quick)
     report = model.evaluate(data)
-    # An encoder eight wide with random weights need only beat what either text alone allows.
-    least = 0.7 if preset == "pair-tree" else 0.9
-    assert report.accuracy > least > 0.6 > report.majority_accuracy
+    assert report.accuracy > 0.9 > 0.6 > report.majority_accuracy
 
 
 def test_the_default_settings_learn_a_small_file(pairs_file, tmp_path):
