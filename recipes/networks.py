@@ -14,10 +14,12 @@ from typing import Any
 import typer
 
 import treewise
+from recipes.default.sets import MED, read_set
 from recipes.records import is_recorded, percent, record, summarise, summarise_trees
 
 PARSED = "mnli/dev_matched_parsed.jsonl.gz"
 RUNS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+_GROUPED_BY = {MED: "part", "runs/data/listops/": "length"}
 
 
 def options_of(name: str) -> dict[str, Any]:
@@ -25,25 +27,53 @@ def options_of(name: str) -> dict[str, Any]:
     return (options_of(options.pop("like")) if "like" in options else {}) | options
 
 
-def run(name: str, data: Path, vectors: str) -> None:
+def run(name: str, data: Path, vectors: str | None) -> None:
     options, output = options_of(name), Path("runs", name)
-    train, dev, score = (options.pop(key, []) for key in ("train", "dev", "score"))
-    has_trees = options.pop("trees", False)
+    files = {key: options.pop(key, []) for key in ("train", "dev", "score", "trees")}
+    stops = options.pop("score_after", [])
     has_own_vectors = "init_from" in options or "transformer" in options.get("set", {})
-    model = treewise.train(
-        [file if file.startswith("runs/") else data / file for file in train],
-        dev=[file if file.startswith("runs/") else data / file for file in dev],
-        vectors=None if has_own_vectors else vectors,
-        output=output,
-        resume=True,
-        **options,
-    )
-    epochs = map(json.loads, (output / "metrics.jsonl").read_text().splitlines())
-    dropped = options.get("drop_labels", ())
-    scores = {file: summarise(model.evaluate(data / file, drop_labels=dropped)) for file in score}
-    if has_trees:
-        scores[PARSED] = summarise_trees(treewise.evaluate_trees(data / PARSED, models=output))
-    record(name, {"dev_accuracy_by_epoch": [percent(e["dev_accuracy"]) for e in epochs], **scores})
+    if not options.pop("vectors", True) or has_own_vectors:
+        vectors = None
+
+    def path(file: str) -> Path:
+        return Path(file) if file.startswith("runs/") else data / file
+
+    def train(**overrides: Any) -> treewise.Model:
+        return treewise.train(
+            list(map(path, files["train"])),
+            dev=list(map(path, files["dev"])),
+            vectors=vectors,
+            output=output,
+            resume=True,
+            **options | overrides,
+        )
+
+    def score(folder: Path) -> dict[str, object]:
+        scores = {}
+        for entry in files["score"]:
+            file, _, task = entry.partition("::task=")
+            model = treewise.load(folder, task=task or None)
+            rows = read_set(data, MED) if file == MED else path(file)
+            report = model.evaluate(
+                rows,
+                by=[column for start, column in _GROUPED_BY.items() if file.startswith(start)],
+                drop_labels=options.get("drop_labels", ()),
+            )
+            scores[file.partition("::")[0]] = summarise(report)
+        return scores
+
+    early = {epochs: Path(f"{output}-after-{epochs}") for epochs in stops}
+    for epochs, folder in early.items():
+        if not folder.exists():
+            train(epochs=epochs).save(folder)
+    train()
+    metrics = map(json.loads, (output / "metrics.jsonl").read_text().splitlines())
+    dev = [percent(epoch["dev_accuracy"]) for epoch in metrics if epoch["dev_accuracy"]]
+    figures = {"dev_accuracy_by_epoch": dev, **score(output)}
+    figures |= {f"after {epochs}": score(folder) for epochs, folder in early.items()}
+    for file in files["trees"]:
+        figures[file] = summarise_trees(treewise.evaluate_trees(path(file), models=output))
+    record(name, figures)
 
 
 def main(data: Path, vectors: str, names: list[str], again: bool = False) -> None:

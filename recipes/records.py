@@ -31,14 +31,16 @@ def percent(share: float) -> float:
 
 
 def summarise(report: Report) -> dict[str, object]:
-    """The accuracy and its baseline, with MED's main groups where the file has them."""
-    tags = report.breakdown.get("genre", {})
+    """The accuracy and its baseline, with the file's parts, lengths and MED's main groups."""
+    genres = report.breakdown.get("genre", {})
+    groups = {tag: genres[tag] for tag in _DIRECTIONS_AND_ORIGINS if tag in genres}
+    groups |= report.breakdown.get("part", {}) | report.breakdown.get("length", {})
     return {
         "examples": report.examples,
         "accuracy": percent(report.accuracy),
         "macro_f1": percent(report.macro_f1),
         "commonest_label": percent(report.majority_accuracy),
-    } | {tag: percent(tags[tag].accuracy) for tag in _DIRECTIONS_AND_ORIGINS if tag in tags}
+    } | {name: percent(score.accuracy) for name, score in groups.items()}
 
 
 def summarise_trees(report: TreeReport) -> dict[str, object]:

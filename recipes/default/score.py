@@ -30,7 +30,6 @@ NEGATION_WORDS = {"no", "not", "never", "nobody", "nothing", "none", "neither", 
 def describe(report: treewise.Report) -> dict[str, object]:
     others = (row for label, row in report.confusion.items() if label != "entailment")
     return summarise(report) | {
-        **{part: percent(score.accuracy) for part, score in report.breakdown["part"].items()},
         "false_entailments": sum(row.get("entailment", 0) for row in others),
         "calibration_error": round(report.calibration_error, 3),
         "logic": {

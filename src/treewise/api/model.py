@@ -303,7 +303,7 @@ class Model:
 
     def _parsing(self, tree: TreeKind | None) -> Job[Tree]:
         config = self._alone.config
-        is_latent_model = config.network.composer == "gumbel"
+        is_latent_model = config.network.has_latent_trees
         if tree not in (None, "latent", "dependency"):
             raise ConfigError(f"tree must be latent or dependency, not {tree!r}")
         if tree == "latent" and not is_latent_model:

@@ -56,7 +56,7 @@ def evaluate_trees(
     )
     systems = {}
     for name, predictor in predictors.items():
-        if predictor.config.network.composer != "gumbel":
+        if not predictor.config.network.has_latent_trees:
             raise ConfigError(f"{name} builds no latent trees")
         systems[name] = list(induced_trees(predictor, references))
     systems |= {display_name(file): list(trees_from_file(file, references)) for file in trees}

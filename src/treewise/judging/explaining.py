@@ -30,7 +30,7 @@ def explain(judge: Judge, example: Example) -> Explanation:
 @torch.no_grad()
 def _with_attention(predictor: Predictor, parses: list[DependencyTree]) -> list[TextTrees]:
     n_together = predictor.n_together(parses)
-    if predictor.config.network.composer == "gumbel":
+    if predictor.config.network.has_latent_trees:
         latent = predictor.latent_trees(parses, n_together)
         return [TextTrees(dependency=d, latent=t) for d, t in zip(parses, latent, strict=True)]
     texts = list(map(predictor.words, parses))

@@ -5,7 +5,7 @@ from torch import nn
 
 from treewise.model.batching import Batch
 from treewise.model.config import NetworkConfig
-from treewise.nn import ChildSumTreeLSTM, Composition, GumbelTreeLSTM
+from treewise.nn import BeamTree, ChildSumTreeLSTM, Composition, GumbelTreeLSTM
 from treewise.nn.leaves import LeafStates, Leaves, LSTMLeaves
 
 
@@ -49,6 +49,16 @@ class LatentComposer(Composer):
         )
 
 
+class BeamComposer(Composer):
+    def __init__(self, leaves: Leaves, config: NetworkConfig) -> None:
+        super().__init__()
+        self.output_width = config.hidden_width
+        self.tree = BeamTree(leaves.output_width, config.hidden_width, beam_size=config.beam_size)
+
+    def forward(self, leaves: LeafStates, batch: Batch) -> Composition:
+        return self.tree(leaves.states, batch.lengths)
+
+
 class DependencyComposer(Composer):
     """When attentive, a sequential LSTM reads the sentence first, to guide the attention."""
 
@@ -62,5 +72,6 @@ class DependencyComposer(Composer):
         )
 
     def forward(self, leaves: LeafStates, batch: Batch) -> Composition:
-        context = self.reader(leaves.states, batch.lengths).final_states if self.reader else None
-        return self.tree(leaves.states, batch.parents, context=context)
+        features, rows = leaves.words or (leaves.states, None)
+        context = self.reader(features, batch.lengths, rows).final_states if self.reader else None
+        return self.tree(features, batch.parents, context=context, rows=rows)

@@ -25,6 +25,7 @@ LOGIC_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION)
 # Keys of a Hugging Face config that can name a path, a hub repository or code.
 POINTS_OUTSIDE = re.compile("^_|_path$|_implementation$|auto_map|backbone|custom_|quantization")
 _MOST_LAYERS = 10_000
+_MOST_BEAMS = 32  # the search compares beam_size ** 2 offers with one another
 
 Matching = Literal["none", "concatenation", "mean-distance", "symmetric"]
 
@@ -37,7 +38,7 @@ class NetworkConfig(StrictConfig):
     """The five slots and their sizes. `docs/settings.md` describes each field."""
 
     leaves: Literal["identity", "affine", "lstm", "bilstm", "gru"] = "lstm"
-    composer: Literal["none", "gumbel", "child-sum", "attentive-child-sum"] = "gumbel"
+    composer: Literal["none", "gumbel", "beam", "child-sum", "attentive-child-sum"] = "gumbel"
     pooling: Literal["root", "mean", "structural-attention", "multi-hop"] = "structural-attention"
     matching: Matching = "concatenation"
     reading: Literal["apart", "together"] = "apart"
@@ -46,6 +47,7 @@ class NetworkConfig(StrictConfig):
     vector_width: PositiveInt = 100
     hidden_width: int = Field(default=100, ge=2)
     scale_scores: bool = False
+    beam_size: int = Field(default=5, ge=2, le=_MOST_BEAMS)
     n_hops: PositiveInt = 15
     hop_width: PositiveInt = 30
     mlp_width: PositiveInt = 200
@@ -62,6 +64,10 @@ class NetworkConfig(StrictConfig):
     def n_together(self) -> int:
         """How many texts the leaves read at once."""
         return self.n_texts if self.reading == "together" else 1
+
+    @property
+    def has_latent_trees(self) -> bool:
+        return self.composer in ("gumbel", "beam")
 
     @property
     def uses_dependencies(self) -> bool:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from treewise.model.batching import Batch
-from treewise.model.composers import Composer, DependencyComposer, LatentComposer, NoComposer
+from treewise.model.composers import BeamComposer, Composer, DependencyComposer, LatentComposer, NoComposer
 from treewise.model.config import ModelConfig, NetworkConfig, TaskConfig
 from treewise.model.vocabulary import Vocabulary
 from treewise.nn import Composition
@@ -25,6 +25,7 @@ from treewise.nn.pooling import (
 )
 from treewise.nn.transformer import TransformerWords
 
+_N_SIGNS = 3
 _LEAVES: dict[str, Callable[[int, int], Leaves]] = {
     "identity": lambda input_width, _: WordLeaves(input_width),
     "affine": WordLeaves,
@@ -35,6 +36,7 @@ _LEAVES: dict[str, Callable[[int, int], Leaves]] = {
 _COMPOSERS: dict[str, Callable[[Leaves, NetworkConfig], Composer]] = {
     "none": NoComposer,
     "gumbel": LatentComposer,
+    "beam": BeamComposer,
     "child-sum": DependencyComposer,
     "attentive-child-sum": DependencyComposer,
 }
@@ -98,17 +100,21 @@ class Network(nn.Module):
     def _read_leaves(self, batch: Batch) -> LeafStates:
         if self.transformer:
             vectors = self.transformer(batch.pieces, len(batch.word_ids))
-        elif self.training or self.config.polarity:
+        elif self.training and self.config.input_dropout:
             vectors = self.embedding(batch.word_ids)
-        else:  # a word is the same wherever it stands, so it is projected once
-            word_ids, rows = batch.word_ids.unique(return_inverse=True)
-            return self.leaves.from_words(self.embedding(word_ids), rows, batch.lengths)
-        vectors = self.input_dropout(vectors)
-        if self.config.polarity:
-            # With the product, one linear map can treat a word oppositely in opposite contexts.
-            signs = batch.signs[:, None].to(vectors.dtype)
-            vectors = torch.cat([vectors, signs * vectors, signs], dim=1)
-        return self.leaves(vectors, batch.lengths)
+        else:  # a word of one polarity is the same wherever it stands, so it is projected once
+            marks = batch.signs + 1 if self.config.polarity else 0
+            kinds, rows = (_N_SIGNS * batch.word_ids + marks).unique(return_inverse=True)
+            vectors = self._marked(self.embedding(kinds // _N_SIGNS), kinds % _N_SIGNS - 1)
+            return self.leaves.from_words(vectors, rows, batch.lengths)
+        return self.leaves(self._marked(self.input_dropout(vectors), batch.signs), batch.lengths)
+
+    def _marked(self, vectors: Tensor, signs: Tensor) -> Tensor:
+        """With the product, one linear map can treat a word oppositely in opposite contexts."""
+        if not self.config.polarity:
+            return vectors
+        signs = signs[:, None].to(vectors.dtype)
+        return torch.cat([vectors, signs * vectors, signs], dim=1)
 
     def classify(self, vectors: Tensor) -> Tensor:
         """`(n_texts, width)`, each example's texts in turn, to `(n_examples, n_labels)` logits."""

@@ -32,7 +32,12 @@ class ChildSumTreeLSTM(nn.Module):
         nn.init.ones_(self.forget_from_input.bias)  # start by remembering
 
     def forward(
-        self, features: Tensor, parents: Tensor, *, context: Tensor | None = None
+        self,
+        features: Tensor,
+        parents: Tensor,
+        *,
+        context: Tensor | None = None,
+        rows: Tensor | None = None,
     ) -> Composition:
         """Compose a forest.
 
@@ -40,12 +45,15 @@ class ChildSumTreeLSTM(nn.Module):
             features: `(n_nodes, input_width)`, in any order.
             parents: `(n_nodes,)`, the row of each node's parent, or -1 for a root.
             context: `(n_trees, context_width)`, for an attentive layer.
+            rows: `(n_nodes,)`, each node's row of `features`, where nodes share them as tokens
+                share a word's vector. Each row is then projected once.
 
         Returns:
             The nodes in the order given. Trees are numbered in the order of their roots.
         """
         parents = torch.as_tensor(parents, device=features.device).long()
-        if features.dim() != 2 or len(features) == 0 or parents.shape != features.shape[:1]:
+        shape = features.shape[:1] if rows is None else rows.shape
+        if features.dim() != 2 or len(features) == 0 or parents.shape != shape:
             raise ValueError("give features as (n_nodes, input_width) and parents as (n_nodes,)")
         levels = cut_into_levels(parents)
         if (context is None) != (self.attention is None):
@@ -54,11 +62,19 @@ class ChildSumTreeLSTM(nn.Module):
             raise ValueError(f"{len(context)} context vectors for {len(levels.roots)} trees")
 
         # All that depends on the features alone is done in a few large products.
-        inner = features.index_select(0, levels.inner)
+        if rows is None:
+            inner = features.index_select(0, levels.inner)
+            leaf_gates = self.gates_from_input(features.index_select(0, levels.leaves))
+            inner_gates, forget = self.gates_from_input(inner), self.forget_from_input(inner)
+        else:
+            gates = self.gates_from_input(features)
+            leaf_gates = gates.index_select(0, rows[levels.leaves])
+            inner_gates = gates.index_select(0, rows[levels.inner])
+            forget = self.forget_from_input(features).index_select(0, rows[levels.inner])
         inputs = Inputs(
-            leaf_gates=self.gates_from_input(features.index_select(0, levels.leaves)),
-            inner_gates=self.gates_from_input(inner),
-            forget=self.forget_from_input(inner),
+            leaf_gates=leaf_gates,
+            inner_gates=inner_gates,
+            forget=forget,
             gates_weight=self.gates_from_children.weight,
             forget_weight=self.forget_from_child.weight,
         )
@@ -73,7 +89,7 @@ class ChildSumTreeLSTM(nn.Module):
                 summary_bias=attention.project.bias,
             )
         climb = climb_levels
-        if compiled.suits(features):
+        if compiled.suits(features.new_empty(len(parents), 0)):
             from treewise.nn.compiled.child_sum import compiled_climb as climb
         states, weights = climb(levels, inputs)
         nodes = states.index_select(0, levels.position)

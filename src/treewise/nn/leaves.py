@@ -15,6 +15,7 @@ class LeafStates:
     states: Tensor  # (n_tokens, width)
     final_states: Tensor  # (n_sentences, width), after reading the whole sentence
     cells: Tensor | None = None  # (n_tokens, width), from LSTMs only
+    words: tuple[Tensor, Tensor] | None = None  # the distinct states, and each token's row there
 
 
 class Leaves(nn.Module):
@@ -39,6 +40,11 @@ class WordLeaves(Leaves):
     def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
         states = self.project(vectors)
         return LeafStates(states, _last_rows(states, lengths))
+
+    def from_words(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> LeafStates:
+        distinct = self.project(vectors)
+        states = distinct.index_select(0, rows)
+        return LeafStates(states, _last_rows(states, lengths), words=(distinct, rows))
 
 
 class GRULeaves(Leaves):

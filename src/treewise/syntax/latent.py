@@ -1,4 +1,4 @@
-"""The binary tree that a Gumbel Tree-LSTM builds."""
+"""The binary tree that a network builds for itself."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,6 @@
 """The Gumbel Tree-LSTM as a torch module."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from treewise.nn.composition import Composition
 from treewise.nn.gumbel.backward import chart_gradients
 from treewise.nn.gumbel.cell import N_GATES
 from treewise.nn.gumbel.chart import Chart
+from treewise.nn.latent import without_autocast, without_padding
 
 
 class GumbelTreeLSTM(nn.Module):
@@ -79,11 +79,11 @@ class GumbelTreeLSTM(nn.Module):
             2n - 1 nodes for each sequence: its leaves, then its merges in the order made.
         """
         lengths = torch.as_tensor(lengths, device="cpu").long()
-        leaves = _without_padding(leaves, lengths)
+        leaves = without_padding(leaves, lengths)
         if cells is None and self.leaf_cell is not None:
             cells = self.leaf_cell(leaves)
         elif cells is not None and self.leaf_cell is None:
-            cells = _without_padding(cells, lengths)
+            cells = without_padding(cells, lengths)
         else:
             raise ValueError("give cells if, and only if, leaves_have_cells is set")
         if with_offer_scores and not self.training:
@@ -93,7 +93,7 @@ class GumbelTreeLSTM(nn.Module):
         inputs = (states, weight, bias, self.query * self.score_scale)
 
         needs_gradient = torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
-        with torch.no_grad(), _without_autocast(leaves.device):
+        with torch.no_grad(), without_autocast(leaves.device):
             make_chart, gradients = _passes_for(states, needs_gradient)
             chart = make_chart(
                 states, lengths, keep_for_backward=needs_gradient or with_offer_scores
@@ -112,22 +112,6 @@ class GumbelTreeLSTM(nn.Module):
             merge_scores=chart.merge_scores,
             offer_scores=scores if with_offer_scores else None,
         )
-
-
-def _without_padding(leaves: Tensor, lengths: Tensor) -> Tensor:
-    if lengths.dim() != 1 or len(lengths) == 0 or lengths.min() < 1:
-        raise ValueError("lengths must list one or more sequences, each of at least one leaf")
-    if leaves.dim() == 2 and len(leaves) == lengths.sum():
-        return leaves
-    if leaves.dim() == 3 and len(leaves) == len(lengths) and lengths.max() <= leaves.shape[1]:
-        return leaves[torch.arange(leaves.shape[1]) < lengths[:, None]]
-    raise ValueError(f"leaves of shape {tuple(leaves.shape)} do not match the lengths")
-
-
-def _without_autocast(device: torch.device) -> AbstractContextManager[Any]:
-    """A merge's lead can be smaller than bfloat16 resolves."""
-    is_possible = torch.amp.is_autocast_available(device.type)
-    return torch.autocast(device.type, enabled=False) if is_possible else nullcontext()
 
 
 def _passes_for(
