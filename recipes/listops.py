@@ -25,7 +25,7 @@ OPERATORS: dict[str, Callable[[list[int]], int]] = {
     "SM": lambda values: sum(values) % 10,
 }
 CLOSE = "]"
-MOST_TOKENS = 100
+MOST_TOKENS, MOST_TOKENS_AT_FIRST = 100, 20
 BANDS = {"1-25": 25, "26-100": 100, "101-200": 200, "201-500": 500, "501-1000": 1000}
 # These three are the test file's.
 _OPERATOR_SHARE, _MOST_ARGUMENTS, _MOST_DEPTH = 0.25, 5, 20
@@ -89,7 +89,9 @@ def main(data: Path, output: Path = Path(FOLDER), n_train: int = 100_000, seed: 
     rng = Random(seed)
     drawn = list(islice(new_expressions(rng, (row[0] for row in test)), n_train + _N_DEV))
     rng.shuffle(drawn)  # the short expressions run out first
-    for name, part in {"dev": drawn[:_N_DEV], "train": drawn[_N_DEV:]}.items():
+    dev, train = drawn[:_N_DEV], drawn[_N_DEV:]
+    short = [each for each in train if len(each) <= MOST_TOKENS_AT_FIRST]
+    for name, part in {"dev": dev, "train": train, "short": short}.items():
         write(output / f"{name}.jsonl", ((each, str(value_of(each))) for each in part))
 
 

@@ -31,6 +31,8 @@ def run(name: str, data: Path, vectors: str | None) -> None:
     options, output = options_of(name), Path("runs", name)
     files = {key: options.pop(key, []) for key in ("train", "dev", "score", "trees")}
     stops = options.pop("score_after", [])
+    if (start := Path(options.get("init_from", ""))).parent == output.parent:
+        run(start.name, data, vectors)
     has_own_vectors = "init_from" in options or "transformer" in options.get("set", {})
     if not options.pop("vectors", True) or has_own_vectors:
         vectors = None

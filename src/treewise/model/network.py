@@ -8,7 +8,13 @@ import torch
 from torch import Tensor, nn
 
 from treewise.model.batching import Batch
-from treewise.model.composers import BeamComposer, Composer, DependencyComposer, LatentComposer, NoComposer
+from treewise.model.composers import (
+    BeamComposer,
+    Composer,
+    DependencyComposer,
+    LatentComposer,
+    NoComposer,
+)
 from treewise.model.config import ModelConfig, NetworkConfig, TaskConfig
 from treewise.model.vocabulary import Vocabulary
 from treewise.nn import Composition
