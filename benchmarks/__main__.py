@@ -1,6 +1,6 @@
 """Every speed that is a ratio to another implementation. Run it on an idle machine.
 
-python -m benchmarks DATA [--only default|start|workers|gumbel|child-sum] [--write]
+python -m benchmarks DATA [--only default|start|workers|gumbel|beam|child-sum] [--write]
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 import typer
 
-from benchmarks import child_sum, gumbel, pipeline, workers
+from benchmarks import beam, child_sum, gumbel, pipeline, workers
 from benchmarks.harness import (
     MNLI,
     RATIO_HEADER,
@@ -44,6 +44,7 @@ def main(
         "default": lambda: pipeline.rows(data, model, n_pairs),
         "start": lambda: pipeline.cold_start(model),
         "gumbel": lambda: gumbel_rows(data),
+        "beam": lambda: beam.rows(read_sentences(data / SNLI_DEV, 512)),
         "child-sum": lambda: child_sum.rows("MultiNLI", read_sentences(data / MNLI, 512), CPU),
         "workers": lambda: workers.rows(model, read_pairs(data / SNLI_TEST, 2 * n_pairs // 3)),
     }

@@ -1,11 +1,13 @@
 """Real corpora, from the folder that TREEWISE_DATA names."""
 
 from itertools import islice
+from random import Random
 
 import numpy as np
 import pytest
 
 import treewise
+from recipes import listops
 from recipes.parser.score import f1, parse
 from treewise.data.labels import collect_classes, without_left_out
 from treewise.data.reader import read_rows
@@ -55,6 +57,17 @@ def test_other_layouts(corpora, name, has_header, classes):
         len(path.read_bytes().splitlines()) - has_header
     )
     assert collect_classes(without_left_out(row.label or ()) for row in rows) == classes
+
+
+def test_listops_is_scored_as_its_authors_do_and_never_drawn_again(corpora):
+    test = listops.read_test(corpora / "listops/test_d20s.tsv.gz")
+    assert [str(listops.value_of(row[0])) for row in test] == [row[1] for row in test]
+    taken = {row[0] for row in test}
+    free, barred = (set(islice(listops.new_expressions(Random(0), t), 3000)) for t in ((), taken))
+    assert len(barred) == 3000
+    assert free & taken
+    assert not barred & taken
+    assert max(map(len, barred)) <= 100
 
 
 def test_real_glove_text(corpora):

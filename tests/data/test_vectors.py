@@ -19,7 +19,13 @@ def as_dict(vectors):
 
 
 @pytest.mark.parametrize(
-    "content", [GLOVE, "7 2\n" + GLOVE.replace("\n", " \r\n"), gzip.compress(GLOVE.encode())]
+    "content",
+    [
+        GLOVE,
+        "7 2\n" + GLOVE.replace("\n", " \r\n"),
+        GLOVE.replace("\n", "\r"),
+        gzip.compress(GLOVE.encode()),
+    ],
 )
 def test_keeps_common_and_wanted_words_and_prefers_lower_case(write, content):
     vectors = read_vectors(write("vectors", content), wanted={"zebu", "at", "."}, n_common=2)

@@ -33,7 +33,7 @@ def choices(slot):
 def untrained(**slots):
     torch.manual_seed(0)
     network = NetworkConfig(vector_width=6, hidden_width=5, hop_width=2, batch_norm=True, **slots)
-    parser = BUNDLED_PARSER if network.uses_dependencies else None
+    parser = BUNDLED_PARSER if network.needs_parser else None
     config = ModelConfig(labels=("no", "yes"), network=network, parser=parser)
     return Predictor(config, VOCABULARY, Network(config, VOCABULARY).eval())
 
@@ -53,6 +53,20 @@ def test_any_slots_fit_together_and_ignore_the_rest_of_the_batch(leaves, compose
     predictor.network.train()(collate(texts, VOCABULARY))[0, 0].backward()
     for name, parameter in predictor.network.named_parameters():
         assert parameter.grad.abs().sum() > 0, name
+
+
+@pytest.mark.parametrize("polarity", [False, True])
+@pytest.mark.parametrize("leaves", choices("leaves"))
+def test_projecting_each_word_once_equals_projecting_each_token(leaves, polarity):
+    slots = {"leaves": leaves, "composer": "attentive-child-sum", "polarity": polarity}
+    texts = [Words.of(read_text(text, 99)) for text in [*TEXTS, "No dog bit a dog.", "A dog."]]
+    batch = collate(with_heads(texts, polarity=polarity), VOCABULARY)
+    results = []
+    for input_dropout in (0, 1e-300):  # any dropout makes the tokens of a word differ
+        network = untrained(**slots, input_dropout=input_dropout).network.double().train()
+        logits = network(batch)
+        results.append([logits, torch.autograd.grad(logits[0, 0], list(network.parameters()))])
+    assert_close(*results)
 
 
 def test_swapping_cannot_change_a_symmetric_answer():

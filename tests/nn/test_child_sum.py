@@ -44,6 +44,28 @@ def test_equals_the_recursive_version(parents, attentive, seed):
     assert_close(fast_grads, plain_grads, atol=1e-11, rtol=0)
 
 
+@given(parents=forests(), seed=st.integers(0, 1000))
+def test_shared_rows_equal_a_row_for_each_node(parents, seed):
+    torch.manual_seed(seed)
+    layer = ChildSumTreeLSTM(3, 4).double()
+    words, rows = torch.randn(5, 3).double().requires_grad_(), torch.randint(5, (len(parents),))
+    shared, plain = layer(words, parents, rows=rows).states, layer(words[rows], parents).states
+    assert_close(shared, plain)
+    inputs, direction = [words, *layer.parameters()], torch.randn_like(plain)
+    assert_close(
+        *(
+            torch.autograd.grad(x, inputs, direction, materialize_grads=True)
+            for x in (shared, plain)
+        )
+    )
+
+
+@pytest.mark.parametrize("rows", [[0], [0, 3], [0, -1]])
+def test_rows_must_be_one_for_each_node_and_exist(rows):
+    with pytest.raises(ValueError, match="rows"):
+        ChildSumTreeLSTM(3, 4)(torch.randn(3, 3), [-1, 0], rows=rows)
+
+
 def test_trees_are_numbered_by_their_roots_and_siblings_share_the_attention():
     layer = ChildSumTreeLSTM(3, 4, context_width=2)
     forest = layer(torch.randn(6, 3), [4, -1, 4, 1, -1, 2], context=torch.randn(2, 2))

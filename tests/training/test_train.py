@@ -56,6 +56,16 @@ def test_every_preset_learns(preset, pairs_file, reviews, tmp_path):
     assert report.accuracy > 0.9 > 0.6 > report.majority_accuracy
 
 
+def test_a_saved_beam_model_parses_explains_and_has_its_trees_scored(pairs_file, write, tmp_path):
+    trained = train_tiny(pairs_file, tmp_path / "m", preset="beam-tree", set={"beam_size": 3})
+    model, text = treewise.load(tmp_path / "m"), "A small dog runs"
+    (tree,) = model.parse([text])
+    assert len(tree.merges) == 3
+    assert tree == trained.parse([text])[0] == model.explain(text, "It runs").trees[0].latent
+    own_tree = write("own.trees", tree.to_brackets())
+    assert treewise.evaluate_trees(own_tree, models=tmp_path / "m").f1 == 1
+
+
 def test_the_default_settings_learn_a_small_file(pairs_file, tmp_path):
     model = treewise.train(pairs_file, output=tmp_path, epochs=2)
     assert model.evaluate(pairs_file).accuracy > 0.9

@@ -54,13 +54,14 @@ def read_vectors(source: PathLike, *, wanted: Collection[str], n_common: int) ->
 def _text_entries(path: PathLike) -> Iterator[_Entry]:
     """Stream GloVe text, or word2vec text, which starts with a line of count and width."""
     with open_bytes(path) as stream:
-        first_line = stream.readline().removeprefix(codecs.BOM_UTF8)
+        all_lines = chain.from_iterable(map(bytes.splitlines, stream))
+        first_line = next(all_lines, b"").removeprefix(codecs.BOM_UTF8)
         fields = first_line.split()
         has_header = len(fields) == 2 and all(field.isdigit() for field in fields)
         width = int(fields[1]) if has_header else _count_trailing_numbers(fields[1:])
         if width == 0:
             raise InputError(f"{path}, line 1: expected a word and its numbers, as in GloVe text")
-        lines = stream if has_header else chain([first_line], stream)
+        lines = all_lines if has_header else chain([first_line], all_lines)
         for number, raw_line in enumerate(lines, start=1 + has_header):
             line = raw_line.rstrip().replace(b"\t", b" ")
             n_spaces = line.count(b" ")

@@ -52,6 +52,10 @@ class ChildSumTreeLSTM(nn.Module):
             The nodes in the order given. Trees are numbered in the order of their roots.
         """
         parents = torch.as_tensor(parents, device=features.device).long()
+        if rows is not None:
+            rows = torch.as_tensor(rows, device=features.device).long()
+            if rows.shape != parents.shape or ((rows < 0) | (rows >= len(features))).any():
+                raise ValueError("give rows as (n_nodes,), each a row of features")
         shape = features.shape[:1] if rows is None else rows.shape
         if features.dim() != 2 or len(features) == 0 or parents.shape != shape:
             raise ValueError("give features as (n_nodes, input_width) and parents as (n_nodes,)")
