@@ -3,10 +3,14 @@
 import re
 from pathlib import Path
 
-from recipes.tables import default, papers, readme
+from recipes.tables import beyond, chen, default, readme, sahay
 from recipes.tables.layout import Table
 
-TABLES: dict[str, Table] = {**default.TABLES, **papers.TABLES, **readme.TABLES}
+TABLES: dict[str, Table] = {
+    name: table
+    for module in (default, sahay, chen, beyond, readme)
+    for name, table in module.TABLES.items()
+}
 _ROOT = Path(__file__).parents[2]
 PAGES = [_ROOT / "README.md", *sorted(_ROOT.glob("docs/*.md"))]
 _PLACE = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")

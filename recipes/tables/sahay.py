@@ -1,12 +1,9 @@
-"""The two papers' tables, and those that go past them. Plain numbers here are the papers' own."""
+"""The tables of Sahay et al. Plain numbers here are the paper's own."""
 
 from recipes.networks import PARSED
-from recipes.tables.default import MED
 from recipes.tables.layout import Table, figure
 
 SNLI, SST, QQP = "snli/snli_1.0_test.jsonl.gz", "sst/test.txt.gz", "qqp/test.tsv.gz"
-SICK = "sick/SICK_test_annotated.txt.gz"
-_FRAGMENTS = ("fragments/simple_test.jsonl.gz", "fragments/hard_test.jsonl.gz")
 _TREE_SCORES = ("f1", "f1_trimmed", "f1_left", "f1_right", "depth")
 _BASELINES = (
     "left-branching",
@@ -15,7 +12,6 @@ _BASELINES = (
     "right-branching",
     "right-branching, final stop last",
 )
-_MED_PARTS = ("accuracy", "upward_monotone", "downward_monotone", "non_monotone")
 
 
 def _seeds(run: str) -> tuple[str, ...]:
@@ -31,30 +27,6 @@ def _scores(
     return Table(["Model", "Paper", "Ours"], [*cells, baseline])
 
 
-def _on_med(rows: list[tuple[str, object, str]]) -> Table:
-    baseline = ("scores-default", "negation_and_length")
-    return Table(
-        ["Model", "Paper", "Ours", "Upward", "Downward", "Non-monotone"],
-        [
-            *(
-                [name, paper, *(figure(run, MED, p) for p in _MED_PARTS)]
-                for name, paper, run in rows
-            ),
-            ["Negation and length", "", *(figure(*baseline, part) for part in _MED_PARTS)],
-        ],
-    )
-
-
-def _accuracies(rows: list[tuple[str, str, str]]) -> Table:
-    return Table(
-        ["Model", "Accuracy", "Commonest label"],
-        [
-            [name, figure(run, f, "accuracy"), figure(run, f, "commonest_label")]
-            for name, run, f in rows
-        ],
-    )
-
-
 TABLES = {
     "sahay-1": _scores(
         SNLI,
@@ -65,6 +37,8 @@ TABLES = {
             ("100D, with attention and tuned vectors", 83.3, "latent-snli-tuned"),
             ("300D, with attention", 85.9, "latent-snli-300d"),
             ("300D, without", 84.4, "gumbel-snli-300d"),
+            ("100D, with neither attention nor leaf RNN", "", "gumbel-snli-affine"),
+            ("A beam tree, 100D, with neither", "", "beam-snli"),
             ("Mean of word vectors", "", "mean-snli"),
         ],
     ),
@@ -72,7 +46,8 @@ TABLES = {
         SST,
         "accuracy",
         [
-            ("SST-2", 90.7, "latent-sst2"),
+            ("SST-2", 90.7, _seeds("latent-sst2")),
+            ("SST-2, with Adadelta and weight decay", 90.7, "latent-sst2-adadelta"),
             ("SST-2, in the paper's batches of 64", 90.7, "latent-sst2-batch64"),
             ("SST-2, with frozen vectors", "", "latent-sst2-frozen"),
             ("SST-5", 51.7, "latent-sst5"),
@@ -101,6 +76,7 @@ TABLES = {
                     ("100D, without", "", "gumbel-snli"),
                     ("100D, with attention, no leaf RNN", 31.0, "latent-snli-affine"),
                     ("100D, with neither", 29.0, "gumbel-snli-affine"),
+                    ("A beam tree, 100D, with neither", "", "beam-snli"),
                     ("The fast model (supervised)", "", "fast"),
                 ]
             ),
@@ -132,49 +108,20 @@ TABLES = {
             ]
         ],
     ),
-    "chen-1-2": _on_med(
+    "multi-task": Table(
+        ["Encoder", "SNLI", "SST-2", "QQP, macro-F1", "Tree F1"],
         [
-            ("MultiNLI", 58.6, "attentive-mnli"),
-            ("HELP", 66.0, "attentive-help"),
-            ("HELP and SubMNLI", 75.7, "attentive-help-submnli"),
-            ("HELP and a fifth of SubMNLI", "", "attentive-help-mostly"),
-            ("The same, 300 wide, with tuned vectors", "", "attentive-help-mostly-wide"),
-            ("HELP, without the aggregator", 65.7, "attentive-help-no-aggregator"),
-            ("HELP, an LSTM in place of the tree", 49.5, "attentive-help-lstm"),
-            ("HELP, with mean distance", 65.9, "attentive-help-mean-distance"),
-            ("HELP, with polarity", "", "attentive-help-polarity"),
-            ("HELP and a fifth of SubMNLI, with polarity", "", "attentive-help-mostly-polarity"),
-        ]
-    ),
-    "chen-3": Table(
-        ["Trained on", "Paper: simple, hard, MED", "Simple", "Hard", "MED"],
-        [
-            *(
-                [name, paper, *(figure(run, file, "accuracy") for file in (*_FRAGMENTS, MED))]
-                for name, paper, run in [
-                    ("HELP and simple", "98.1, 80.6, 64.5", "attentive-help-simple"),
-                    ("HELP and hard", "74.3, 95.6, 68.9", "attentive-help-hard"),
-                    ("HELP and both", "96.9, 94.6, 64.5", "attentive-help-both"),
-                    ("Both, without HELP", "", "attentive-fragments"),
-                ]
-            ),
             [
-                "Commonest label; for MED, negation and length",
-                "",
-                *(figure("attentive-fragments", file, "commonest_label") for file in _FRAGMENTS),
-                figure("scores-default", "negation_and_length", "accuracy"),
-            ],
+                name,
+                figure(snli, SNLI, "accuracy"),
+                figure(sst, SST, "accuracy"),
+                figure(qqp, QQP, "macro_f1"),
+                figure(snli, PARSED, "f1"),
+            ]
+            for name, snli, sst, qqp in [
+                ("One for each task", "latent-snli", "latent-sst2-100d", "latent-qqp"),
+                ("One for all three", *["latent-multitask"] * 3),
+            ]
         ],
-    ),
-    "beyond": _accuracies(
-        [
-            ("SICK, GloVe", "sick-glove", SICK),
-            ("SICK, MiniLM frozen", "sick-minilm", SICK),
-            ("SICK, MiniLM tuned", "sick-minilm-tuned", SICK),
-            ("500 of SICK, GloVe", "sick-500", SICK),
-            ("500 of SICK, from `fast`", "sick-500-from-bundled", SICK),
-            ("500 of QQP, GloVe", "qqp-500", QQP),
-            ("500 of QQP, from `fast`", "qqp-500-from-bundled", QQP),
-        ]
     ),
 }
