@@ -49,6 +49,8 @@ TABLES = {
             ("After epoch 20, as in the paper", "attentive-paper"),
             ("The best of nine epochs on a dev set", "attentive-help-submnli"),
             ("73% HELP in place of 41%", "attentive-paper-more-help"),
+            ("A fifth of SubMNLI, with a dev set", "attentive-help-mostly"),
+            ("The same, 300 wide, with tuned vectors", "attentive-help-mostly-wide"),
             ("The parser of `en_core_web_lg`", "attentive-paper-other-parser"),
         ]
     ),
