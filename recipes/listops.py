@@ -27,7 +27,7 @@ OPERATORS: dict[str, Callable[[list[int]], int]] = {
 CLOSE = "]"
 MOST_TOKENS, MOST_TOKENS_AT_FIRST = 100, 20
 BANDS = {"1-25": 25, "26-100": 100, "101-200": 200, "201-500": 500, "501-1000": 1000}
-# These three are the test file's.
+# The test file was drawn with these.
 _OPERATOR_SHARE, _MOST_ARGUMENTS, _MOST_DEPTH = 0.25, 5, 20
 _N_DEV = 2000
 

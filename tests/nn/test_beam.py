@@ -157,12 +157,17 @@ def test_sequences_with_no_choice_have_a_gradient(lengths):
 
 
 @pytest.mark.parametrize("training", [False, True])
-def test_a_leaf_that_is_not_a_number_spoils_its_own_sequence_only(training):
-    layer, leaves = make_layer(3).train(training), make_leaves([9, 5, 4]).detach()
-    leaves[11] = torch.nan
-    roots = layer(leaves, [9, 5, 4]).root_states
-    assert roots.isnan().any(1).tolist() == [False, True, False]
-    roots.sum().backward()
+@pytest.mark.parametrize("length", [2, 3, 5])
+def test_a_leaf_that_is_not_a_number_spoils_its_own_states_only(training, length):
+    lengths = [9, length, 4]
+    layer, leaves = make_layer(3).train(training), make_leaves(lengths).detach()
+    leaves[10] = torch.nan
+    nodes = layer(leaves, lengths)
+    assert nodes.root_states.isnan().any(1).tolist() == [False, True, False]
+    is_root = nodes.parents < 0
+    assert nodes.tree_index[is_root].tolist() == [0, 1, 2]
+    assert (is_root | (nodes.parents > torch.arange(len(is_root)))).all()
+    nodes.root_states.sum().backward()
 
 
 def test_autocast_leaves_the_search_in_full_precision():

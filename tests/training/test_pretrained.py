@@ -43,6 +43,13 @@ def test_the_bundled_network_can_start_a_model_of_single_texts(tmp_path):
     assert_close(model.encode(TEXTS[:1]), treewise.load().encode(TEXTS[:1]), atol=0.02, rtol=0)
 
 
+def test_a_preset_whose_network_gives_way_is_named(tiny_folder, tmp_path, caplog):
+    start_from(tiny_folder, ROWS, tmp_path / "plain")
+    assert "keeps its own network" not in caplog.text
+    start_from(tiny_folder, ROWS, tmp_path / "beam", preset="beam-tree")
+    assert "keeps its own network, not beam-tree's leaves, composer, pooling" in caplog.text
+
+
 def test_settings_at_odds_with_the_first_model_are_refused(tiny_folder, tmp_path):
     with pytest.raises(ConfigError, match="has hidden_width = 12, not 50"):
         start_from(tiny_folder, ROWS, tmp_path, set={"hidden_width": 50})

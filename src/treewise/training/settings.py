@@ -1,6 +1,7 @@
 """The settings of a run: a preset, then the user's TOML file, then single overrides."""
 
 import difflib
+import logging
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +20,8 @@ from pydantic import (
 from treewise.data.files import PathLike, read_lines
 from treewise.errors import ConfigError
 from treewise.model.config import DEFAULT_MAX_TOKENS, NetworkConfig, first_problem
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_PRESET = "latent-100d"
 _PRESETS_FILE = Path(__file__).with_name("presets.toml")
@@ -86,12 +89,13 @@ def resolve_settings(
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{config}: not valid TOML: {error}") from error
     parent = values.pop("extends", DEFAULT_PRESET)
-    values = (
-        _preset_values(preset or str(parent))
-        | (base.model_dump() | {"transformer": ""} if base else {})
-        | values
-        | dict(overrides)
-    )
+    of_preset = _preset_values(preset or str(parent))
+    of_base = base.model_dump() | {"transformer": ""} if base else {}
+    own = values | dict(overrides)
+    values = of_preset | of_base | own
+    lost = [key for key in of_preset if key not in own and values[key] != of_preset[key]]
+    if preset and lost:
+        logger.warning(f"--init-from keeps its own network, not {preset}'s {', '.join(lost)}")
     for key in values.keys() - Settings.model_fields.keys():
         closest = difflib.get_close_matches(key, Settings.model_fields, n=1)
         hint = f"did you mean {closest[0]}?" if closest else "docs/settings.md lists them"

@@ -83,7 +83,7 @@ class Search:
             offers = self._next_offers(offers, self.steps[-1])
 
     def best_beams(self) -> Tensor:
-        """`(n_sequences,)`, the first of each sequence's likeliest beams."""
+        """`(n_sequences,)`, each sequence's likeliest beam, or the first that all but ties it."""
         return self.totals.clamp_max(-2 * _TIE_BREAK).argmax(dim=1)
 
     def paths(self) -> Iterator[Step]:
@@ -108,7 +108,8 @@ class Search:
         rows = slice(self.n_rows, self.n_rows + len(children))
         self.n_rows = rows.stop
         self.children[rows] = children
-        self.scores[rows] = self.scorer(self._states_of(children))
+        # A NaN would spread to the padding, which could then be chosen. The states still show it.
+        self.scores[rows] = self.scorer(self._states_of(children)).nan_to_num()
         left, right = self.keys[children].unbind(1)
         self.keys[rows] = left * _LEFT_MIXER + (right ^ (right >> 29)) * _RIGHT_MIXER
         return torch.arange(rows.start, rows.stop, device=children.device)
