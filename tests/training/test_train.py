@@ -198,6 +198,12 @@ def test_a_model_trained_on_supplied_trees_records_it_and_needs_them(write, tmp_
     with pytest.raises(InputError, match="CoNLL-U"):
         model.predict([("A dog runs.", "No dog runs.")])
 
+    trees = iter(treewise.read_conllu(path))
+    in_memory = [(next(trees), next(trees), row["label"]) for row in toy_pairs()]
+    twin = train_tiny(in_memory, tmp_path / "twin", preset="attentive-tree")
+    assert twin.evaluate(in_memory) == model.evaluate(path)
+    assert twin.predict(pair[:2] for pair in in_memory) == model.predict(p[:2] for p in in_memory)
+
 
 @pytest.mark.parametrize(
     ("content", "message"),

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from treewise.data.row import Row, check_decoded
+from treewise.data.row import Row, Text, check_decoded
 from treewise.errors import InputError
+from treewise.syntax.dependency import DependencyTree
 
 # Each list is in order of preference, and spelled as `column_key` spells names.
 _PAIR_NAMES = [
@@ -118,7 +119,9 @@ def could_be_text(name: str, place: int) -> bool:
     return key in own or key not in {*others, *_LABEL_NAMES, *_ID_NAMES}
 
 
-def _read_text(value: object, column: str) -> str:
+def _read_text(value: object, column: str) -> Text:
+    if isinstance(value, DependencyTree):
+        return value
     if isinstance(value, bool) or not isinstance(value, str | int | float) or value != value:
         raise InputError(f"{column!r} holds {value!r:.40}, not text")
     return check_decoded(str(value))
