@@ -37,6 +37,23 @@ It is not true that none of the pupils passed. = Some of the pupils passed.
 The door opens only if the badge is valid. > If the badge is not valid, the door does not open.
 A discount applies only if the order is placed online. ~ A discount applies if the order is placed online.
 If it snows, the school is closed. ~ If it does not snow, the school is not closed.
+Unless more than 3 people come, we cancel. ? Unless more than 5 people come, we cancel.
+Unless more than 5 people come, we cancel. > Unless more than 3 people come, we cancel.
+We cancel unless an animal barks. ? We cancel unless a dog barks.
+We cancel unless a manager approves. = We cancel if no manager approves.
+Unless a manager approves, we cancel. = We cancel if no manager approves.
+We cancel unless a manager approves. = We cancel if a manager does not approve.
+We cancel unless a manager approves. = If a manager does not approve, we cancel.
+We cancel unless tickets are sold. = We cancel if tickets are not sold.
+We cancel unless tickets are sold. = If tickets are not sold, we cancel.
+We cancel unless an animal barks. ? We cancel if a dog does not bark.
+We cancel unless you pay. = We cancel if you do not pay.
+If it rains, an animal barks. ? If a dog does not bark, it does not rain.
+If 3 tests fail, the build stops. ? If the build does not stop, 3 tests do not fail.
+The vote passes only if 10 members are present. 10 members are not present. ? The vote does not pass.
+Five people, not three people, were hurt. ? Three people were not hurt.
+Neither two drivers nor three passengers were hurt. ? Three passengers were not hurt.
+The buyer rather than the seller pays the fee. ! The seller pays the fee.
 Data may not be exported unless the customer has agreed. ! Data may be exported even if the customer has not agreed.
 If the tests pass, the build is deployed. The tests passed. > The build is deployed.
 If the tests pass, the build is deployed. The build is deployed. ~ The tests passed.

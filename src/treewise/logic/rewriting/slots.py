@@ -59,6 +59,11 @@ class Slots:
             self.tree.words[run[0]] in DEFINITES or self.tree.upos[run[0]] == "PROPN"
         )
 
+    def uncounted(self, run: range) -> bool:
+        """Its verb can be negated: "3 tests did not fail" does not deny "3 tests failed"."""
+        head = next((t for t in run if self.tree.upos[t] in ("NOUN", "PROPN")), run.stop)
+        return self.noun_phrase(run) and "NUM" not in self.tree.upos[run.start : head]
+
     def nouns(self, run: range) -> bool:
         return bool(run) and all(self.tree.upos[t] in ("NOUN", "PROPN", "ADJ") for t in run)
 
@@ -127,6 +132,7 @@ SLOTS: dict[str, Callable[[Slots, range], bool]] = {
     "SUBJECT": Slots.subject,
     "NP": Slots.noun_phrase,
     "THE": Slots.definite,
+    "UNCOUNTED": Slots.uncounted,
     "NOUNS": Slots.nouns,
     "VP": Slots.verb_phrase,
     "TENSED": Slots.tensed,
