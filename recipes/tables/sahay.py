@@ -46,7 +46,7 @@ TABLES = {
         SST,
         "accuracy",
         [
-            ("SST-2, Adadelta with weight decay", 90.7, "latent-sst2-adadelta"),
+            ("SST-2, Adadelta with weight decay", 90.7, _seeds("latent-sst2-adadelta")),
             ("SST-2, Adam", 90.7, "latent-sst2-batch64"),
             ("SST-2, Adam, batches of 256", 90.7, "latent-sst2"),
             ("The same, at a rate that falls to 0", 90.7, "latent-sst2-linear"),
