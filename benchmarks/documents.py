@@ -16,7 +16,7 @@ import typer
 
 from benchmarks.growth import TREEWISE, measure, row
 from benchmarks.harness import print_table, read_pairs
-from treewise.documents.reading.formats import read_document
+from treewise.reading.formats import read_document
 
 _EDITED_SHARE = 10  # one sentence in so many is edited, and is checked as a claim
 

@@ -23,8 +23,8 @@ import typer
 
 import treewise
 from benchmarks.harness import MNLI, SNLI_DEV, print_table, read_pairs, seconds
-from treewise.documents.reading.formats import MAX_CHARACTERS
 from treewise.model.inputs import read_text
+from treewise.reading.formats import MAX_CHARACTERS
 
 Pair = tuple[str, str]
 

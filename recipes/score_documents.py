@@ -25,9 +25,10 @@ import typer
 
 import treewise
 from recipes.records import percent, record, recorded
-from treewise.documents.reading.formats import read_document
 from treewise.documents.thresholds import SUPPORTED
-from treewise.documents.words import NEGATIONS, content_stems, numbers_in, words_of
+from treewise.documents.words import content_stems, numbers_in, words_of
+from treewise.english.word_classes import NEGATIONS
+from treewise.reading.formats import read_document
 
 TRANSFORMER = "cross-encoder/nli-deberta-v3-xsmall"
 POLICIES = ("github-terms", "github-acceptable-use")
@@ -213,7 +214,9 @@ def real_statements(data: Path) -> Iterator[str]:
         *(r["premise"] for kind in ("news", "scitldr") for r in others if r["kind"] == kind),
     ]
     found = (s for text in dict.fromkeys(texts) for s in read_document(text).statements)
-    kept = (s for s in found if s.is_assertion and s.kind != "row" and len(s.stems) > 2)
+    kept = (
+        s for s in found if s.is_assertion and s.kind != "row" and len(content_stems(s.reading)) > 2
+    )
     return iter(dict.fromkeys(s.reading for s in kept))
 
 

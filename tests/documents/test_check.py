@@ -3,8 +3,8 @@ import pytest
 from tests.documents.fakes import answering, by_words
 from treewise import Upload
 from treewise.documents.check import Case, check
-from treewise.documents.reading.formats import read_document
 from treewise.errors import InputError
+from treewise.reading.formats import read_document
 
 FILLER = " ".join(f"Shelf {number} holds atlases." for number in range(100, 140))
 LIBRARY = f"""The library opens at 9 on weekdays. {FILLER}

@@ -6,7 +6,7 @@ from tests.documents.fakes import answering, by_words
 from treewise import Upload
 from treewise.documents.conflicts import conflicts
 from treewise.documents.index import Index
-from treewise.documents.reading.formats import read_document
+from treewise.reading.formats import read_document
 
 
 def found_in(*texts, ask=None, progress=None):

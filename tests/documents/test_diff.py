@@ -10,9 +10,9 @@ import treewise
 from tests.documents.fakes import answering, by_words
 from treewise.documents.alignment import align
 from treewise.documents.diff import diff
-from treewise.documents.reading.formats import read_document
 from treewise.errors import TooLongError
 from treewise.judging.judge import Judge
+from treewise.reading.formats import read_document
 from treewise.results import Proof
 
 LEASE = [

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from treewise import Upload
-from treewise.documents.reading import formats
-from treewise.documents.reading.formats import read_document
-from treewise.documents.reading.sentences import LONGEST_STATEMENT
 from treewise.errors import InputError
+from treewise.reading import formats
+from treewise.reading.formats import read_document
+from treewise.reading.sentences import LONGEST_STATEMENT
 
 RULES = """\
 ---

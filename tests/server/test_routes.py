@@ -11,8 +11,8 @@ import pytest
 
 import treewise
 from tests.server.clients import PROVED, connect
-from treewise.documents.reading.formats import Upload
 from treewise.model import inputs
+from treewise.reading.formats import Upload
 
 ONE_FACT_SHORT = ["All students carry a MacBook.", "All students carry a laptop."]
 OLD = "Guests may bring dogs. Reply within 14 days."

@@ -3,6 +3,6 @@
 from treewise.api.model import Model, load
 from treewise.api.training import train
 from treewise.api.trees import evaluate_trees, read_conllu, to_conllu
-from treewise.documents.reading.formats import Upload
+from treewise.reading.formats import Upload
 
 __all__ = ["Model", "Upload", "evaluate_trees", "load", "read_conllu", "to_conllu", "train"]

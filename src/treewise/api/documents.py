@@ -10,10 +10,10 @@ from treewise.data.row import Row
 from treewise.data.source import DataSource
 from treewise.documents.asking import Ask
 from treewise.documents.check import Case, check
-from treewise.documents.reading.formats import DocumentLike, read_document
-from treewise.documents.statement import Document
 from treewise.errors import InputError
 from treewise.findings import Check
+from treewise.reading.formats import DocumentLike, read_document
+from treewise.reading.statement import Document
 from treewise.results import RowError
 
 logger = logging.getLogger(__name__)

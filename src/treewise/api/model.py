@@ -24,7 +24,6 @@ from treewise.documents.asking import Progress, asking
 from treewise.documents.check import Case, check
 from treewise.documents.conflicts import conflicts
 from treewise.documents.diff import diff
-from treewise.documents.reading.formats import DocumentLike
 from treewise.errors import ConfigError
 from treewise.evaluation.evaluate import evaluate
 from treewise.findings import Check, Conflicts, Diff
@@ -34,6 +33,7 @@ from treewise.judging.judge import Example, Judge
 from treewise.model import folder
 from treewise.model.inputs import read_text
 from treewise.model.predictor import Predictor
+from treewise.reading.formats import DocumentLike
 from treewise.results import Comparison, Explanation, Polarity, Prediction, Report, RowError
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree

@@ -10,8 +10,8 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from treewise.documents import thresholds
 from treewise.documents.index import Index, Stems
-from treewise.documents.statement import Statement
 from treewise.documents.words import content_stems
+from treewise.reading.statement import Statement
 from treewise.syntax.normalise import plain_characters
 
 _N_CANDIDATES = 4

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from treewise.documents import dictionary
-from treewise.documents.statement import Statement
 from treewise.documents.words import words_of
+from treewise.reading.statement import Statement
 
 _WE = re.compile(r"\b(?:[Ww]e(?: (?:are|have|do)\b)?|us|[Oo]ur)\b(?!['’])")
 _AS_A_NAME = {"we are": " is", "we have": " has", "we do": " does", "our": "'s"}

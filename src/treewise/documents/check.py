@@ -11,10 +11,11 @@ from treewise.documents import thresholds
 from treewise.documents.asking import Ask, Progress, chance, in_batches
 from treewise.documents.evidence import Passage, Sources
 from treewise.documents.gaps import Gap, gaps
-from treewise.documents.statement import Document, Statement
 from treewise.documents.wording.reasons import quoted
+from treewise.documents.words import content_stems
 from treewise.errors import InputError
 from treewise.findings import Check, CheckedClaim, ClaimVerdict
+from treewise.reading.statement import Document, Statement
 from treewise.results import Prediction
 
 _MOST_NAMED = 4
@@ -75,7 +76,7 @@ class _Inquiry:
     answers: list[_Answer] = field(default_factory=list)
 
     def add(self, passage: Passage, prediction: Prediction) -> None:
-        coverage = self.sources.index.coverage(self.claim.stems, passage.stems)
+        coverage = self.sources.index.coverage(content_stems(self.claim.reading), passage.stems)
         lacking = gaps(self.claim.reading, passage.text)
         self.answers.append(_Answer(passage, prediction, lacking, coverage))
 

@@ -8,7 +8,8 @@ from itertools import product
 
 from treewise.documents import dictionary
 from treewise.documents.wording.edits import OLD, Wording
-from treewise.documents.words import FUNCTION_WORDS, NEGATIONS, SIGNS, numbers_in, words_of
+from treewise.documents.words import SIGNS, numbers_in, words_of
+from treewise.english.word_classes import FUNCTION_WORDS, NEGATIONS
 from treewise.logic.quantities.numerals import is_numeral
 
 _YEAR = re.compile(r"(?:19|20)\d\d")

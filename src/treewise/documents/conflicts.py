@@ -11,12 +11,13 @@ from treewise.documents.asking import Ask, Pair, Progress, chance, in_batches
 from treewise.documents.authors import author_of, name_for_we, with_we_as
 from treewise.documents.clashes import clash, is_one_amount_apart
 from treewise.documents.index import Index
-from treewise.documents.statement import Document, Statement
 from treewise.documents.subjects import as_compared, may_conflict
 from treewise.documents.wording import reasons
 from treewise.documents.wording.edits import Wording
+from treewise.documents.words import content_stems
 from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
+from treewise.reading.statement import Document, Statement
 from treewise.results import Prediction
 
 _N_NEIGHBOURS = 3
@@ -45,7 +46,7 @@ def conflicts(
         for statement in document.statements
         if statement.is_assertion and len(statement.reading.split()) >= _FEWEST_WORDS
     ]
-    index = Index([statement.stems for statement in statements])
+    index = Index([content_stems(statement.reading) for statement in statements])
     author = author_of(statements)
     seen: set[tuple[int, int]] = set()
     found: list[Conflict] = []
@@ -64,8 +65,11 @@ def _candidates(
     statement = statements[number]
     neighbours = (
         other
-        for other in index.search(statement.stems, 4 * _N_NEIGHBOURS)
-        if index.similarity(statement.stems, statements[other].stems) >= thresholds.CANDIDATE
+        for other in index.search(content_stems(statement.reading), 4 * _N_NEIGHBOURS)
+        if index.similarity(
+            content_stems(statement.reading), content_stems(statements[other].reading)
+        )
+        >= thresholds.CANDIDATE
         and may_conflict(statement, statements[other])
     )
     for _, other in zip(range(_N_NEIGHBOURS), neighbours, strict=False):
@@ -78,7 +82,7 @@ def _suspect(first: Statement, second: Statement, index: Index, author: str | No
         other = with_we_as(name, other)
     elif author and (name := name_for_we(other, one, author)):
         one = with_we_as(name, one)
-    similarity = index.similarity(first.stems, second.stems)
+    similarity = index.similarity(content_stems(first.reading), content_stems(second.reading))
     lesser = [enough for least, enough in thresholds.CLASHING.items() if similarity >= least]
     threshold = min(lesser) if lesser and clash(one, other) else thresholds.CONFLICTING
     is_plain = is_one_amount_apart(Wording(one, other))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from treewise.documents.words import FUNCTION_WORDS
+from treewise.english.word_classes import FUNCTION_WORDS
 from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, bundled_wordnet
 from treewise.logic.quantities.numerals import is_numeral
 from treewise.syntax.tokeniser import Token

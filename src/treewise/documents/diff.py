@@ -9,12 +9,12 @@ from treewise.documents import thresholds
 from treewise.documents.alignment import Match, align
 from treewise.documents.asking import Ask, Judgement, Progress, both_ways, chance, in_batches
 from treewise.documents.authors import author_of
-from treewise.documents.statement import Document, Statement
 from treewise.documents.wording import reasons
 from treewise.documents.wording.edits import Wording
 from treewise.documents.wording.risk import risky_edits
 from treewise.findings import Change, Diff, Span
 from treewise.judging.comparison import relate
+from treewise.reading.statement import Document, Statement
 from treewise.results import Proof
 
 

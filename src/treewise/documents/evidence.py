@@ -8,8 +8,8 @@ from functools import cached_property
 
 from treewise.documents.authors import author_of, name_for_we, with_we_as
 from treewise.documents.index import Index, Stems
-from treewise.documents.statement import Document, Statement
-from treewise.documents.words import content_stems
+from treewise.documents.words import content_stems, starts_with_pronoun
+from treewise.reading.statement import Document, Statement
 
 _N_RETRIEVED, _N_ALONE = 8, 3
 _MOST_COVERING, _MOST_CHARACTERS = 4, 1000
@@ -48,7 +48,9 @@ class Sources:
         self._label_stems = {label: content_stems(label) for label in labels}
         self.index = Index(
             [
-                each.stems | self._label_stems[speaker] | self._label_stems[_heading(each)]
+                content_stems(each.reading)
+                | self._label_stems[speaker]
+                | self._label_stems[_heading(each)]
                 for each, speaker in zip(self._statements, self._speakers, strict=True)
             ]
         )
@@ -58,7 +60,10 @@ class Sources:
         return author_of(self._statements)
 
     def passages(self, claim: Statement) -> list[Passage]:
-        return [self._named(each, claim.reading) for each in self._passages(claim.stems)]
+        return [
+            self._named(each, claim.reading)
+            for each in self._passages(content_stems(claim.reading))
+        ]
 
     def _named(self, passage: Passage, claim: str) -> Passage:
         name = None if self._is_a_transcript else name_for_we(claim, passage.text, self._author)
@@ -88,7 +93,11 @@ class Sources:
     def _with_context(self, number: int) -> list[int]:
         statement, before = self._statements[number], self._statements[number - 1]
         is_next = number > 0 and before.span.file == statement.span.file
-        return [number, number - 1] if is_next and statement.leans_back else [number]
+        return (
+            [number, number - 1]
+            if is_next and starts_with_pronoun(statement.span.plain)
+            else [number]
+        )
 
     def _covering(self, claim: Stems, best: list[int]) -> list[int]:
         """The best sentence, then each that brings the most of the claim's other words."""

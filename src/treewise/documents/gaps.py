@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from treewise.documents import dictionary
 from treewise.documents.wording.terms import terms_of
-from treewise.documents.words import FUNCTION_WORDS, MODALS, WE, YOU, content_stems, stem, words_of
+from treewise.documents.words import content_stems, stem, words_of
+from treewise.english.word_classes import FUNCTION_WORDS, MODALS, WE, YOU
 from treewise.syntax.tokeniser import Token
 
 GapKind = Literal["number", "name", "opposite", "negation", "party", "word"]

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from treewise.documents.stopping import stop_if_asked
+from treewise.stopping import stop_if_asked
 
 Stems = frozenset[str]
 

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from treewise.documents import dictionary
-from treewise.documents.statement import Statement
-from treewise.documents.words import content_stems, words_of
+from treewise.documents.words import content_stems, starts_with_pronoun, words_of
 from treewise.logic.quantities.numerals import is_numeral
+from treewise.reading.statement import Statement
 
 _REQUIREMENT_LABEL = re.compile(
     r"^\[?[A-Z]+-?\d[\d.]*\]?[:.]? (?=[A-Z].*\b(?:shall|must|should)\b)"
@@ -20,7 +20,9 @@ def may_conflict(first: Statement, second: Statement) -> bool:
         return False
     if first.kind == second.kind == "row" and first.group == second.group:
         return len({each.span.plain.partition("; ")[0] for each in (first, second)}) == 1
-    if first.group != second.group and all(s.leans_back and s.follows for s in (first, second)):
+    if first.group != second.group and all(
+        starts_with_pronoun(s.span.plain) and s.follows for s in (first, second)
+    ):
         return False
     return not _are_about_others(*map(_unlabelled, (first, second)))
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from treewise.data.row import check_decoded
-from treewise.documents.reading.formats import Upload
 from treewise.errors import InputError
+from treewise.reading.formats import Upload
 from treewise.results import Polarity, Prediction, Proof
 from treewise.server.limits import MAX_DOCUMENTS, MAX_FACTS
 

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from treewise.api import Model
 from treewise.documents.asking import Progress
-from treewise.documents.reading.formats import read_document
-from treewise.documents.statement import Document
 from treewise.errors import InputError
 from treewise.findings import Check, Conflicts, Diff
+from treewise.reading.formats import read_document
+from treewise.reading.statement import Document
 from treewise.server.bodies import DocumentBody, DocumentsRequest
 from treewise.server.limits import blaming
 from treewise.server.worker import Worker

@@ -8,11 +8,11 @@ from threading import Event
 from typing import Any, TypeVar, cast
 
 from treewise.api import Model
-from treewise.documents.stopping import stopped_by
 from treewise.judging.judge import Example, Judge
 from treewise.nn.threads import threads_sharing_cores
 from treewise.server.limits import Limits, blaming
 from treewise.server.scheduler import Scheduler, Work
+from treewise.stopping import stopped_by
 
 Result = TypeVar("Result")
 

@@ -8,18 +8,18 @@ from functools import cached_property
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from treewise.documents import words
 from treewise.documents.wording.terms import adds_an_s, are_alike, terms_of
+from treewise.english import word_classes
 from treewise.findings import WordChange
 from treewise.results import Phrase
 from treewise.syntax.tokeniser import Token
 
 OLD, NEW = 0, 1
 
-_FILLERS = words.ARTICLES | {"that", "which", "'s", "of", "please", "hereby"}
+_FILLERS = word_classes.ARTICLES | {"that", "which", "'s", "of", "please", "hereby"}
 _SEPARATOR = re.compile(r"[,;]|\b(?:and|or)\b")
 _ORDER_MATTERS = frozenset("respectively order then first last finally priority sequence".split())
-_CLAUSE_WORDS = words.NEGATIONS.union(words.MODALS, ("i", "we", "you"))
+_CLAUSE_WORDS = word_classes.NEGATIONS.union(word_classes.MODALS, ("i", "we", "you"))
 _MOST_SHARED_WORDS = 3  # at the start or the end of two items that change places
 
 
@@ -114,7 +114,10 @@ class Wording:
         norms = self._norms[side]
         while not (edit.old and edit.new) and edit.old.stop < limit:
             places = (edit.old, edit.new)[side]
-            if norms[places.start] != norms[places.stop] or norms[places.start] in words.LINKS:
+            if (
+                norms[places.start] != norms[places.stop]
+                or norms[places.start] in word_classes.LINKS
+            ):
                 break
             old, new = (range(each.start + 1, each.stop + 1) for each in (edit.old, edit.new))
             edit = Edit(old, new)
@@ -171,12 +174,15 @@ class Wording:
     def _renamings(self) -> set[tuple[str, str]]:
         """A party's pronouns and its names, unless the two change places or stand side by side."""
         found: set[tuple[str, str]] = set()
-        for pronouns, names in ((words.WE, {self.author, "company"}), (words.YOU, words.READERS)):
+        for pronouns, names in (
+            (word_classes.WE, {self.author, "company"}),
+            (word_classes.YOU, word_classes.READERS),
+        ):
             n_pronouns, n_names = (
                 [sum(norm in group for norm in side) for side in self._norms]
                 for group in (pronouns, names)
             )
-            is_mixed = pronouns is words.YOU and any(map(min, n_pronouns, n_names))
+            is_mixed = pronouns is word_classes.YOU and any(map(min, n_pronouns, n_names))
             is_swap = n_pronouns[OLD] == n_pronouns[NEW]
             if not (is_mixed or is_swap):
                 pairs = set(product(pronouns, filter(None, names)))
@@ -190,7 +196,7 @@ class Wording:
         for edit in edits[1:]:
             last = joined[-1]
             between = self._norms[OLD][last.old.stop : edit.old.start]
-            is_one = len(between) == 1 and between[0] in words.LINKS | words.ARTICLES
+            is_one = len(between) == 1 and between[0] in word_classes.LINKS | word_classes.ARTICLES
             if is_one and not (edit.is_slight or last.is_slight):
                 old, new = (
                     range(last.old.start, edit.old.stop),

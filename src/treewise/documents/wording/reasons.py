@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from treewise.documents.wording.edits import NEW, OLD, Edit, Wording
 from treewise.documents.wording.risk import changes_a_term
-from treewise.documents.words import FUNCTION_WORDS, MODALS, NEGATIONS
+from treewise.english.word_classes import FUNCTION_WORDS, MODALS, NEGATIONS
 from treewise.logic.quantities.numerals import is_numeral
 
 _MOST_DESCRIBED, _LONGEST_QUOTE = 3, 70

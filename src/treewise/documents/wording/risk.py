@@ -6,17 +6,8 @@ from itertools import permutations, product
 
 from treewise.documents import dictionary
 from treewise.documents.wording.edits import NEW, OLD, Edit, Wording
-from treewise.documents.words import (
-    FUNCTION_WORDS,
-    LIMITS,
-    MODALS,
-    NEGATIONS,
-    SIGNS,
-    WE,
-    YOU,
-    numbers_in,
-    stem,
-)
+from treewise.documents.words import SIGNS, numbers_in, stem
+from treewise.english.word_classes import FUNCTION_WORDS, LIMITS, MODALS, NEGATIONS, WE, YOU
 from treewise.syntax.tokeniser import Token
 
 _SHORTEST_MOVED_PHRASE = 3

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from treewise.documents.reading.outline import Block, Outline
+from treewise.reading.outline import Block, Outline
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 # Marks a line break that the author asked for. A plain "\n" may be mere wrapping.

@@ -4,7 +4,8 @@ import re
 from array import array
 from dataclasses import dataclass, field
 
-from treewise.documents.statement import Kind
+from treewise.reading.serialising import BETWEEN_FIELDS, field_label
+from treewise.reading.statement import Kind
 
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 caption summary".split())
 _LISTS = frozenset("ul ol dl".split())
@@ -150,7 +151,7 @@ class Outline:
             labels = table.header
         for column, cell in enumerate(cells):
             if names[column]:
-                label = "".join(f"{name}: " for name in labels[column : column + 1] if name)
-                row.extend("; " * bool(row.pieces) + label, cell)
+                label = field_label("".join(labels[column : column + 1]))
+                row.extend(BETWEEN_FIELDS * bool(row.pieces) + label, cell)
         if row.pieces:
             self._blocks.append(row)

@@ -1,6 +1,7 @@
 """Tell a document's format, and read it into statements."""
 
 import io
+import json
 import os
 import re
 from bisect import bisect_right
@@ -14,13 +15,14 @@ from treewise.data.decoding import UNDECODED, decode_lines
 from treewise.data.files import display_name, library_faults, open_bytes
 from treewise.data.row import check_decoded
 from treewise.data.source import make_source
-from treewise.documents.reading.markup import html_blocks, line_starts, markdown_blocks
-from treewise.documents.reading.office import pdf_pages, word_as_html
-from treewise.documents.reading.outline import Block
-from treewise.documents.reading.sentences import segment
-from treewise.documents.statement import Document
 from treewise.errors import InputError
 from treewise.findings import Span
+from treewise.reading.markup import html_blocks, line_starts, markdown_blocks
+from treewise.reading.office import pdf_pages, word_as_html
+from treewise.reading.outline import Block
+from treewise.reading.sentences import segment
+from treewise.reading.serialising import record_rows
+from treewise.reading.statement import Document
 
 MAX_CHARACTERS = 3_000_000  # about 1,000 pages
 MAX_BYTES = 100_000_000
@@ -91,7 +93,22 @@ def _read_text(text: str, name: str | None) -> Document:
             blocks = html_blocks(text)
         return _extracted(blocks, name, line_starts(text))
     _check_length(len(text), name)
+    if (blocks_of_json := _json_blocks(text)) is not None:
+        return _extracted(blocks_of_json, name, None)
     return _in_place(markdown_blocks(text, is_plain=suffix not in _MARKDOWN_SUFFIXES), text, name)
+
+
+def _json_blocks(text: str) -> list[Block] | None:
+    """None unless the text is a JSON object or array."""
+    try:
+        record = json.loads(text, parse_int=str, parse_float=str)
+        rows = list(record_rows(record)) if isinstance(record, dict | list) else None
+    except (ValueError, RecursionError):
+        return None
+    blocks = [Block("row") for _ in rows or ()]
+    for number, (block, row) in enumerate(zip(blocks, rows or (), strict=True)):
+        block.write(row, number, number)
+    return blocks or None
 
 
 def _in_place(

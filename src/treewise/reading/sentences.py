@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from treewise.documents.reading.markup import HARD_BREAK
-from treewise.documents.reading.outline import Block
-from treewise.documents.statement import Kind, Statement
-from treewise.documents.stopping import stop_if_asked
-from treewise.documents.words import FUNCTION_WORDS
+from treewise.english.word_classes import FUNCTION_WORDS
 from treewise.findings import Span
+from treewise.reading.markup import HARD_BREAK
+from treewise.reading.outline import Block
+from treewise.reading.statement import Kind, Statement
+from treewise.stopping import stop_if_asked
 from treewise.syntax.normalise import ABBREVIATIONS
 
 # Makes the span of a sentence from its plain text and its start and end in the source.

@@ -6,18 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from treewise.documents.words import POINTERS, content_stems, words_of
 from treewise.findings import Span
 
-Kind = Literal["sentence", "heading", "item", "row"]
+Kind = Literal["sentence", "heading", "item", "row", "literal"]
 
-_OPENING_WORDS = 4
 _ITEM_ENDING = re.compile(r"[;,](?: (?:and|or|and/or))?$")
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """A sentence, a heading or a table row.
+    """A sentence, a heading, a table row, or a literal: what is not prose, and is compared exactly.
 
     Attributes:
         lead: The statement that leads to its list.
@@ -40,20 +38,9 @@ class Statement:
         """A text in this statement's place."""
         return f"{self.lead.reading} {_ITEM_ENDING.sub('.', text)}" if self.lead else text
 
-    @cached_property
-    def stems(self) -> frozenset[str]:
-        """Of the reading."""
-        return content_stems(self.reading)
-
-    @property
-    def leans_back(self) -> bool:
-        """Whether it opens with a word such as "it" or "these", and needs the sentence before."""
-        opening = words_of(self.span.plain[:60])[:_OPENING_WORDS]
-        return any(word.norm in POINTERS for word in opening)
-
     @property
     def is_assertion(self) -> bool:
-        return self.kind != "heading" and not self.span.plain.endswith(("?", ":"))
+        return self.kind not in ("heading", "literal") and not self.span.plain.endswith(("?", ":"))
 
 
 @dataclass(frozen=True)

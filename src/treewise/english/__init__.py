@@ -1,0 +1,1 @@
+"""Every word list and table of English, once."""
