@@ -11,7 +11,15 @@ from typing import Annotated
 
 import typer
 
-from recipes.teaching import monotonicity, neutrality, passages, quantities, structure, working
+from recipes.teaching import (
+    monotonicity,
+    neutrality,
+    passages,
+    qualifiers,
+    quantities,
+    structure,
+    working,
+)
 from recipes.teaching.corpus import Corpus
 from recipes.teaching.pairs import Pair, gather, roughen
 
@@ -22,6 +30,7 @@ FAMILIES = {
     "quantities": quantities.kinds,
     "working": working.kinds,
     "passages": passages.kinds,
+    "qualifiers": qualifiers.kinds,
 }
 
 
