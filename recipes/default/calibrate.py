@@ -41,7 +41,7 @@ def main(data: Path, models: Annotated[list[str] | None, typer.Argument()] = Non
         logic = calibrate(predictor, texts, classes)
         # Only this key changes, so that the folder keeps the format that its weights are in.
         file = BUNDLED_MODELS[name] / CONFIG
-        config = json.loads(file.read_text()) | {"logic": logic.model_dump(exclude={"cues"})}
+        config = json.loads(file.read_text()) | {"logic": logic.model_dump()}
         file.write_text(json.dumps(config, indent=2) + "\n")
         print(name, logic)
 

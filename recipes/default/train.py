@@ -1,106 +1,76 @@
-"""Fine-tune the default network, in `runs/default`. It takes an hour on one core.
+"""Train one stage of the default network, in `runs/default-STAGE`. It takes two hours on one core.
 
-python -m recipes.default.train DATA [--no-trees] [--scale 8] [--device cuda]
+python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--device cuda]
 
-Run `recipes.default.start` and `recipes.teaching` first.
+A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Run
+the command again to resume after a stop. Run `recipes.teaching` first.
 """
 
 import logging
-import random
-import re
+from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import typer
 
 import treewise
-from recipes.default.sets import Record, read_pairs
+from recipes.default import mix
 
-START = "runs/start"
-TEACHING = Path("runs/data/teaching")
+N_CHECKPOINTS = 10  # each has its dev scores, which make the learning curve
 SETTINGS: dict[str, Any] = {
-    "transformer": START,
+    "phrases": "words",
     "batch_size": 32,
-    "epochs": 1,
-    "transformer_rate_factor": 0.04,
+    "transformer_rate_factor": 0.09,
+    "frozen_layers": 6,
     "guide_weight": 0.05,
-    "task_weights": {"captions": 0.15},
-    "dev_fraction": 0,  # the rate falls to nothing, and the last epoch is kept
+    "logic": False,  # `recipes.default.calibrate` fits it to harder rows
 }
-NO_TREES = {"composer": "none", "guide_weight": 0}
-# How much of each source an epoch reads.
-SHARES = {
-    "mnli": 0.13,
-    "snli": 0.09,
-    "counterfactual": 0.4,
-    "help": 0.12,
-    "fever": 0.08,
-    "conjunctions": 0.08,
-    "generated": 0.13,
-}
-_MOST_WORDS = 120  # a few longer pairs would set the memory that the run needs
-_SHORT_NOUNS = {"man", "men", "boy", "dog", "cat"}
+_N_DEV_PAIRS, _DEV_SCALE = 200, 0.02
 
 
-def tasks(data: Path, scale: float) -> dict[str, list[Record]]:
-    """Captions get a head of their own, since there two different scenes are a contradiction."""
-    rng = random.Random(0)
-
-    def corpus(name: str, share: float = 1, doubting: str = "") -> list[Record]:
-        """Rows with the label `doubting` only say that the hypothesis does not follow."""
-        rows, share = read_pairs(data, name), scale * share
-        return [
-            row | {"label": "not_entailment"} if row["label"] == doubting else row
-            for row in int(share) * rows + rng.sample(rows, round(share % 1 * len(rows)))
-            if len(f"{row['premise']} {row['hypothesis']}".split()) <= _MOST_WORDS
-        ]
-
-    captions = [
-        *corpus("snli/train_part.jsonl.gz", SHARES["snli"]),
-        *corpus("extra_train/counterfactual_nli.jsonl.gz", SHARES["counterfactual"]),
-    ]
-    main = [
-        *corpus("mnli/train_part.jsonl.gz", SHARES["mnli"]),
-        *map(_as_prose, captions),
-        *corpus("help/train.jsonl.gz", SHARES["help"], doubting="neutral"),
-        *corpus("extra_train/fever_part.jsonl.gz", SHARES["fever"]),
-        *corpus(
-            "extra_train/conjnli_adversarial.jsonl.gz",
-            SHARES["conjunctions"],
-            doubting="contradiction",
-        ),
-    ]
-    for file in sorted(TEACHING.glob("*.jsonl")):
-        main += corpus(str(file.absolute()), SHARES["generated"])
-    return {"main": main, "captions": captions}
-
-
-def _as_prose(row: Record) -> Record:
-    """Two captions with no word in common conflict only because they describe one picture."""
-    is_apart = _stems(row["premise"]).isdisjoint(_stems(row["hypothesis"]))
-    is_doubtful = is_apart and row["label"] == "contradiction"
-    return row | {"label": "not_entailment"} if is_doubtful else row
-
-
-def _stems(text: str) -> set[str]:
-    words = re.findall(r"\w+", text.lower())
-    return {word[:4] for word in words if len(word) > 3 or word in _SHORT_NOUNS}
-
-
-def output(trees: bool, scale: float) -> str:
-    return "runs/default" + "-no-trees" * (not trees) + f"-{scale}" * (scale != 1)
-
-
-def main(data: Path, trees: bool = True, scale: float = 1, device: str = "auto") -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    treewise.train(
-        tasks(data, scale),
-        output=output(trees, scale),
+def train(
+    data: Path,
+    output: Path,
+    *,
+    stage: int,
+    start: str,
+    scale: float,
+    n_checkpoints: int = N_CHECKPOINTS,
+    device: str = "auto",
+    **settings: Any,
+) -> treewise.Model:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    rng, dev_rng = Random(stage), Random(0)
+    rows = {
+        "main": mix.pairs(data, rng, scale),
+        "answers": list(chain(*mix.answers(data, rng, scale).values())),
+    }
+    dev = {
+        "main": mix.pairs_aside(data, dev_rng, _N_DEV_PAIRS),
+        "answers": list(chain(*mix.answers(data, dev_rng, _DEV_SCALE, aside=True).values())),
+    }
+    # The epochs together make one pass.
+    shares = {"task_weights": dict.fromkeys(rows, 1 / n_checkpoints), "patience": n_checkpoints}
+    return treewise.train(
+        rows,
+        dev=dev,
+        output=output,
+        init_from=start,
         preset="pair-tree",
-        set=SETTINGS if trees else SETTINGS | NO_TREES,
+        epochs=n_checkpoints,
+        seed=stage,
+        set=SETTINGS | shares | settings,
         resume=True,
         device=device,
     )
+
+
+def main(
+    data: Path, stage: int, start: str = "default", scale: float = 1, device: str = "auto"
+) -> None:
+    output = Path(f"runs/default-{stage}")
+    train(data, output, stage=stage, start=start, scale=scale, device=device)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def test_a_full_disk_leaves_the_earlier_model(folder, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("config.json", {"format_version": 3}, "upgrade treewise"),
+        ("config.json", {"format_version": 4}, "upgrade treewise"),
         ("config.json", {"surprise": 1}, "surprise"),
         ("config.json", {"labels": ["a", "b"]}, "does not match"),
         ("config.json", {"network": {"hidden_width": 10**6}}, "does not match"),

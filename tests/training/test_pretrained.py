@@ -38,7 +38,7 @@ def test_a_model_starts_with_the_encoder_and_the_shared_labels_of_another(tiny_f
 
 
 def test_the_bundled_network_can_start_a_model_of_single_texts(tmp_path):
-    model = start_from("bundled", [("good film", "up"), ("bad film", "down")] * 4, tmp_path)
+    model = start_from("fast", [("good film", "up"), ("bad film", "down")] * 4, tmp_path)
     assert (model.n_texts, model.labels, model.uses_logic) == (1, ("down", "up"), False)
     assert_close(model.encode(TEXTS[:1]), treewise.load().encode(TEXTS[:1]), atol=0.02, rtol=0)
 

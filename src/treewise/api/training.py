@@ -16,7 +16,6 @@ from treewise.model.devices import choose_device
 from treewise.model.folder import load_folder
 from treewise.model.hub import find_folder
 
-_FAST_MODELS_OTHER_NAME = "bundled"
 Data = PathLike | Sequence[PathLike] | Records
 Tasks = Data | Mapping[str, Data]
 
@@ -51,7 +50,8 @@ def train(
             Or a data frame, or any iterable of mappings or of tuples that end in the label.
             For several tasks, a mapping from each one's name to its data, or `FILE::task=NAME`.
         dev: Files that choose the best epoch. Without any, some training rows are held out.
-        preset: The settings to start from; `latent-100d` unless `config` extends another.
+        preset: The settings to start from. Unless `config` extends another, it is `latent-100d`,
+            or `tune` when starting from a model that reads pairs together, as the default does.
         config: A TOML file of settings, applied over the preset.
         vectors: GloVe or word2vec text, or a spaCy pipeline's folder or package name.
         init_from: A model to start from: a folder, a hub id, "default" or "fast".
@@ -95,13 +95,9 @@ def train(
     if resume and overwrite:
         raise ConfigError("--resume goes on and --overwrite starts again; give only one")
     named = {key: value for key, value in [("epochs", epochs), ("seed", seed)] if value is not None}
-    base = None
-    if init_from is not None:
-        base = load_folder(
-            find_folder("fast" if init_from == _FAST_MODELS_OTHER_NAME else init_from)
-        )
+    base = None if init_from is None else load_folder(find_folder(init_from))
     overrides = {**(set or {}), **named}
-    settings = resolve_settings(preset, config, overrides, base.config.network if base else None)
+    settings = resolve_settings(preset, config, overrides, base.config if base else None)
     if vectors is not None and (base or settings.transformer):
         raise ConfigError("--init-from and transformer bring word vectors, so leave out --vectors")
     if base:

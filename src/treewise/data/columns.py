@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from treewise.data.answers import Answer, read_sources
 from treewise.data.row import Row, Text, check_decoded
 from treewise.errors import InputError
 from treewise.syntax.dependency import DependencyTree
@@ -28,6 +29,13 @@ _PAIR_NAMES = [
     ("old", "new"),
     ("source", "claim"),
 ]
+# For a file of answers. Among them are the names that ragas uses.
+ANSWER_ROLES = {
+    "source": ("source", "sources", "context", "contexts", "retrievedcontexts"),
+    "answer": ("answer", "response"),
+    "question": ("question", "userinput"),
+    "spans": ("spans",),
+}
 _TEXT_NAMES = [("text",), ("sentence",), ("phrase",), ("review",), ("question",)]
 _LABEL_NAMES = [
     "goldlabel",
@@ -41,6 +49,7 @@ _LABEL_NAMES = [
     "class",
     "category",
     "target",
+    "supported",
 ]
 _ID_NAMES = ["id", "pairid", "uid", "testid", "idx", "index"]
 
@@ -56,19 +65,47 @@ class Columns:
     label: str | None
     id: str | None
     parses: tuple[str | None, ...] = ()
+    spans: str | None = None
+    has_answers: bool = False
+    question: str | None = None
 
     def read(self, record: Mapping[str, object], line: int) -> Row:
         row_id = record[self.id] if self.id is not None else None
         if not isinstance(row_id, str | int | None):
             row_id = str(row_id)
         try:
-            texts = tuple(_read_text(record[name], name) for name in self.texts)
+            answer = self._read_answer(record) if self.has_answers else None
+            texts: tuple[Text, ...] = (
+                ("\n\n".join(answer.sources), answer.text)
+                if answer
+                else tuple(_read_text(record[name], name) for name in self.texts)
+            )
             label = _read_label(record[self.label]) if self.label is not None else None
         except InputError as error:
             return Row(line=line, id=row_id, error=str(error))
         cells = (name and record[name] for name in self.parses)
         parses = tuple(cell if isinstance(cell, str) and cell.strip() else None for cell in cells)
-        return Row(line=line, texts=texts, label=label, id=row_id, fields=record, parses=parses)
+        return Row(
+            line=line,
+            texts=texts,
+            label=label,
+            id=row_id,
+            fields=record,
+            parses=parses,
+            answer=answer,
+            spans=record[self.spans] if self.spans else None,
+        )
+
+    def _read_answer(self, record: Mapping[str, object]) -> Answer:
+        source, answer = self.texts
+        question = ""
+        if self.question and record[self.question] is not None:
+            question = str(_read_text(record[self.question], self.question))
+        return Answer(
+            text=str(_read_text(record[answer], answer)),
+            sources=tuple(map(check_decoded, read_sources(record[source]))),
+            question=question.strip() or None,
+        )
 
 
 def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) -> Columns:
@@ -93,9 +130,23 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) 
                 )
             picked[role] = free[0]
     texts = tuple(picked[role] for role in ("premise", "hypothesis", "text") if role in picked)
-    for keys in _TEXT_NAMES + _PAIR_NAMES if n_texts == 1 else _PAIR_NAMES + _TEXT_NAMES:
-        if not texts and all(key in by_key for key in keys):
-            texts = tuple(by_key[key] for key in keys)
+    role_of = {
+        role: picked.get(role) or next((by_key[key] for key in keys if key in by_key), None)
+        for role, keys in ANSWER_ROLES.items()
+    }
+    answers = tuple(filter(None, (role_of["source"], role_of["answer"])))
+    pairs_found, singles = (
+        [tuple(map(by_key.__getitem__, keys)) for keys in usual if by_key.keys() >= set(keys)]
+        for usual in (_PAIR_NAMES, _TEXT_NAMES)
+    )
+    pairs_found += [answers] * (len(answers) == 2)
+    choices = singles + pairs_found if n_texts == 1 else pairs_found + singles
+    if picked.keys() & {"source", "answer"}:
+        if len(answers) < 2:
+            raise InputError(f"name both source and answer in --columns; found {found}")
+        choices = [answers]
+    has_answers = not texts and choices[:1] == [answers]
+    texts = texts or next(iter(choices), ())
     if not texts:
         example = "text=NAME" if n_texts == 1 else "premise=NAME,hypothesis=NAME"
         raise InputError(
@@ -109,7 +160,7 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) 
             raise InputError(f"more than one column is named {used!r}")
     stems = map(column_key, texts)
     parses = tuple(by_key.get(f"{key}binaryparse", by_key.get(f"{key}parse")) for key in stems)
-    return Columns(texts, label, row_id, parses)
+    return Columns(texts, label, row_id, parses, role_of["spans"], has_answers, role_of["question"])
 
 
 def could_be_text(name: str, place: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from treewise.data.answers import Answer
 from treewise.data.decoding import UNDECODED
 from treewise.data.labels import Label
 from treewise.errors import InputError
@@ -28,6 +29,9 @@ class Row:
     phrases: tuple[tuple[slice, Label], ...] = ()
     # For each text, its reference parse in brackets, if the file has one.
     parses: tuple[str | None, ...] = ()
+    # In a file of answers, whose `texts` are the sources as one and the answer.
+    answer: Answer | None = None
+    spans: object = None  # the cell that labels parts of the last text, unread
     error: str | None = None
 
 

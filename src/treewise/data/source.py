@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewise.data.columns import ANSWER_ROLES
 from treewise.data.files import PathLike, display_name
 from treewise.data.labels import LEFT_OUT, Renaming, make_renaming, rename
 from treewise.data.records import Records
@@ -14,7 +15,7 @@ from treewise.errors import ConfigError
 ColumnsOption = str | Mapping[str, str | int]
 LabelsOption = str | Sequence[str] | Mapping[str, str | Sequence[str]]
 
-COLUMN_ROLES = ("premise", "hypothesis", "text", "label", "id")
+COLUMN_ROLES = ("premise", "hypothesis", "text", "label", "id", *ANSWER_ROLES)
 _FILE_OPTIONS = ("columns", "labels", "drop-label", "trees", "sample", "encoding", "sheet", "task")
 
 

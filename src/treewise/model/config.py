@@ -16,9 +16,9 @@ from pydantic import (
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from treewise.syntax import tokeniser
 
-FORMAT_VERSION: Final = 2
+FORMAT_VERSION: Final = 3
 DEFAULT_MAX_TOKENS = 1000
-MAIN_TASK = "main"
+MAIN_TASK, ANSWERS_TASK = "main", "answers"
 # Recorded as the parser of a model that was trained on the user's own trees.
 SUPPLIED_TREES = "supplied"
 LOGIC_LABELS = (ENTAILMENT, NEUTRAL, CONTRADICTION)
@@ -42,6 +42,8 @@ class NetworkConfig(StrictConfig):
     pooling: Literal["root", "mean", "structural-attention", "multi-hop"] = "structural-attention"
     matching: Matching = "concatenation"
     reading: Literal["apart", "together"] = "apart"
+    phrases: Literal["none", "words", "nodes"] = "none"
+    answer_window: int = Field(default=1024, ge=64, le=4096)
     int8: bool = False
     polarity: bool = False
     vector_width: PositiveInt = 100
@@ -55,6 +57,14 @@ class NetworkConfig(StrictConfig):
     batch_norm: bool = False
     dropout: float = Field(default=0.0, ge=0, lt=1)
     input_dropout: float = Field(default=0.0, ge=0, lt=1)
+
+    @model_validator(mode="after")
+    def _check_phrases(self) -> Self:
+        if self.phrases != "none" and (self.reading != "together" or self.needs_parser):
+            raise ValueError("phrases needs reading = together, and a network with no parser")
+        if self.phrases == "nodes" and self.composer != "gumbel":
+            raise ValueError("phrases = nodes needs the gumbel composer")
+        return self
 
     @property
     def n_texts(self) -> int:
@@ -90,15 +100,20 @@ class LogicConfig(StrictConfig):
         verdicts: For each kind of verdict, the probability of each label.
         network_weight: Scales the network's log-probabilities.
         network_bias: What is then added to them.
-        cues: Unused. Folders of format 1 have it.
         checks_proofs: Whether the network is strong enough to overrule a step of a proof.
     """
 
     verdicts: dict[str, tuple[PositiveFloat, PositiveFloat, PositiveFloat]] = {}
     network_weight: PositiveFloat = 1.0
     network_bias: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    cues: dict[str, tuple[float, float, float]] = {}
     checks_proofs: bool = False
+
+
+class SupportConfig(StrictConfig):
+    """Calibrates the phrase head: a weight and a bias on the log-odds that a claim is supported."""
+
+    weight: PositiveFloat = 1.0
+    bias: float = 0.0
 
 
 class TaskConfig(StrictConfig):
@@ -127,7 +142,7 @@ class ModelConfig(StrictConfig):
         transformer: The Hugging Face config of the encoder that gives the word vectors, if any.
     """
 
-    format_version: Literal[1, 2] = FORMAT_VERSION
+    format_version: Literal[3] = FORMAT_VERSION
     labels: tuple[str, ...] = Field(min_length=2)
     relabel: dict[str, str] = {}
     tokeniser: TokeniserConfig = TokeniserConfig()
@@ -135,6 +150,7 @@ class ModelConfig(StrictConfig):
     network: NetworkConfig
     transformer: dict[str, Any] | None = None
     logic: LogicConfig | None = None
+    support: SupportConfig = SupportConfig()
     task: str = MAIN_TASK
     other_tasks: tuple[TaskConfig, ...] = ()
     texts_alone: Literal["fast"] | None = None

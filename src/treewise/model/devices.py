@@ -20,8 +20,10 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
-    """bfloat16 on a GPU that has it. The weights stay float32."""
+def mixed_precision(device: torch.device, *, training: bool = False) -> AbstractContextManager[Any]:
+    """bfloat16 on a GPU that has it, and to train a transformer with AMX. Weights stay float32."""
     if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.autocast("cuda", torch.bfloat16)
+    if training and device.type == "cpu" and torch.cpu.get_capabilities().get("amx_bf16"):
+        return torch.autocast("cpu", torch.bfloat16)
     return nullcontext()

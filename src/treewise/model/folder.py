@@ -19,6 +19,7 @@ from torch.overrides import TorchFunctionMode
 from treewise.data.outputs import STAGED, staging_path, writing
 from treewise.errors import ModelError, OutputError
 from treewise.model.config import FORMAT_VERSION, ModelConfig, first_problem
+from treewise.model.migrations import migrate_config, migrate_digests
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.model.vocabulary import Vocabulary
@@ -33,6 +34,7 @@ CONFIG, WEIGHTS, VOCABULARY, CARD = (
     "vocabulary.json",
     "README.md",
 )
+LICENCE = "LICENSE"  # the terms of the weights, where they have any; it goes with every copy
 # Left by training. A model needs none of them.
 METRICS, CURVES, CHECKPOINT = "metrics.jsonl", "learning-curves.svg", "checkpoint.safetensors"
 
@@ -44,21 +46,23 @@ def load_folder(folder: Path) -> Predictor:
         raise ModelError(f"{folder}: no such model folder")
     try:
         _check_files(folder)
-        check_format_version(folder, name=str(folder))
-        config = _read_json(folder / CONFIG, ModelConfig)
-        vocabulary = _read_json(folder / VOCABULARY, Vocabulary)
+        version = check_format_version(folder, name=str(folder))
+        written = json.loads((folder / CONFIG).read_bytes()) | {"format_version": version}
+        config = _parse(json.dumps(migrate_config(written)), ModelConfig, folder / CONFIG)
+        vocabulary = _parse((folder / VOCABULARY).read_bytes(), Vocabulary, folder / VOCABULARY)
         weights, metadata = read_tensors(folder / WEIGHTS)
-        card = (folder / CARD).read_text("utf-8", "replace") if (folder / CARD).exists() else ""
+        card, licence = (
+            (folder / name).read_text("utf-8", "replace") if (folder / name).exists() else ""
+            for name in (CARD, LICENCE)
+        )
     except OSError as error:
         raise ModelError(f"cannot read {error.filename}: {error.strerror}") from error
-    # Format 1 kept the vocabulary's digest alone, under that name.
-    digests = metadata.get("digests") or metadata.get("vocabulary", "")
-    of_vocabulary, _, of_weights = digests.partition(" ")
+    of_file = checksum(weights)
+    of_vocabulary, _, of_weights = migrate_digests(metadata, version, of_file).partition(" ")
     if of_vocabulary != _digest(vocabulary):
         raise ModelError(f"{folder}: {VOCABULARY} and {WEIGHTS} are from different models")
-    if config.format_version > 1 and of_weights != checksum(weights):
+    if of_weights != of_file:
         raise ModelError(f"{folder / WEIGHTS} is damaged: it does not match its checksum")
-    config = config.model_copy(update={"format_version": FORMAT_VERSION})
     weights = from_int8(weights) if config.network.int8 else weights
 
     if bool(config.transformer) != bool(vocabulary.pieces):
@@ -78,7 +82,7 @@ def load_folder(folder: Path) -> Predictor:
         with torch.random.fork_rng(devices=[]):
             network = Network(config, vocabulary)
     network.load_state_dict(weights, assign=True)
-    return Predictor(config, vocabulary, network.eval(), card)
+    return Predictor(config, vocabulary, network.eval(), card, licence)
 
 
 def _check_files(folder: Path) -> None:
@@ -87,11 +91,11 @@ def _check_files(folder: Path) -> None:
     def leads_out(name: str) -> bool:
         return not Path(os.path.realpath(folder / name)).is_relative_to(folder.resolve())
 
-    for name in (CONFIG, VOCABULARY, WEIGHTS, CARD):
+    for name in (CONFIG, VOCABULARY, WEIGHTS, CARD, LICENCE):
         if (folder / name).exists() and not (folder / name).is_file():
             raise ModelError(f"{folder / name} is not a plain file")
-    if leads_out(CARD) and not leads_out(CONFIG):
-        raise ModelError(f"{folder / CARD} is a link to a file outside the model; remove it")
+        if name in (CARD, LICENCE) and leads_out(name) and not leads_out(CONFIG):
+            raise ModelError(f"{folder / name} is a link to a file outside the model; remove it")
 
 
 class _WithoutInitialising(TorchFunctionMode):
@@ -117,7 +121,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
         raise ModelError(f"{path} is missing or damaged: {error}") from error
 
 
-def check_format_version(folder: Path, *, name: str) -> None:
+def check_format_version(folder: Path, *, name: str) -> int:
     version = _format_version(folder)
     if version is None:
         raise ModelError(f"{name}: not a treewise model; {CONFIG} is missing, damaged or foreign")
@@ -126,6 +130,7 @@ def check_format_version(folder: Path, *, name: str) -> None:
             f"{name} has format version {version}, and this release reads up to "
             f"{FORMAT_VERSION}; upgrade treewise"
         )
+    return version
 
 
 def _format_version(folder: Path) -> int | None:
@@ -135,9 +140,9 @@ def _format_version(folder: Path) -> int | None:
         return None
 
 
-def _read_json(path: Path, kind: type[Parsed]) -> Parsed:
+def _parse(content: str | bytes, kind: type[Parsed], path: Path) -> Parsed:
     try:
-        return kind.model_validate_json(path.read_bytes())
+        return kind.model_validate_json(content)
     except ValidationError as error:
         raise ModelError(f"{path}: {first_problem(error)}") from error
 
@@ -158,6 +163,7 @@ def model_files(predictor: Predictor, weights: dict[str, Tensor] | None = None) 
         WEIGHTS: safetensors.torch.save(stored, metadata),
         VOCABULARY: predictor.vocabulary.to_json(),
         CARD: predictor.card.encode(),
+        **({LICENCE: predictor.licence.encode()} if predictor.licence else {}),
         CONFIG: predictor.config.model_dump_json(indent=2).encode() + b"\n",
     }
 

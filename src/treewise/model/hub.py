@@ -11,6 +11,7 @@ from treewise.model.folder import (
     BUNDLED_MODELS,
     CARD,
     CONFIG,
+    LICENCE,
     VOCABULARY,
     WEIGHTS,
     check_format_version,
@@ -57,8 +58,9 @@ def find_folder(model: PathLike | None) -> Path:
         check_format_version(folder, name=str(model))  # before any large file is fetched
         for file in (VOCABULARY, WEIGHTS):
             fetch(file, folder.name)  # the folder is named after its commit
-        with suppress(EntryNotFoundError):
-            fetch(CARD, folder.name)
+        for file in (CARD, LICENCE):
+            with suppress(EntryNotFoundError):
+                fetch(file, folder.name)
     except ModelError:
         raise
     except Exception as error:  # the hub's errors share no base with those of its HTTP client

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from copy import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 
+from treewise.data.answers import PHRASE_LABELS
 from treewise.model.batching import Batch
 from treewise.model.composers import (
     BeamComposer,
@@ -21,6 +22,7 @@ from treewise.nn import Composition
 from treewise.nn.classifier import build_mlp, match
 from treewise.nn.embedding import WordEmbedding
 from treewise.nn.leaves import BiLSTMLeaves, GRULeaves, LeafStates, Leaves, LSTMLeaves, WordLeaves
+from treewise.nn.phrases import NodeHead, WordHead
 from treewise.nn.pooling import (
     MeanPooling,
     MultiHopAttention,
@@ -54,6 +56,17 @@ _POOLINGS: dict[str, Callable[[int, NetworkConfig], Pooling]] = {
         width, n_hops=config.n_hops, hop_width=config.hop_width, dropout=config.dropout
     ),
 }
+_PHRASE_HEADS: dict[str, Callable[[NetworkConfig], nn.Module | None]] = {
+    "none": lambda _: None,
+    "words": lambda config: WordHead(config.vector_width, len(PHRASE_LABELS)),
+    "nodes": lambda config: NodeHead(config.hidden_width, len(PHRASE_LABELS)),
+}
+
+
+class Encoded(NamedTuple):
+    nodes: Composition
+    pooled: Pooled
+    word_logits: Tensor | None  # (n_tokens, n_phrase_labels), if there is a phrase head
 
 
 class Network(nn.Module):
@@ -77,6 +90,7 @@ class Network(nn.Module):
         self.pooling = _POOLINGS[config.pooling](self.composer.output_width, config)
         self.classifier, *others = map(self._build_classifier, model_config.tasks)
         self.other_classifiers = nn.ModuleList(others)
+        self.phrase_head = _PHRASE_HEADS[config.phrases](config)
 
     def _build_classifier(self, task: TaskConfig) -> nn.Sequential:
         n_texts = 1 if task.matching == "none" else 2
@@ -100,15 +114,20 @@ class Network(nn.Module):
 
     def encode(self, batch: Batch) -> tuple[Composition, Pooled]:
         """Each text's nodes, and its `(n_texts, width)` vector."""
-        nodes = self.composer(self._read_leaves(batch), batch)
-        return nodes, self.pooling(nodes)
+        return self.encode_and_label(batch)[:2]
 
-    def _read_leaves(self, batch: Batch) -> LeafStates:
-        if self.transformer:
-            vectors = self.transformer(batch.pieces, len(batch.word_ids))
-        elif self.training and self.config.input_dropout:
+    def encode_and_label(self, batch: Batch) -> Encoded:
+        vectors = self.transformer(batch.pieces, len(batch.word_ids)) if self.transformer else None
+        nodes = self.composer(self._read_leaves(batch, vectors), batch)
+        word_logits = self.phrase_head(vectors, nodes) if self.phrase_head else None
+        return Encoded(nodes, self.pooling(nodes), word_logits)
+
+    def _read_leaves(self, batch: Batch, vectors: Tensor | None) -> LeafStates:
+        """`vectors` are a transformer's, `(n_tokens, width)`."""
+        if vectors is None and self.training and self.config.input_dropout:
             vectors = self.embedding(batch.word_ids)
-        else:  # a word of one polarity is the same wherever it stands, so it is projected once
+        elif vectors is None:
+            # A word of one polarity is the same wherever it stands, so it is projected once.
             marks = batch.signs + 1 if self.config.polarity else 0
             kinds, rows = (_N_SIGNS * batch.word_ids + marks).unique(return_inverse=True)
             vectors = self._marked(self.embedding(kinds // _N_SIGNS), kinds % _N_SIGNS - 1)

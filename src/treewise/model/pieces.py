@@ -55,7 +55,10 @@ class PieceCutter:
 
     def room(self, n_texts: int) -> int:
         """How many pieces of so many texts fit in one row."""
-        return self._max_pieces - sum(map(len, self._marks[n_texts]))
+        return self._max_pieces - self.n_marks(n_texts)
+
+    def n_marks(self, n_texts: int) -> int:
+        return sum(map(len, self._marks[n_texts]))
 
     def whole_words(self) -> set[str]:
         """In lower case, for a tokeniser that marks the start of a word as SentencePiece does."""
@@ -69,8 +72,11 @@ class PieceCutter:
         pieces = self._tokeniser.encode(f" {word}", add_special_tokens=False).ids
         return tuple(pieces[: min(_MAX_PIECES_OF_A_NORM, self.room(1))]) or (0,)
 
-    def cut_as_written(self, sentence: Sentence) -> Cut:
-        """With the text's own capitals and spaces, as the transformer met them in pretraining."""
+    def cut_as_written(self, sentence: Sentence, *, shorten: bool = False) -> Cut:
+        """With the text's own capitals and spaces, as the transformer met them in pretraining.
+
+        A word of very many pieces, such as a key or a long link, is refused unless `shorten`.
+        """
         cut: list[tuple[int, ...]] = []
         run: list[str] = []
         end = 0
@@ -80,7 +86,15 @@ class PieceCutter:
                 run = []
             run.append(token.text)
             end = token.end
-        return (*cut, *self._of_run(*run))
+        cut += self._of_run(*run)
+        most = self.room(2) // 3
+        for token, pieces in zip(sentence.tokens, cut, strict=True):
+            if len(pieces) > most and not shorten:
+                raise TooLongError(
+                    f"the word {token.text!r:.40} has {len(pieces):,} pieces, "
+                    f"and this model reads words of up to {most:,}"
+                )
+        return tuple(pieces[:most] for pieces in cut)
 
     def _cut_run(self, *words: str) -> Cut:
         """For words with no space between them."""
@@ -92,11 +106,6 @@ class PieceCutter:
         own = ((p, at) for p, (at, _) in zip(found.ids, found.offsets, strict=True))
         for word, pieces in groupby(own, lambda piece: bisect_right(starts, piece[1], lo=1) - 1):
             cut[word] += tuple(piece for piece, _ in pieces if not self._is_mark(piece))
-            if len(cut[word]) > (most := self.room(2) // 3):
-                raise TooLongError(
-                    f"the word {words[word]!r:.40} has {len(cut[word]):,} pieces, "
-                    f"and this model reads words of up to {most:,}"
-                )
         return cut
 
     def lay_out(self, groups: Sequence[Sequence[Cut]], device: torch.device | None) -> Pieces:

@@ -41,6 +41,7 @@ class Encoding(NamedTuple):
     vector: Tensor  # (width,)
     parents: list[int]  # for each node; negative where there is none
     attention: list[float] | None  # for each node, the mean of the hops
+    word_labels: Tensor | None  # (n_words, n_phrase_labels) probabilities
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Predictor:
     vocabulary: Vocabulary
     network: Network
     card: str = ""
+    licence: str = ""
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -106,15 +108,20 @@ class Predictor:
         texts, n_together = list(chain.from_iterable(batch)), len(batch[0])
         with mixed_precision(self.device):
             inputs = collate(texts, self.vocabulary, self.device, n_together)
-            nodes, pooled = self.network.encode(inputs)
+            nodes, pooled, word_logits = self.network.encode_and_label(inputs)
         sizes = nodes.tree_index.bincount()
         parents = (nodes.parents - segment_starts(sizes)[nodes.tree_index]).tolist()
         attention = None if pooled.attention is None else pooled.attention.mean(1).tolist()
         dtype = self.network.embedding.tuned.dtype
         spans = starmap(slice, pairwise([0, *sizes.cumsum(0).tolist()]))
+        by_text: Sequence[Tensor | None] = [None] * len(texts)
+        if word_logits is not None:
+            by_text = word_logits.cpu().double().softmax(dim=1).split(inputs.lengths.tolist())
         encodings = [
-            Encoding(vector, parents[span], attention and attention[span])
-            for vector, span in zip(pooled.vectors.to("cpu", dtype), spans, strict=True)
+            Encoding(vector, parents[span], attention and attention[span], labels)
+            for vector, span, labels in zip(
+                pooled.vectors.to("cpu", dtype), spans, by_text, strict=True
+            )
         ]
         return zip(batch, in_chunks(encodings, n_together), strict=True)
 

@@ -24,12 +24,12 @@ def windows(pair: Pair, room: int) -> list[list[Pair]]:
     # Half a window then holds as much as a part, so that one window has all that a part restates.
     size = max(room // 3, room - n_pieces(first.pieces))
     return [
-        [(window, part) for window in _parts(first, room - n_pieces(part.pieces), overlap=True)]
-        for part in _parts(second, size, overlap=False)
+        [(window, part) for window in parts_of(first, room - n_pieces(part.pieces), overlap=True)]
+        for part in parts_of(second, size, overlap=False)
     ]
 
 
-def _parts(text: Words, size: int, *, overlap: bool) -> Iterator[Words]:
+def parts_of(text: Words, size: int, *, overlap: bool) -> Iterator[Words]:
     """Each has at most `size` pieces, and is whole sentences where those are short enough."""
     offsets = list(accumulate(map(len, text.pieces), initial=0))
 

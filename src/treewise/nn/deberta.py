@@ -91,12 +91,23 @@ class Deberta(nn.Module):
         steps = size.clamp_max(near) + (share * (near - 1)).ceil().long()
         return (n_buckets + distances.sign() * steps).clamp(0, 2 * n_buckets - 1)
 
+    @property
+    def n_frozen_layers(self) -> int:
+        """How many layers from the bottom, with all that they rest on, are not being trained."""
+        below = (self.pieces, self.piece_norm, self.distances, self.distance_norm)
+        parts = (nn.ModuleList(below), *self.layers)
+        is_trained = [any(weight.requires_grad for weight in part.parameters()) for part in parts]
+        return max([*is_trained, True].index(True) - 1, 0)
+
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """Two of `(n_rows, n_pieces)` to `(n_rows, n_pieces, width)`."""
-        places = torch.arange(ids.shape[1])
+        return self.from_layer(0, self.dropout(self.piece_norm(self.pieces(ids))), mask)
+
+    def from_layer(self, first: int, states: Tensor, mask: Tensor) -> Tensor:
+        """From the `(n_rows, n_pieces, width)` that go into layer `first` to the last layer's."""
+        places = torch.arange(states.shape[1])
         used, buckets = self.bucket_of(places[:, None] - places).unique(return_inverse=True)
-        distances = self.distance_norm(self.distances(used.to(ids.device)))
-        states, buckets = self.dropout(self.piece_norm(self.pieces(ids))), buckets.to(ids.device)
-        for layer in self.layers:
-            states = layer(states, mask, distances, buckets)
+        distances = self.distance_norm(self.distances(used.to(states.device)))
+        for layer in self.layers[first:]:
+            states = layer(states, mask, distances, buckets.to(states.device))
         return states

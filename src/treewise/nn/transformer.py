@@ -48,32 +48,50 @@ class TransformerWords(nn.Module):
     def forward(self, pieces: Pieces, n_tokens: int) -> Tensor:
         """`(n_tokens, width)`."""
         if self.runs_in_int8():
-            from treewise.nn.compiled.deberta import token_states
-
-            lengths = pieces.mask.sum(1).tolist()
-            states = token_states(self.encoder, pieces.ids[pieces.mask], lengths)
+            states = self._in_int8(pieces)
             places = pieces.mask.flatten().cumsum(0)[pieces.places] - 1
         else:
             states, places = self._piece_states(pieces).flatten(0, 1), pieces.places
         counts = pieces.words.bincount(minlength=n_tokens)
         return segment_sum(states.index_select(0, places), pieces.words, n_tokens) / counts[:, None]
 
+    def freeze_layers(self, n_layers: int) -> None:
+        """Leave the lowest layers, and the tables under them, out of training."""
+        if not isinstance(self.encoder, Deberta) or n_layers > len(self.encoder.layers):
+            raise ConfigError(f"frozen_layers needs a DeBERTa-v3 of at least {n_layers} layers")
+        self.encoder.requires_grad_(False)
+        self.encoder.layers[n_layers:].requires_grad_(True)
+
     def runs_in_int8(self) -> bool:
         """Never by a batch's size, since that would let an answer depend on its batch."""
+        return not (self.training or torch.is_grad_enabled()) and self._has_kernels()
+
+    def _has_kernels(self) -> bool:
         if not self.int8 or not isinstance(self.encoder, Deberta):
             return False
         table = self.encoder.pieces.weight
-        if self.training or torch.is_grad_enabled() or table.dtype != torch.float32:
-            return False
-        if not compiled.suits(table, min_rows=0):
+        if table.dtype != torch.float32 or not compiled.suits(table, min_rows=0):
             return False
         from treewise.nn.compiled.deberta import instructions_for
 
         return instructions_for(self.encoder.sizes) is not None
 
+    def _in_int8(self, pieces: Pieces, n_layers: int | None = None) -> Tensor:
+        """`(n_pieces, width)`, without padding."""
+        from treewise.nn.compiled.deberta import token_states
+
+        lengths = pieces.mask.sum(1).tolist()
+        return token_states(self.encoder, pieces.ids[pieces.mask], lengths, n_layers)
+
     def _piece_states(self, pieces: Pieces) -> Tensor:
         """`(n_rows, max_pieces, width)`."""
         if isinstance(self.encoder, Deberta):
+            # Frozen layers need no gradient, so even in training they can run as they will in use.
+            if self.training and self._has_kernels() and (first := self.encoder.n_frozen_layers):
+                below = self._in_int8(pieces, first)
+                states = below.new_zeros(*pieces.ids.shape, below.shape[1])
+                states[pieces.mask] = below
+                return self.encoder.from_layer(first, states, pieces.mask)
             return self.encoder(pieces.ids, pieces.mask)
         inputs = {"input_ids": pieces.ids, "attention_mask": pieces.mask.long()}
         if self._has_types and pieces.types is not None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from treewise.model.predictor import Predictor
-from treewise.training.corpus import Corpus
+from treewise.training.corpus import Corpus, Example
 from treewise.training.history import History
 from treewise.training.settings import Settings
 
@@ -23,7 +23,7 @@ def write_card(
     best = history.best
     outcome = f"The weights are from epoch {best.epoch} of {len(history.epochs)}."
     for corpus in (corpus for corpus in corpora if corpus.dev):
-        commonest = max(Counter(c for example in corpus.dev for c in example.classes).values())
+        commonest = max(Counter(c for example in corpus.dev for c in _classes(example)).values())
         accuracy = best.tasks[corpus.task] if best.tasks else best.dev_accuracy
         whose = f"On task {corpora.index(corpus) + 1}, their" if best.tasks else "Their"
         outcome += (
@@ -60,6 +60,11 @@ It was trained on {sum(len(corpus.train) for corpus in corpora):,} examples. {ou
 
 {_block(settings.model_dump(mode="json"))}
 {origin}"""
+
+
+def _classes(example: Example) -> tuple[int, ...]:
+    """An answer is right or wrong."""
+    return example.classes or (any(region.is_wrong for region in example.regions),)
 
 
 def _block(values: Mapping[str, object]) -> str:

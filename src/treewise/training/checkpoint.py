@@ -13,6 +13,7 @@ from torch import Tensor
 from treewise.errors import ModelError, TrainingError
 from treewise.model.config import MAIN_TASK
 from treewise.model.folder import read_tensors
+from treewise.model.migrations import migrate_identity
 from treewise.model.predictor import Predictor
 from treewise.training.corpus import Corpus
 from treewise.training.history import History
@@ -20,9 +21,6 @@ from treewise.training.settings import Settings
 
 # None of these changes what an epoch does, so a run may be resumed with new values.
 _FREE_SETTINGS = {"epochs", "patience", "logic"}
-# Some checkpoints have only the first digest. It covers random numbers too, which another kind of
-# processor draws differently.
-_ALL_VECTORS, _GIVEN_VECTORS = "vectors", "word vectors"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,11 +58,11 @@ class Checkpoint:
             )
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path} is not a treewise checkpoint") from error
-        # A setting that an earlier release did not have had its default.
-        started = Settings().model_dump(mode="json") | checkpoint.identity
-        unused = _ALL_VECTORS if _GIVEN_VECTORS in started else _GIVEN_VECTORS
+        started = migrate_identity(
+            checkpoint.identity, Settings().model_dump(mode="json"), identity
+        )
         for key, value in identity.items():
-            if key != unused and started.get(key) != value:
+            if started.get(key) != value:
                 raise TrainingError(
                     f"cannot resume {path.parent}: it was started with different {key}; "
                     "repeat the first command, or start again with --overwrite"
@@ -78,22 +76,19 @@ def identify_run(
     """What must stay the same for a resumed run to end where an unbroken one would."""
     data = hashlib.sha256()
     for corpus in corpora:
-        # Earlier releases' checkpoints hold this digest, so only what a run uses may join it.
+        # Saved checkpoints hold this digest, so it is part of the folder's format.
         task = [corpus.task] * (corpus.task != MAIN_TASK)
         data.update(json.dumps([corpus.classes, len(corpus.dev), *task]).encode())
         for example in corpus.train + corpus.dev:
             texts = [(words.pieces or words.norms, words.heads) for words in example.texts]
-            data.update(json.dumps([texts, example.classes, *example.depths]).encode())
-    every, given = (hashlib.sha256(untrained.vocabulary.to_json()) for _ in range(2))
-    network = untrained.network
+            data.update(
+                json.dumps([texts, example.classes, *example.depths, *example.regions]).encode()
+            )
+    vectors, network = hashlib.sha256(untrained.vocabulary.to_json()), untrained.network
     parts = [network.embedding, network.transformer, base.network if base else None]
     for part in filter(None, parts):
         for name, tensor in part.state_dict().items():
-            every.update(content := tensor.numpy().tobytes())
-            if name != "tuned":
-                given.update(content)
-    return settings.model_dump(mode="json", exclude=_FREE_SETTINGS) | {
-        "data": data.hexdigest(),
-        _ALL_VECTORS: every.hexdigest(),
-        _GIVEN_VECTORS: given.hexdigest(),
-    }
+            if name != "tuned":  # it has random rows, which each kind of processor draws its way
+                vectors.update(tensor.numpy().tobytes())
+    digests = {"data": data.hexdigest(), "word vectors": vectors.hexdigest()}
+    return settings.model_dump(mode="json", exclude=_FREE_SETTINGS) | digests

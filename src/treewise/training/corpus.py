@@ -2,12 +2,14 @@
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from treewise.data.answers import PHRASE_LABELS, SUPPORTED, read_spans, verdict_of
 from treewise.data.faults import BadRows
 from treewise.data.labels import (
+    NLI_LABELS,
     Label,
     class_indices,
     collect_classes,
@@ -18,13 +20,16 @@ from treewise.data.reader import check_row, read_rows, task_label
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import ConfigError, InputError, TooLongError
+from treewise.model.answers import AnswerLayout
 from treewise.model.batching import size_of
-from treewise.model.config import MAIN_TASK, SUPPLIED_TREES
+from treewise.model.config import ANSWERS_TASK, LOGIC_LABELS, MAIN_TASK, SUPPLIED_TREES
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.pieces import PieceCutter
 from treewise.syntax.constituency import Bracketing
 from treewise.syntax.parser import BUNDLED_PARSER
+from treewise.training.answers import answer_pairs
 from treewise.training.label_checks import check_labels
+from treewise.training.phrases import Region, regions_of
 from treewise.training.settings import Settings
 from treewise.training.split import choose_dev_rows
 
@@ -40,6 +45,7 @@ class Example(NamedTuple):
     texts: tuple[Words, ...]
     classes: tuple[int, ...]  # any of these is right
     depths: tuple[Depths, ...] = ()  # for each text; empty where it has no reference parse
+    regions: tuple[Region, ...] = ()  # of the last text; all that an answer has for a label
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +63,11 @@ class Corpus:
     def n_texts(self) -> int:
         return len(self.train[0].texts)
 
+    @property
+    def has_answers(self) -> bool:
+        """They train the phrase head, and no classifier."""
+        return not self.train[0].classes
+
 
 class _Labelled(NamedTuple):
     place: str
@@ -65,6 +76,8 @@ class _Labelled(NamedTuple):
     phrases: tuple["_Labelled", ...] = ()
     depths: tuple[Depths, ...] = ()
     as_written: tuple[Text, ...] = ()
+    regions: tuple[Region, ...] = ()
+    parts: tuple[Example, ...] = ()  # of an answer
 
 
 def read_corpora(
@@ -72,23 +85,38 @@ def read_corpora(
     dev: Sequence[DataSource],
     settings: Settings,
     cutter: PieceCutter | None,
+    *,
+    keeps_logic: bool = False,
 ) -> list[Corpus]:
-    """One for each task, in the order of their first files."""
+    """One for each task, in the order of their first files, and then one of all the answers.
 
-    def files(sources: Sequence[DataSource], task: str) -> list[DataSource]:
-        return [source for source in sources if (source.task or MAIN_TASK) == task]
-
+    With `keeps_logic`, a task that has only some of the entailment labels gets all three.
+    """
     tasks = list(dict.fromkeys(source.task or MAIN_TASK for source in train))
     named = [(source.task or MAIN_TASK, source.name) for source in dev]
     for task, place in (*named, *((task, "task_weights") for task in settings.task_weights)):
-        if task not in tasks:
+        if task not in (*tasks, ANSWERS_TASK):
             raise ConfigError(
                 f"{place}: no training file is for the task {task!r}; the tasks are "
                 f"{', '.join(tasks)}, and a file names its own as FILE::task=NAME"
             )
-    corpora = [
-        _read_corpus(task, files(train, task), files(dev, task), settings, cutter) for task in tasks
-    ]
+    corpora: list[Corpus] = []
+    train_answers: list[_Labelled] = []
+    dev_answers: list[_Labelled] = []
+    for task in dict.fromkeys([*tasks, ANSWERS_TASK]):
+        reader = _FileReader(settings, cutter)
+        train_files, dev_files = (
+            [(s.name, reader.read(s)) for s in sources if (s.task or MAIN_TASK) == task]
+            for sources in (train, dev)
+        )
+        train_answers += (row for _, rows in train_files for row in rows if row.parts)
+        dev_answers += (row for _, rows in dev_files for row in rows if row.parts)
+        train_files = [(name, [r for r in rows if not r.parts]) for name, rows in train_files]
+        dev_rows = [row for _, rows in dev_files for row in rows if not row.parts]
+        if any(row.label for _, rows in train_files for row in rows):
+            corpora.append(_corpus(task, train_files, dev_rows, settings, keeps_logic))
+    if train_answers:
+        corpora.append(_corpus_of_answers(train_answers, dev_answers, settings))
     if len({corpus.parser for corpus in corpora}) > 1:
         raise InputError("some tasks come with trees and some do not; give trees for all or none")
     if settings.guide_weight:
@@ -98,28 +126,36 @@ def read_corpora(
     return corpora
 
 
-def _read_corpus(
-    task: str,
-    train: Sequence[DataSource],
-    dev: Sequence[DataSource],
-    settings: Settings,
-    cutter: PieceCutter | None,
-) -> Corpus:
-    reader = _FileReader(settings, cutter)
-    by_file = [reader.read(source) for source in train]
-    check_labels(
-        {
-            s.name: [(r.place, r.label) for r in rows if r.label]
-            for s, rows in zip(train, by_file, strict=True)
-        }
+def _corpus_of_answers(train: list[_Labelled], dev: list[_Labelled], settings: Settings) -> Corpus:
+    if not dev:
+        train, dev = _split(train, [[row.as_written[0]] for row in train], settings)
+    return Corpus(
+        task=ANSWERS_TASK,
+        train=[part for row in train for part in row.parts],
+        dev=[part for row in dev for part in row.parts],
+        dev_texts=[],
+        classes=PHRASE_LABELS,
+        parser=None,
     )
-    train_rows = [row for rows in by_file for row in rows]
-    dev_rows = [row for source in dev for row in reader.read(source)]
+
+
+def _corpus(
+    task: str,
+    files: Sequence[tuple[str, list[_Labelled]]],
+    dev_rows: list[_Labelled],
+    settings: Settings,
+    keeps_logic: bool,
+) -> Corpus:
+    check_labels({name: [(r.place, r.label) for r in rows if r.label] for name, rows in files})
+    train_rows = [row for _, rows in files for row in rows]
     classes = collect_classes({row.label: None for row in _with_phrases(train_rows)})
     if len(classes) < 2:
         raise InputError(f"training needs two or more labels, and the data has only {classes[0]!r}")
-    if not dev:
-        train_rows, dev_rows = _split(train_rows, settings)
+    if keeps_logic and set(classes) <= set(NLI_LABELS):
+        classes = LOGIC_LABELS
+    if not dev_rows:
+        sentences = [[words.norms for words in row.texts] for row in train_rows]
+        train_rows, dev_rows = _split(train_rows, sentences, settings)
 
     train_rows, dev_rows = _with_phrases(train_rows), [row for row in dev_rows if row.label]
     texts = list(dict.fromkeys(words for row in train_rows + dev_rows for words in row.texts))
@@ -133,7 +169,7 @@ def _read_corpus(
     def example(row: _Labelled) -> Example:
         with located(row.place):
             texts = tuple(parsed[words] for words in row.texts)
-            return Example(texts, class_indices(row.label, classes), row.depths)
+            return Example(texts, class_indices(row.label, classes), row.depths, row.regions)
 
     return Corpus(
         task=task,
@@ -195,7 +231,11 @@ class _FileReader:
 
     def _read_row(self, source: DataSource, row: Row) -> _Labelled:
         place, text = source.place(row), row.texts[0]
+        if row.answer:
+            return self._answer(source, row)
         whole = self._labelled(source, place, row.texts, row.label)
+        if self.settings.phrases != "none" and len(whole.texts) == 2:
+            whole = whole._replace(regions=self._regions(row, whole.label))
         if row.phrases and self.settings.train_on_phrases:
             text = text if isinstance(text, str) else text.text
             read_text(text, self.settings.max_tokens)  # also where its own label is left out
@@ -204,6 +244,36 @@ class _FileReader:
         if self.settings.guide_weight and any(row.parses):
             whole = whole._replace(depths=tuple(map(_depths, whole.texts, row.parses)))
         return whole
+
+    def _regions(self, row: Row, label: Label) -> tuple[Region, ...]:
+        """None where a pair's labels are not about what follows."""
+        if not (verdict := verdict_of(label)):
+            return ()
+        hypothesis = read_text(row.texts[1], self.settings.max_tokens)
+        return regions_of(hypothesis, verdict, read_spans(row.spans, hypothesis.text), (SUPPORTED,))
+
+    def _answer(self, source: DataSource, row: Row) -> _Labelled:
+        assert row.answer
+        if self.settings.phrases == "none" or not self._cutter:
+            raise ConfigError(
+                f"{source.name}: answers need a network that marks phrases; add --init-from default"
+            )
+        label: Label = ("spans",)
+        spans = read_spans(row.spans, row.answer.text)
+        verdict: tuple[int, ...] = ()
+        if row.label or spans is None:
+            if not (label := task_label(row.label, source, self._relabelling)):
+                return _Labelled(source.place(row), (), ())
+            if not (verdict := verdict_of(label)):
+                raise InputError(
+                    f"the label {'|'.join(label)!r} is not supported, unsupported or contradicted; "
+                    "rename it with --labels"
+                )
+        layout = AnswerLayout(self._cutter, self.settings.answer_window)
+        pairs = answer_pairs(layout, row.answer, verdict, spans)
+        if not (parts := tuple(Example(texts, (), (), regions) for texts, regions in pairs)):
+            raise TooLongError("the answer is too long to learn from without its spans")
+        return _Labelled(source.place(row), (), label, as_written=row.texts, parts=parts)
 
     def _labelled(
         self, source: DataSource, place: str, texts: Sequence[Text], raw_label: Label | None
@@ -237,8 +307,10 @@ def _with_phrases(rows: list[_Labelled]) -> list[_Labelled]:
     return [row for row in (*rows, *phrases.values()) if row.label]
 
 
-def _split(rows: list[_Labelled], settings: Settings) -> tuple[list[_Labelled], list[_Labelled]]:
-    sentences = [[words.norms for words in row.texts] for row in rows]
+def _split(
+    rows: list[_Labelled], sentences: Sequence[Sequence[Hashable]], settings: Settings
+) -> tuple[list[_Labelled], list[_Labelled]]:
+    """Rows that share any of their `sentences` stay together."""
     held_out = choose_dev_rows(
         sentences,
         fraction=settings.dev_fraction,

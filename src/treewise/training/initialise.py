@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -31,7 +32,10 @@ def initialise(
 ) -> Predictor:
     """`base` is a trained model to start from, and `encoder` a pretrained transformer."""
     if base and base.config.transformer:
-        predictor = _build(corpora, settings, base.vocabulary, base.config.transformer)
+        config = base.config
+        predictor = _build(corpora, settings, base.vocabulary, config.transformer, config.tasks)
+        calibrated = predictor.config.model_copy(update={"support": config.support})
+        predictor = replace(predictor, config=calibrated)
     elif encoder:
         predictor = _build(corpora, settings, encoder.vocabulary, encoder.config)
         predictor.network.get_submodule("transformer.encoder").load_state_dict(encoder.weights)
@@ -48,6 +52,8 @@ def initialise(
         transformer.requires_grad_(settings.tune_vectors)
         if settings.reading == "together":  # or pieces that the data lacks would be left behind
             transformer.encoder.get_input_embeddings().requires_grad_(False)
+        if settings.tune_vectors and settings.frozen_layers:
+            transformer.freeze_layers(settings.frozen_layers)
     return predictor
 
 
@@ -85,7 +91,9 @@ def _build(
     settings: Settings,
     vocabulary: Vocabulary,
     transformer: dict[str, Any] | None = None,
+    inherited: Sequence[TaskConfig] = (),
 ) -> Predictor:
+    """With answers alone to learn from, the model has the `inherited` tasks."""
     width = {"vector_width": transformer["hidden_size"]} if transformer else {}
     tasks = [
         TaskConfig(
@@ -94,7 +102,10 @@ def _build(
             matching=settings.matching if corpus.n_texts == 2 else "none",
         )
         for corpus in corpora
-    ]
+        if not corpus.has_answers
+    ] or list(inherited)
+    if not tasks:
+        raise ConfigError("answers alone cannot train a new model; add --init-from default")
     config = ModelConfig(
         labels=tasks[0].labels,
         relabel=settings.relabel,

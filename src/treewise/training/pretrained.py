@@ -1,9 +1,13 @@
 """Weights to start from: those of a trained model."""
 
+from collections.abc import Sequence
+
 import torch
 
+from treewise.data.answers import verdict_of
 from treewise.data.vectors import WordVectors
 from treewise.errors import ConfigError
+from treewise.model.config import LOGIC_LABELS, ModelConfig
 from treewise.model.predictor import Predictor
 from treewise.training.settings import Settings
 
@@ -37,6 +41,18 @@ def copy_weights(base: Predictor, model: Predictor) -> None:
         )
 
 
+def with_logic_of(base: Predictor, config: ModelConfig) -> ModelConfig:
+    """Each task of entailment gets the logic and the calibration of `base`."""
+    return config.with_tasks(
+        *(
+            task.model_copy(update={"logic": base.config.logic})
+            if task.labels == LOGIC_LABELS and task.matching != "none"
+            else task
+            for task in config.tasks
+        )
+    )
+
+
 def _copy_task(base: Predictor, model: Predictor) -> None:
     """All but the words' own vectors. A label that both have keeps its row of the last layer."""
     old, new = base.network.state_dict(), model.network.state_dict()
@@ -46,8 +62,11 @@ def _copy_task(base: Predictor, model: Predictor) -> None:
         for state in (old, new)
     )
     has_same_classifier = next(shapes) == next(shapes)
-    shared = [label for label in model.config.labels if label in base.config.labels]
-    old_rows, new_rows = ([m.config.labels.index(label) for label in shared] for m in (base, model))
+    found = {
+        row: _row_of(label, base.config.labels) for row, label in enumerate(model.config.labels)
+    }
+    new_rows = [row for row in found if found[row] is not None]
+    old_rows = [row for row in found.values() if row is not None]
     n_buckets = min(base.vocabulary.n_buckets, model.vocabulary.n_buckets)
     fresh = ("embedding.", "other_classifiers.", *["classifier."] * (not has_same_classifier))
     for name, tensor in new.items():
@@ -55,5 +74,13 @@ def _copy_task(base: Predictor, model: Predictor) -> None:
             tensor[:n_buckets] = old[name][:n_buckets]
         elif name.startswith(last) and has_same_classifier:
             tensor[new_rows] = old[name][old_rows]
-        elif not name.startswith(fresh):
+        elif name in old and not name.startswith(fresh):
             tensor.copy_(old[name])
+
+
+def _row_of(label: str, labels: Sequence[str]) -> int | None:
+    """By its name, or else by its meaning, as "supported" has that of "entailment"."""
+    if label in labels:
+        return labels.index(label)
+    meaning = verdict_of((label,))[:1]
+    return next((n for n, x in enumerate(labels) if meaning and verdict_of((x,)) == meaning), None)

@@ -1,7 +1,7 @@
 """A whole run: check, read, then train and save an epoch at a time."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,14 +20,17 @@ from treewise.training.card import write_card
 from treewise.training.checkpoint import Checkpoint, identify_run
 from treewise.training.corpus import Corpus, read_corpora
 from treewise.training.curves import curves_svg, tensorboard_log
-from treewise.training.history import History
+from treewise.training.history import EpochMetrics, History
 from treewise.training.initialise import initialise
+from treewise.training.pretrained import with_logic_of
 from treewise.training.settings import Settings
 from treewise.training.team import Team
 from treewise.training.trainer import Trainer
 from treewise.training.transformers import fetch_transformer
 
 logger = logging.getLogger(__name__)
+
+_ROWS_TO_RECALIBRATE = 500
 
 
 @torch.random.fork_rng(devices=[])
@@ -55,13 +58,21 @@ def run_training(
     pieces = start.vocabulary.pieces if (start := encoder or base) else None
     if not pieces and (together or settings.int8):
         raise ConfigError("reading together and int8 are for a transformer, so set transformer")
-    corpora = read_corpora(train, dev, settings, pieces.cutter if pieces and together else None)
+    cutter = pieces.cutter if pieces and together else None
+    keeps_logic = bool(base and base.config.logic) and settings.logic is not False
+    corpora = read_corpora(train, dev, settings, cutter, keeps_logic=keeps_logic)
     if max(corpus.n_texts for corpus in corpora) < settings.n_texts:
         logger.info("The data has single texts, not pairs, so matching is none")
         settings = settings.model_copy(update={"matching": "none"})
-    if settings.logic and not any(map(_suits_logic, corpora)):
-        raise ConfigError(f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}")
     predictor = initialise(corpora, settings, vectors, base, encoder)
+    if base and keeps_logic:
+        predictor = replace(predictor, config=with_logic_of(base, predictor.config))
+    if not any(task.logic for task in predictor.config.tasks):
+        need = f"logic needs pairs with the labels {', '.join(LOGIC_LABELS)}"
+        if settings.logic and not any(map(_suits_logic, corpora)):
+            raise ConfigError(need)
+        if keeps_logic:
+            logger.info(f"The new model has no logic: {need}")
     settings = settings.model_copy(update={"vector_width": predictor.config.network.vector_width})
     network, identity = predictor.network, identify_run(settings, corpora, predictor, base)
     trainer = Trainer(predictor, corpora, settings, team)
@@ -73,7 +84,7 @@ def run_training(
 
     def save(checkpoint: Checkpoint, config: ModelConfig = predictor.config) -> Predictor:
         card = write_card(settings, corpora, checkpoint.history, files, base)
-        saved = replace(predictor, config=config, card=card)
+        saved = replace(predictor, config=config, card=card, licence=base.licence if base else "")
         if not team.is_leader:
             return saved
         weights = network.state_dict() | checkpoint.best_weights
@@ -86,6 +97,7 @@ def run_training(
         folder.write_folder(output, contents)
         return saved
 
+    before = trainer.dev_accuracies() if base else {}
     history = History()
     best_weights: dict[str, Tensor] = {}
     if can_resume:
@@ -123,8 +135,11 @@ def run_training(
     # Rounded as in the folder, so that this model answers as that one will.
     network.load_state_dict(from_int8(to_int8(best)) if settings.int8 else best)
     network.eval().zero_grad()
-    if settings.logic:
-        trained = save(checkpoint, team.from_leader(lambda: _with_logic(predictor, corpora)))
+    if settings.logic or keeps_logic:
+        trained = save(
+            checkpoint, team.from_leader(lambda: _with_logic(predictor, corpora, settings))
+        )
+    team.from_leader(lambda: _report_gains(before, history.best))
     team.from_leader(lambda: logger.info(f"Kept epoch {history.best.epoch} in {output}"))
     return trained
 
@@ -133,18 +148,30 @@ def _suits_logic(corpus: Corpus) -> bool:
     return (corpus.classes, corpus.n_texts) == (LOGIC_LABELS, 2)
 
 
-def _with_logic(predictor: Predictor, corpora: Sequence[Corpus]) -> ModelConfig:
-    tasks = []
-    for task, corpus in zip(predictor.config.tasks, corpora, strict=True):
-        if _suits_logic(corpus):
+def _with_logic(predictor: Predictor, corpora: Sequence[Corpus], settings: Settings) -> ModelConfig:
+    """A calibration that came with the first model is better than one fitted to a few rows."""
+    tasks = {task.name: task for task in predictor.config.tasks}
+    for corpus in filter(_suits_logic, corpora):
+        task = tasks[corpus.task]
+        if len(corpus.dev) >= _ROWS_TO_RECALIBRATE if task.logic else settings.logic:
             if not corpus.dev:
                 logger.warning("with no dev rows, the logic's probabilities will not be calibrated")
             logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
             classes = [example.classes for example in corpus.dev]
             logic = calibrate(predictor.for_task(task.name), corpus.dev_texts, classes)
-            task = task.model_copy(update={"logic": logic})
-        tasks.append(task)
-    return predictor.config.with_tasks(*tasks)
+            tasks[task.name] = task.model_copy(update={"logic": logic})
+    return predictor.config.with_tasks(*tasks.values())
+
+
+def _report_gains(before: Mapping[str, float], best: EpochMetrics) -> None:
+    for task, old in before.items():
+        new = best.tasks[task] if best.tasks else best.dev_accuracy or 0
+        whose = f" on {task}" * bool(best.tasks)
+        line = f"The network's dev accuracy{whose} was {old:.1%} before, and is {new:.1%} after"
+        if new < old:
+            logger.warning(f"{line}; the model that it started from may serve you better")
+        else:
+            logger.info(line)
 
 
 def _check_output(output: Path, resume: bool, overwrite: bool) -> bool:

@@ -19,18 +19,18 @@ from pydantic import (
 
 from treewise.data.files import PathLike, read_lines
 from treewise.errors import ConfigError
-from treewise.model.config import DEFAULT_MAX_TOKENS, NetworkConfig, first_problem
+from treewise.model.config import DEFAULT_MAX_TOKENS, ModelConfig, NetworkConfig, first_problem
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_PRESET = "latent-100d"
+DEFAULT_PRESET, TUNING_PRESET = "latent-100d", "tune"
 _PRESETS_FILE = Path(__file__).with_name("presets.toml")
 
 
 class Settings(NetworkConfig):
     """The network's settings and the run's, in one flat table. See `docs/settings.md`."""
 
-    logic: bool = False
+    logic: bool | None = None  # as the model to start from has it, and else off
     guide_weight: NonNegativeFloat = 0.0
     task_weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     relabel: dict[str, str] = Field(default_factory=dict)
@@ -41,6 +41,7 @@ class Settings(NetworkConfig):
 
     transformer: str = ""
     transformer_rate_factor: PositiveFloat = 0.02
+    frozen_layers: NonNegativeInt = 0
     tune_vectors: bool = False
     n_common_words: NonNegativeInt = 50_000
     min_count: PositiveInt = 2
@@ -81,19 +82,21 @@ def resolve_settings(
     preset: str | None,
     config: PathLike | None,
     overrides: Mapping[str, Any],
-    base: NetworkConfig | None = None,
+    base: ModelConfig | None = None,
 ) -> Settings:
-    """`base` is the network of a model to start from, which takes the place of the preset's."""
+    """`base` is a model to start from, whose network takes the place of the preset's."""
     try:
         values = tomllib.loads("".join(read_lines(config))) if config is not None else {}
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{config}: not valid TOML: {error}") from error
-    parent = values.pop("extends", DEFAULT_PRESET)
+    is_tuning = base and base.network.reading == "together"
+    parent = values.pop("extends", TUNING_PRESET if is_tuning else DEFAULT_PRESET)
     of_preset = _preset_values(preset or str(parent))
-    of_base = base.model_dump() | {"transformer": ""} if base else {}
+    of_base = base.network.model_dump() | {"transformer": ""} if base else {}
     own = values | dict(overrides)
     values = of_preset | of_base | own
-    lost = [key for key in of_preset if key not in own and values[key] != of_preset[key]]
+    kept = {"transformer", *own}
+    lost = [key for key in of_preset if key not in kept and values[key] != of_preset[key]]
     if preset and lost:
         logger.warning(f"--init-from keeps its own network, not {preset}'s {', '.join(lost)}")
     for key in values.keys() - Settings.model_fields.keys():

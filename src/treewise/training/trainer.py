@@ -4,6 +4,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import starmap
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,22 +12,24 @@ import torch
 from torch import Tensor
 
 from treewise.errors import TrainingError
-from treewise.model.batching import collate, in_chunks, size_of
+from treewise.model.batching import collate, in_chunks
 from treewise.model.devices import mixed_precision
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
 from treewise.nn import GumbelTreeLSTM
 from treewise.nn.gumbel.guide import guide_loss
 from treewise.render.terminal import track
+from treewise.training.batches import batches_by_size, bucketed_batches
 from treewise.training.corpus import Corpus, Example
 from treewise.training.history import EpochMetrics, History
+from treewise.training.phrases import phrase_loss, phrase_loss_and_hit
 from treewise.training.settings import Settings
 from treewise.training.team import Team
 
-# Sorting this many batches together evens out their lengths but leaves their order random.
-_BATCHES_PER_BUCKET = 50
 _BATCH_NORM_SAMPLE = 4096
 _SMALLEST_SHRUNK_BATCH = 8
+_PIECES_OF_A_PAIR = 48  # so that a batch of answers is as much work as one of pairs
+_WEIGHT_OF_A_PAIRS_PHRASES = 0.5
 
 
 class _Task(NamedTuple):
@@ -47,12 +50,21 @@ class _Objective(torch.nn.Module):
         texts = [words for example in examples for words in example.texts]
         depths = [d for example in examples for d in example.depths or [()] * len(example.texts)]
         inputs = collate(texts, predictor.vocabulary, device, network.config.n_together)
-        with mixed_precision(device):
-            nodes, pooled = network.encode(inputs._replace(wants_offer_scores=any(depths)))
+        with mixed_precision(device, training=network.transformer is not None):
+            nodes, pooled, word_logits = network.encode_and_label(
+                inputs._replace(wants_offer_scores=any(depths))
+            )
             logits = network.classify(pooled.vectors)
+        loss: Tensor | float = self.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
+        if word_logits is not None and any(example.regions for example in examples):
+            by_text = word_logits.float().log_softmax(dim=1).split(inputs.lengths.tolist())
+            labelled = list(zip(by_text[1::2], (e.regions for e in examples), strict=True))
+            if not examples[0].classes:
+                totals = torch.stack(list(starmap(phrase_loss_and_hit, labelled))).sum(dim=0)
+                return totals[0], totals.detach()
+            loss = loss + _WEIGHT_OF_A_PAIRS_PHRASES * sum(starmap(phrase_loss, labelled))
         totals = loss_and_hits(logits.float().log_softmax(dim=1), examples)
-        guidance = self.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
-        return totals[0] + guidance, totals.detach()
+        return totals[0] + loss, totals.detach()
 
 
 class Trainer:
@@ -62,7 +74,10 @@ class Trainer:
         self, predictor: Predictor, corpora: Sequence[Corpus], settings: Settings, team: Team
     ) -> None:
         self.settings, self.team = settings, team
-        self.tasks = [_Task(corpus, predictor.for_task(corpus.task)) for corpus in corpora]
+        self.tasks = [
+            _Task(corpus, predictor if corpus.has_answers else predictor.for_task(corpus.task))
+            for corpus in corpora
+        ]
         if team.size > 1 and any(len(corpus.train) < 2 * team.size for corpus in corpora):
             raise TrainingError(f"{team.size} processes need at least {2 * team.size} examples")
         self.network = predictor.network
@@ -92,7 +107,9 @@ class Trainer:
         torch.manual_seed(rng.getrandbits(63) + self.team.rank)
 
         self._set_training(True)
-        batches = [(task, batch) for task in self.tasks for batch in self._batches(task, rng)]
+        batches = [
+            (task, batch) for task in self.tasks for batch in self._batches(task, epoch, rng)
+        ]
         if len(self.tasks) > 1:
             rng.shuffle(batches)
         totals = torch.zeros(2, dtype=torch.float64)
@@ -103,7 +120,7 @@ class Trainer:
                 group["lr"] = rate * group["factor"]
             totals += self._step(task.predictor, batch, epoch)
         self._set_training(False)
-        for task in self.tasks:
+        for task in (task for task in self.tasks if not task.corpus.has_answers):
             _settle_batch_norm(task, rng)
         n_seen = sum(len(batch) for _, batch in batches)
         train_loss, train_accuracy = (self.team.total(totals) / n_seen).tolist()
@@ -123,27 +140,36 @@ class Trainer:
             tasks=by_task if len(self.tasks) > 1 else None,
         )
 
+    def dev_accuracies(self) -> dict[str, float]:
+        self._set_training(False)
+        return {t.corpus.task: self._dev_scores(t, 1)[1] for t in self.tasks if t.corpus.dev}
+
     def _set_training(self, is_training: bool) -> None:
         for network in (self.network, *(task.predictor.network for task in self.tasks)):
             network.train(is_training)
 
-    def _batches(self, task: _Task, rng: random.Random) -> list[list[Example]]:
+    def _batches(self, task: _Task, epoch: int, rng: random.Random) -> list[list[Example]]:
         """A task's weight is how often an epoch meets each of its examples, on average."""
-        examples = task.corpus.train
+        examples, batch_size = task.corpus.train, self.settings.batch_size
         if weight := self.settings.task_weights.get(task.corpus.task):
             n_wanted = max(round(weight * len(examples)), 2 * self.team.size)
-            n_passes, n_more = divmod(n_wanted, len(examples))
-            examples = n_passes * examples + rng.sample(examples, n_more)
+            # Each epoch goes on where the last stopped, so that all are met before any is again.
+            order = random.Random(self.settings.seed).sample(examples, len(examples))
+            examples = [
+                order[n % len(order)] for n in range((epoch - 1) * n_wanted, epoch * n_wanted)
+            ]
+        if task.corpus.has_answers:
+            return batches_by_size(examples, batch_size * _PIECES_OF_A_PAIR, rng, self.team.size)
         # A small file would otherwise get too few steps to learn anything.
         shrunk = max(len(examples) // self.settings.min_batches, _SMALLEST_SHRUNK_BATCH)
-        return bucketed_batches(
-            examples, min(self.settings.batch_size, shrunk), rng, self.team.size
-        )
+        return bucketed_batches(examples, min(batch_size, shrunk), rng, self.team.size)
 
     def _step(self, predictor: Predictor, batch: Sequence[Example], epoch: int) -> Tensor:
         self.optimizer.zero_grad()
         loss, totals = self.objective(predictor, self.team.share(batch))
-        (loss * self.team.size / len(batch)).backward()
+        # Batches of answers are equal in size, not in number, and a long answer teaches more.
+        size = len(batch) if batch[0].classes else self.settings.batch_size
+        (loss * self.team.size / size).backward()
         norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         _check_finite(totals[0] + norm, epoch)
         self.optimizer.step()
@@ -152,7 +178,7 @@ class Trainer:
     def _dev_scores(self, task: _Task, epoch: int) -> list[float]:
         totals = torch.zeros(2, dtype=torch.float64)
         for chunk in in_chunks(self.team.share(task.corpus.dev)):
-            totals += loss_and_hits(_probabilities(task, chunk).clamp_min(1e-300).log(), chunk)
+            totals += _scores(task, chunk)
         totals = self.team.total(totals)
         _check_finite(totals[0], epoch)
         return (totals / len(task.corpus.dev)).tolist()
@@ -174,6 +200,19 @@ def _settle_batch_norm(task: _Task, rng: random.Random) -> None:
     classifier.eval()
 
 
+def _scores(task: _Task, examples: Sequence[Example]) -> Tensor:
+    """`(2,)`: the summed loss and the number right."""
+    if not task.corpus.has_answers:
+        return loss_and_hits(_probabilities(task, examples).clamp_min(1e-300).log(), examples)
+    encodings = task.predictor.encode([words for each in examples for words in each.texts], 2)
+    scores = [
+        phrase_loss_and_hit(encoding.word_labels.clamp_min(1e-300).log(), example.regions)
+        for encoding, example in zip(encodings[1::2], examples, strict=True)
+        if encoding.word_labels is not None
+    ]
+    return torch.stack(scores).sum(dim=0)
+
+
 def _probabilities(task: _Task, examples: Sequence[Example]) -> Tensor:
     texts = [words for example in examples for words in example.texts]
     n_together = task.predictor.config.network.n_together
@@ -191,31 +230,6 @@ def loss_and_hits(log_probabilities: Tensor, examples: Sequence[Example]) -> Ten
     loss = -log_probabilities.masked_fill(~allowed, -torch.inf).logsumexp(dim=1).sum()
     hits = allowed.gather(1, log_probabilities.argmax(dim=1, keepdim=True)).sum()
     return torch.stack([loss, hits.to(loss.dtype)])
-
-
-def bucketed_batches(
-    examples: Sequence[Example], batch_size: int, rng: random.Random, n_shares: int = 1
-) -> list[list[Example]]:
-    """Batches of similar length, since the longest text sets a batch's number of layers."""
-    fewest = min(batch_size, 2) if n_shares == 1 else 2 * n_shares  # batch norm needs two rows
-    batch_size = max(batch_size, fewest)
-    shuffled = rng.sample(examples, len(examples))
-    bucket_size = batch_size * _BATCHES_PER_BUCKET
-    ordered: list[Example] = []
-    for start in range(0, len(shuffled), bucket_size):
-        bucket = shuffled[start : start + bucket_size]
-        ordered += sorted(bucket, key=_length)
-    batches = [ordered[start : start + batch_size] for start in range(0, len(ordered), batch_size)]
-    if len(batches) > 1 and len(batches[-1]) < fewest:
-        batches[-2:] = [batches[-2] + batches[-1]]
-    rng.shuffle(batches)
-    return batches
-
-
-def _length(example: Example) -> int:
-    if example.texts[0].pieces:  # they are read as one row
-        return size_of(example.texts)
-    return max(len(words.norms) for words in example.texts)
 
 
 def _check_finite(value: Tensor, epoch: int) -> None:

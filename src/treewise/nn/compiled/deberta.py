@@ -1,6 +1,7 @@
 """The twin of `treewise.nn.deberta.Deberta` in evaluation, with int8 products and no padding."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from threading import Lock
@@ -45,14 +46,22 @@ def instructions_for(sizes: DebertaSizes) -> Instructions | None:
 
 
 @torch.no_grad()
-def token_states(encoder: Deberta, ids: Tensor, lengths: list[int]) -> Tensor:
-    """`(n_tokens,)` pieces of one sequence after another, to `(n_tokens, width)`."""
-    sizes, chosen = encoder.sizes, instructions_for(encoder.sizes)
+def token_states(
+    encoder: Deberta, ids: Tensor, lengths: list[int], n_layers: int | None = None
+) -> Tensor:
+    """`(n_tokens,)` pieces of one sequence after another, to `(n_tokens, width)`.
+
+    They go through the first `n_layers`, or through all.
+    """
+    n_layers = n_layers or len(encoder.layers)
+    sizes = replace(encoder.sizes, num_hidden_layers=n_layers)
+    chosen = instructions_for(sizes)
     assert chosen
     states = encoder.piece_norm(encoder.pieces(ids))
     scratch = _scratch(sizes, min(len(ids), _TOKENS_AT_ONCE + max(lengths)), max(lengths))
     with _preparing:
-        arguments = states, _sequences(encoder, lengths), _weights_of(encoder, chosen), scratch
+        weights = _weights_of(encoder, chosen, n_layers)
+        arguments = states, _sequences(encoder, lengths), weights, scratch
         if (sizes, chosen) not in _programs:
             function = partial(encode, sizes, chosen)
             _programs[sizes, chosen] = Program(function, arguments, chosen.features.split())
@@ -92,16 +101,18 @@ def _scratch(sizes: DebertaSizes, n_tokens: int, longest: int) -> Scratch[Tensor
     )
 
 
-def _weights_of(encoder: Deberta, chosen: Instructions) -> Weights[Tensor]:
+def _weights_of(encoder: Deberta, chosen: Instructions, n_layers: int) -> Weights[Tensor]:
     """Packed once, and again whenever the encoder's own have changed."""
-    state = [(w.data_ptr(), 0 if w.is_inference() else w._version) for w in encoder.parameters()]
+    used = nn.ModuleList([encoder.distances, encoder.distance_norm, *encoder.layers[:n_layers]])
+    state = [(w.data_ptr(), 0 if w.is_inference() else w._version) for w in used.parameters()]
     if encoder not in _packed or _packed[encoder][0] != (chosen, state):
-        _packed[encoder] = (chosen, state), _pack(encoder, chosen.tile_columns)
+        _packed[encoder] = (chosen, state), _pack(encoder, chosen.tile_columns, n_layers)
     return _packed[encoder][1]
 
 
-def _pack(encoder: Deberta, panel_width: int) -> Weights[Tensor]:
-    layers, width = cast(list[DebertaLayer], list(encoder.layers)), encoder.sizes.hidden_size
+def _pack(encoder: Deberta, panel_width: int, n_layers: int) -> Weights[Tensor]:
+    layers = cast(list[DebertaLayer], list(encoder.layers[:n_layers]))
+    width = encoder.sizes.hidden_size
     rows = encoder.distance_norm(encoder.distances.weight)
     rows = nn.functional.pad(rows, (0, 0, 0, _MOST_LANES))
     distances = rows.new_empty(len(layers), 2 * width, len(rows))
