@@ -20,32 +20,30 @@ from recipes.records import percent, record
 from treewise.data.answers import WRONG, read_spans
 from treewise.evaluation.ranking import auc
 from treewise.model.folder import load_folder
-from treewise.model.marking import Passage, label_words
+from treewise.model.marking import GroundedText, label_words
+from treewise.model.phrases import doubts
 from treewise.model.predictor import Predictor
 from treewise.reading.formats import read_document
 
 
 def score(predictor: Predictor, rows: list[Row]) -> dict[str, float]:
     """Each word takes the window that supports it best."""
-    passages = [
-        Passage(read_document(_text(row["sources"])).statements, row["question"], row["answer"])
-        for row in rows
+    layout, sources = predictor.answer_layout, (read_document(_text(r["sources"])) for r in rows)
+    texts = [
+        GroundedText(layout.read_source(source.statements), row["question"], row["answer"])
+        for row, source in zip(rows, sources, strict=True)
     ]
-    doubts, truths = [], []
-    for row, (answer, readings) in zip(rows, label_words(predictor, passages), strict=True):
-        doubt = np.ones(len(answer.tokens))
-        for start, labels, _ in readings:
-            part = doubt[start : start + len(labels)]
-            np.minimum(part, labels[:, WRONG].sum(axis=1), out=part)
+    found, truths = [], []
+    for row, (answer, parts) in zip(rows, label_words(predictor, texts), strict=True):
+        found.append(np.concatenate([np.min([*map(doubts, p.windows)], axis=0) for p in parts]))
         wrong = [s for s in read_spans(row["spans"], row["answer"]) if s.labels[0] in WRONG]
         truths.append(
             [any(s.start < t.end and t.start < s.end for s in wrong) for t in answer.tokens]
         )
-        doubts.append(doubt)
     return {
         "answers": len(rows),
-        "answer_auc": percent(auc(list(map(max, doubts)), list(map(any, truths)))),
-        "word_auc": percent(auc(np.concatenate(doubts), np.concatenate(truths))),
+        "answer_auc": percent(auc(list(map(max, found)), list(map(any, truths)))),
+        "word_auc": percent(auc(np.concatenate(found), np.concatenate(truths))),
     }
 
 

@@ -1,8 +1,9 @@
-"""Copy a finished run into the package, with credit for its data.
+"""Copy a finished run into the package, as the default or the fast model.
 
-python -m recipes.default.bundle runs/default|runs/fast
+python -m recipes.default.bundle RUN default|fast
 
-Run `recipes.default.calibrate` next.
+It takes the licence and the calibration of the model that it replaces, so run
+`recipes.default.calibrate` next.
 """
 
 from dataclasses import replace
@@ -12,43 +13,37 @@ import typer
 
 from treewise.model.folder import BUNDLED_MODELS, load_folder, model_files, write_folder
 
+_USE = "\n## Use and limits\n"
 _ENDING = """
-## Use and limits
-
-This model comes with treewise, for entailment between English texts. Logic answers where it can
-tell, and this network elsewhere. `docs/results.md` has the scores. {limits}
+This model comes with treewise, for {use} in English. Logic answers where it can
+tell, and this network elsewhere. treewise's `docs/results.md` has the scores. {limits}
 It knows little of the world, and can repeat the stereotypes of its data. Do not let it alone decide
 anything that matters to a person.
 
 ## Credit
 
-It is shared under CC BY-SA 4.0. {credit}
+It is shared under CC BY-SA 4.0. `LICENSE`, beside this card, has the terms and the credit for all
+that it was made from.
 """
 ENDINGS = {
     "default": _ENDING.format(
-        limits="It is weak at arithmetic.",
-        credit="""Its encoder is `cross-encoder/nli-deberta-v3-xsmall` (Apache-2.0),
-with a smaller vocabulary, trained further and rounded to one byte a weight. It was trained on parts
-of SNLI, MultiNLI, HELP, FEVER, ConjNLI and counterfactual SNLI, and on pairs that treewise
-generates. treewise's `NOTICE` has their authors and terms.""",
+        use="entailment and for checking answers", limits="It is weak at arithmetic."
     ),
-    "fast": _ENDING.format(
-        limits="It learned mostly from captions.",
-        credit="""It was trained on parts
-of SNLI (Bowman et al. 2015; CC BY-SA 4.0), MultiNLI (Williams et al. 2018; mostly under the terms
-of the Open American National Corpus) and HELP (Yanaka et al. 2019; CC BY-SA 4.0), and on random
-pairs of their sentences labelled neutral. Its word vectors are from GloVe 840B (Pennington et al.
-2014; PDDL), as packaged in spaCy's `en_core_web_lg` (MIT).""",
-    ),
+    "fast": _ENDING.format(use="entailment", limits="It learned mostly from captions."),
 }
 
 
-def main(run: Path) -> None:
-    trained = load_folder(run)
-    alone = "fast" if run.name == "default" else None
-    config = trained.config.model_copy(update={"texts_alone": alone})
-    bundled = replace(trained, config=config, card=trained.card + ENDINGS[run.name])
-    write_folder(BUNDLED_MODELS[run.name], model_files(bundled))
+def main(run: Path, name: str) -> None:
+    trained, old = load_folder(run), load_folder(BUNDLED_MODELS[name])
+    kept = {key: getattr(old.config, key) for key in ("texts_alone", "logic", "support")}
+    own_card = trained.card.partition("\n## The model that it started from")[0].partition(_USE)[0]
+    bundled = replace(
+        trained,
+        config=trained.config.model_copy(update=kept),
+        card=own_card + _USE + ENDINGS[name],
+        licence=old.licence,
+    )
+    write_folder(BUNDLED_MODELS[name], model_files(bundled))
 
 
 if __name__ == "__main__":

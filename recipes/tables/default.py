@@ -1,6 +1,5 @@
 """The bundled models' tables."""
 
-from recipes.default import ablate
 from recipes.default.sets import MED, SETS
 from recipes.tables.layout import Table, figure
 
@@ -24,6 +23,20 @@ _TRUST = {
     "Logic's share": (DEFAULT, "logic", "any", "coverage"),
     "Logic's precision": (DEFAULT, "logic", "any", "precision"),
 }
+_ANSWERS = {
+    "RAGTruth: mean AUC of its tasks": ("ragtruth", "auc"),
+    "– questions": ("ragtruth", "auc_by_task", "qa"),
+    "– summaries": ("ragtruth", "auc_by_task", "summary"),
+    "– JSON records": ("ragtruth", "auc_by_task", "data2txt"),
+    "RAGTruth: F1 for answers": ("ragtruth", "f1"),
+    "RAGTruth: F1 for spans": ("ragtruth", "span_f1"),
+    "RAGTruth: true answers rejected": ("ragtruth", "true_rejected"),
+    "RAGTruth: false answers passed": ("ragtruth", "false_passed"),
+    "InfoTabS: balanced accuracy": ("infotabs", "balanced_accuracy"),
+    "SummEdits: AUC": ("summedits", "auc"),
+    "WiCE: AUC": ("wice", "auc"),
+    "Policy claims: balanced accuracy": ("claims", "balanced_accuracy"),
+}
 _MED_PARTS = ("upward_monotone", "downward_monotone", "non_monotone")
 
 
@@ -38,16 +51,32 @@ def _by_set(columns: dict[str, tuple[str, ...]]) -> Table:
 TABLES = {
     "default": _by_set(_SCORES),
     "trust": _by_set(_TRUST),
-    "ablation": Table(
-        ["Set", "Pairs", "With trees", "Without", "Commonest label"],
+    "heads": Table(
+        ["Head", "RAGTruth: answers", "words", "Model-written: answers", "words"],
         [
             [
-                SETS[file],
-                figure("with-trees", file, "examples"),
-                *(figure(run, file, "accuracy") for run in ("with-trees", "without-trees")),
-                figure("with-trees", file, "commonest_label"),
+                name,
+                *(
+                    figure(f"head-{head}", rows, level)
+                    for rows in ("ragtruth", "written passages")
+                    for level in ("answer_auc", "word_auc")
+                ),
             ]
-            for file in ablate.SETS
+            for head, name in {"words": "Tokens", "nodes": "Tree nodes"}.items()
+        ],
+    ),
+    "answers": Table(
+        ["Figure", "Open", "Aside", "Word pairs, open", "aside"],
+        [
+            [
+                name,
+                *(
+                    figure("answers", file, part, system, *keys)
+                    for system in ("treewise", "overlap")
+                    for part in ("open", "aside")
+                ),
+            ]
+            for name, (file, *keys) in _ANSWERS.items()
         ],
     ),
     "med": Table(

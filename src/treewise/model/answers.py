@@ -22,19 +22,14 @@ from treewise.syntax.tokeniser import tokenise
 _DECORATION = re.compile(r"\*{2,}|_{2,}|`+")
 # The most of a row that each may take.
 _ANSWER_SHARE, _QUESTION_SHARE, _UNIT_SHARE = 0.35, 0.15, 0.25
+_SHORT_STATEMENT = 5  # pieces
 
 
 class Unit(NamedTuple):
     """A statement, or a stretch of a very long one."""
 
-    statement: int
     pieces: tuple[int, ...]
     heading: tuple[int, ...]
-
-
-class Window(NamedTuple):
-    words: Words
-    statements: tuple[int, ...]
 
 
 class AnswerLayout:
@@ -59,8 +54,8 @@ class AnswerLayout:
         sections = {statement.span.section for statement in statements}
         headings = {s: self._pieces(f"{s}:")[-size // 2 :] if s else () for s in sections}
         return [
-            Unit(number, pieces[start : start + size], heading)
-            for number, statement in enumerate(statements)
+            Unit(pieces[start : start + size], heading)
+            for statement in statements
             for pieces in [self._pieces(running_text(statement))]
             for heading in [() if statement.kind == "heading" else headings[statement.span.section]]
             for start in range(0, len(pieces), size)
@@ -68,7 +63,7 @@ class AnswerLayout:
 
     def windows(
         self, source: Sequence[Unit], question: str | None, part: Words, *, most: int
-    ) -> list[Window]:
+    ) -> list[Words]:
         """All of the source if about `most` windows hold it, or else what is nearest to `part`."""
         asked = self._pieces(f"Question: {question}") if question else ()
         asked = asked[-int(_QUESTION_SHARE * self.room) :]
@@ -87,7 +82,7 @@ def _most_relevant(source: Sequence[Unit], wanted: set[int], room: int) -> list[
     def gain(number: int) -> float:
         return sum(map(weights.__getitem__, shared[number]))
 
-    waiting = sorted(range(len(source)), key=gain, reverse=True)[:room]
+    waiting = sorted(range(len(source)), key=gain, reverse=True)[: room // _SHORT_STATEMENT]
     chosen: list[int] = []
     while waiting and room > 0:
         waiting.remove(best := max(waiting, key=gain))
@@ -111,8 +106,7 @@ def _packed(source: Sequence[Unit], room: int) -> Iterator[list[Unit]]:
     yield window
 
 
-def _window(units: Sequence[Unit], question: tuple[int, ...]) -> Window:
+def _window(units: Sequence[Unit], question: tuple[int, ...]) -> Words:
     """No word of it is labelled, so it counts as one word, and no tree is built over it."""
     pieces = (*chain.from_iterable(unit.pieces for unit in units), *question)
-    statements = tuple(dict.fromkeys(unit.statement for unit in units))
-    return Window(Words(("",), pieces=(pieces,)), statements)
+    return Words(("",), pieces=(pieces,))

@@ -3,60 +3,47 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from treewise.model.answers import AnswerLayout, Unit
+from treewise.model.answers import Unit
 from treewise.model.inputs import Words
+from treewise.model.phrases import WordLabels
 from treewise.model.predictor import Predictor
-from treewise.reading.statement import Statement
 from treewise.syntax.sentence import Sentence
 
 # Of a longer source, a part of the answer is read against what is nearest to it.
 _MOST_WINDOWS = 4
 
 
-class Passage(NamedTuple):
-    """A text to label, with what it is judged against."""
+class GroundedText(NamedTuple):
+    """A text to label, with the source and the question that it is read against."""
 
-    source: Sequence[Statement]
+    source: Sequence[Unit]
     question: str | None
     text: str
 
 
-class Reading(NamedTuple):
-    """Some words of an answer, as they stand to some statements of the source."""
+class Part(NamedTuple):
+    """Words of a text from its token `start`, as they stand to each window on the source."""
 
-    start: int  # among the answer's tokens
-    labels: NDArray[np.float64]  # (n_words, n_phrase_labels) probabilities
-    statements: tuple[int, ...]
+    start: int
+    windows: list[WordLabels]
 
 
 def label_words(
-    predictor: Predictor, passages: Sequence[Passage], *, window: int | None = None
-) -> list[tuple[Sentence, list[Reading]]]:
-    """With `window`, each is read once, against as much of the source as so many pieces hold."""
-    assert predictor.cutter
-    layout = AnswerLayout(predictor.cutter, window or predictor.config.network.answer_window)
-    sources: dict[int, list[Unit]] = {}
-    sentences, places = [], []
-    texts: list[Words] = []
-    for source, question, text in passages:
-        if id(source) not in sources:
-            sources[id(source)] = layout.read_source(source)
+    predictor: Predictor, texts: Sequence[GroundedText]
+) -> list[tuple[Sentence, list[Part]]]:
+    layout, results, waiting = predictor.answer_layout, [], []
+    pairs: list[Words] = []
+    for source, question, text in texts:
         sentence, words = layout.read_answer(text)
-        own, start = [], 0
+        parts, start = [], 0
         for part in layout.parts(words):
-            most = 1 if window else _MOST_WINDOWS
-            for shown in layout.windows(sources[id(source)], question, part, most=most):
-                own.append((start, shown.statements))
-                texts += (shown.words, part)
+            parts.append(Part(start, []))
             start += len(part.norms)
-        sentences.append(sentence)
-        places.append(own)
-    encodings = predictor.encode(texts, 2)[1::2]
-    labels = (each.word_labels.numpy() for each in encodings if each.word_labels is not None)
-    return [
-        (sentence, [Reading(start, next(labels), statements) for start, statements in own])
-        for sentence, own in zip(sentences, places, strict=True)
-    ]
+            for window in layout.windows(source, question, part, most=_MOST_WINDOWS):
+                pairs += (window, part)
+                waiting.append(parts[-1])
+        results.append((sentence, parts))
+    for owner, encoding in zip(waiting, predictor.encode(pairs, 2)[1::2], strict=True):
+        assert encoding.word_labels is not None
+        owner.windows.append(encoding.word_labels.numpy())
+    return results

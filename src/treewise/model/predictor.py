@@ -14,6 +14,7 @@ from torch import Tensor
 from treewise.data.labels import ENTAILMENT
 from treewise.data.row import Text
 from treewise.errors import ConfigError, InputError
+from treewise.model.answers import AnswerLayout
 from treewise.model.batching import Group, collate, in_chunks, inference_batches
 from treewise.model.config import SUPPLIED_TREES, ModelConfig
 from treewise.model.coverage import Coverage
@@ -76,6 +77,15 @@ class Predictor:
         """Only for a network that reads together, which takes its texts as they are written."""
         pieces = self.vocabulary.pieces
         return pieces.cutter if pieces and self.config.network.reading == "together" else None
+
+    @cached_property
+    def answer_layout(self) -> AnswerLayout:
+        assert self.cutter
+        return AnswerLayout(self.cutter, self.config.network.answer_window)
+
+    @property
+    def marks_phrases(self) -> bool:
+        return self.config.network.phrases != "none"
 
     def read(self, text: Text) -> Sentence:
         """Tokenise a text, and check that this model can take it."""

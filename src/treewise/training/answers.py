@@ -33,5 +33,5 @@ def answer_pairs(
             or start <= region.start < region.stop <= stop
         )
         if own:
-            yield (layout.windows(source, answer.question, part, most=1)[0].words, part), own
+            yield (layout.windows(source, answer.question, part, most=1)[0], part), own
         start = stop
