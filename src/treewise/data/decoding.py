@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import cast
 
 from treewise.errors import InputError
 
@@ -30,6 +31,12 @@ def peek_text(stream: io.BufferedReader, encoding: str | None = None) -> str:
     """The start of the text, which stays unread."""
     start = stream.peek()[: io.DEFAULT_BUFFER_SIZE]
     return start.decode(_encoding_of(start, encoding), "ignore")
+
+
+def decode(content: bytes, name: str, encoding: str | None = None) -> str:
+    """A whole file's text, with its line ends as they are."""
+    stream = cast(io.BufferedReader, io.BufferedReader(io.BytesIO(content), SAMPLE_BYTES))
+    return "".join(decode_lines(stream, name, encoding, max_length=None, newline=""))
 
 
 def decode_lines(

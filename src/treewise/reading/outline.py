@@ -1,157 +1,141 @@
-"""Gather a document's blocks of text from tags, which every format is first turned into."""
+"""Gather a document's blocks, which a reader writes in reading order."""
 
-import re
-from array import array
-from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from treewise.reading.serialising import BETWEEN_FIELDS, field_label
-from treewise.reading.statement import Kind
-
-_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 caption summary".split())
-_LISTS = frozenset("ul ol dl".split())
-_CELLS = frozenset(("td", "th"))
-_BLOCKS = frozenset(
-    "p div li dt dd hr blockquote section article main aside header footer address figure "
-    "figcaption details form fieldset center body".split()
-)
-_NOT_PROSE = frozenset(
-    "script style pre template svg noscript nav title select textarea s del strike".split()
-)
-_LONGEST_COLUMN_NAME = 60
-_SPACES = re.compile(r"\s+")
+from treewise.reading import limits
+from treewise.reading.blocks import Aside, Block
+from treewise.reading.statement import LiteralKind
+from treewise.reading.symbols import Script, in_script
+from treewise.reading.tables import Cell, Table
+from treewise.stopping import stop_if_asked
 
 
-@dataclass
-class Block:
-    """A paragraph, heading, list item or table row.
+class Style(NamedTuple):
+    """`literal` takes the text out of its sentence."""
 
-    Attributes:
-        depth: The number of lists around it.
-        group: The rows of a table share one.
-        starts, ends: Where each character of the text lies in the source.
-    """
-
-    kind: Kind = "sentence"
-    depth: int = 0
-    group: int = 0
-    pieces: list[str] = field(default_factory=list)
-    starts: "array[int]" = field(default_factory=lambda: array("i"))
-    ends: "array[int]" = field(default_factory=lambda: array("i"))
-
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces)
-
-    def write(self, text: str, start: int, end: int) -> None:
-        """Text as long as its source maps onto it. Any other, such as an entity, spans it all."""
-        is_verbatim = len(text) == end - start
-        self.pieces.append(text)
-        self.starts.extend(range(start, end) if is_verbatim else [start] * len(text))
-        self.ends.extend(range(start + 1, end + 1) if is_verbatim else [end] * len(text))
-
-    def extend(self, before: str, other: "Block") -> None:
-        self.write(before, other.starts[0], other.starts[0])
-        self.pieces += other.pieces
-        self.starts += other.starts
-        self.ends += other.ends
+    is_bold: bool = False
+    script: Script | None = None
+    literal: LiteralKind | None = None
 
 
-@dataclass
-class _Table:
-    group: int
-    header: list[str] | None = None
-    cells: list[Block] = field(default_factory=list)
-    has_named_columns: bool = True  # while each cell of the row is a `th`
+PLAIN = Style()
 
 
 class Outline:
-    """Takes tags and text in order. End tags may be missing, as HTML allows."""
+    """`depth`, `footnote` and `in_margin` pass to each block that ends while they are set."""
 
     def __init__(self) -> None:
+        self.block = Block()
+        self.depth = 0
+        self.footnote: str | None = None
+        self.in_margin = False
+        self.notes: list[str] = []
         self._blocks: list[Block] = []
-        self._block = Block()
-        self._depth = 0
-        self._tables: list[_Table] = []
-        self._hidden: list[str] = []
-
-    def open(self, tag: str) -> None:
-        if tag in _NOT_PROSE:
-            self._hidden.append(tag)
-        elif self._hidden:
-            return
-        elif tag == "table":
-            self._end_row()
-            self._end_block()
-            self._tables.append(_Table(group=len(self._blocks)))
-        elif tag == "tr":
-            self._end_row()
-        elif tag in _CELLS and self._tables:
-            self._end_block()
-            self._tables[-1].cells.append(Block())
-            self._tables[-1].has_named_columns &= tag == "th"
-        else:
-            self._mark_boundary(tag, 1)
-            if tag in _HEADINGS:
-                self._block.kind = "heading"
-
-    def close(self, tag: str) -> None:
-        if self._hidden:
-            self._hidden = self._hidden[:-1] if tag == self._hidden[-1] else self._hidden
-        elif tag in ("tr", "table"):
-            self._end_row()
-            self._tables = self._tables[:-1] if tag == "table" else self._tables
-        else:
-            self._mark_boundary(tag, -1)
-
-    def write(self, text: str, start: int, end: int) -> None:
-        if not self._hidden:
-            (self._cell or self._block).write(text, start, end)
-
-    def finish(self) -> list[Block]:
-        self._end_row()
-        self._end_block()
-        return self._blocks
+        self._tables: list[Table] = []
+        # Raised or struck text is held until it ends, since a file may store it in many pieces.
+        self._held: list[tuple[str, int, int]] = []
+        self._held_style = PLAIN
+        self._n_characters = self._n_blocks = self._n_cells = 0
 
     @property
-    def _cell(self) -> Block | None:
-        return self._tables[-1].cells[-1] if self._tables and self._tables[-1].cells else None
+    def in_table(self) -> bool:
+        return bool(self._tables)
 
-    def _mark_boundary(self, tag: str, step: int) -> None:
-        if tag not in _BLOCKS and tag not in _HEADINGS and tag not in _LISTS:
-            return
-        if (cell := self._cell) is None:
-            self._end_block()
-            self._depth = max(0, self._depth + step * (tag in _LISTS))
-        elif cell.ends:
-            cell.write(" ", cell.ends[-1], cell.ends[-1])
-
-    def _end_block(self) -> None:
-        block, self._block = self._block, Block()
-        if block.text.strip():
-            block.depth, block.group = self._depth, len(self._blocks)
-            block.kind = "item" if block.kind == "sentence" and self._depth else block.kind
-            self._blocks.append(block)
-
-    def _end_row(self) -> None:
-        """A row reads "Plan: Team; Price: $4". A table that only lays out prose has no header."""
-        if self._cell is None:
-            return
-        table = self._tables[-1]
-        cells, table.cells = table.cells, []
-        names = [_SPACES.sub(" ", cell.text).strip() for cell in cells]
-        row = Block("row", self._depth, table.group)
-        if table.header is None:
-            are_names = len(names) > 1 and all(
-                len(name) <= _LONGEST_COLUMN_NAME and not name.endswith(".") for name in names
-            )
-            is_header = table.has_named_columns or are_names
-            table.header, labels = names if is_header else [], []
-            row.kind = "heading" if is_header else "row"
+    def write(self, text: str, start: int, end: int, style: Style = PLAIN) -> None:
+        self._count(len(text))
+        if self._held and style[1:] != self._held_style[1:]:
+            self._release()
+        if style.script or style.literal:
+            self._held.append((text, start, end))
+            self._held_style = Style(False, style.script, style.literal)
         else:
-            labels = table.header
-        for column, cell in enumerate(cells):
-            if names[column]:
-                label = field_label("".join(labels[column : column + 1]))
-                row.extend(BETWEEN_FIELDS * bool(row.pieces) + label, cell)
-        if row.pieces:
-            self._blocks.append(row)
+            self.block.write(text, start, end)
+            self.block.is_bold &= style.is_bold or not any(map(str.isalpha, text))
+
+    def set_aside(
+        self, kind: LiteralKind | Literal["footnote"], content: str, start: int, end: int
+    ) -> None:
+        self._release()
+        if content.strip():
+            self._count(len(content))
+            self.block.asides.append(Aside(kind, content, start, end, len(self.block.starts)))
+
+    def write_formula(self, formula: str, place: int) -> None:
+        """Its sentence keeps a gap for it."""
+        if self.in_table or any(piece.strip() for piece in reversed(self.block.pieces)):
+            self.write("[formula]", place, place)
+        self.set_aside("formula", formula, place, place)
+
+    def end_block(self) -> None:
+        self._release()
+        block = self.block
+        if not (block.asides or block.text.strip()):
+            self.block = Block(block.kind, marker=block.marker)  # they wait for their text
+            return
+        self.block = Block()
+        block.depth = self.depth
+        self._add(block)
+
+    def open_table(self) -> None:
+        self.end_block()
+        self._tables.append(Table())
+        limits.NESTING.check(len(self._tables))
+
+    def open_row(self) -> None:
+        self.end_block()
+        if self._tables:
+            self._tables[-1].rows.append([])
+
+    def open_cell(self, cell: Cell) -> None:
+        self.end_block()
+        self.block = Block()
+        if self._tables:
+            self._tables[-1].rows[-1].append(cell)
+            self._n_cells += cell.n_columns
+            limits.CELLS.check(self._n_cells)
+
+    def close_table(self) -> None:
+        self.end_block()
+        if self._tables:
+            table, group = self._tables.pop(), self._n_blocks
+            self._n_characters -= table.n_characters  # its rows are counted, with their labels
+            for block in table.blocks():
+                self._count(len(block.starts))
+                if block.is_tabular:
+                    block.depth = self.depth
+                self._add(block, group if block.is_tabular else None)
+
+    def finish(self) -> list[Block]:
+        while self._tables:
+            self.close_table()
+        self.end_block()
+        return self._blocks
+
+    def _add(self, block: Block, group: int | None = None) -> None:
+        stop_if_asked()
+        block.group = self._n_blocks if group is None else group
+        block.footnote = block.footnote or self.footnote
+        block.in_margin = self.in_margin
+        self._n_blocks += 1
+        if self._tables and self._tables[-1].rows[-1]:
+            self._tables[-1].add(block)
+        else:
+            self._blocks.append(block)
+            limits.LINES.check(len(self._blocks))
+
+    def _count(self, n_characters: int) -> None:
+        self._n_characters += n_characters
+        limits.CHARACTERS.check(self._n_characters)
+
+    def _release(self) -> None:
+        if not self._held:
+            return
+        held, self._held = self._held, []
+        text, start, end = "".join(piece for piece, _, _ in held), held[0][1], held[-1][2]
+        _, script, literal = self._held_style
+        text = in_script(text, script) if script else text
+        asides, offset = self.block.asides, len(self.block.starts)
+        if not literal:
+            self.block.write(text, start, end)
+        elif text.strip():
+            asides.append(Aside(literal, text, start, end, offset))

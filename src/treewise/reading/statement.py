@@ -9,7 +9,23 @@ from typing import Literal
 from treewise.findings import Span
 
 Kind = Literal["sentence", "heading", "item", "row", "literal"]
+LiteralKind = Literal[
+    "code",
+    "link",
+    "formula",
+    "tick box",
+    "picture",
+    "front matter",
+    "struck",
+    "hidden",
+    "comment",
+    "foreign",
+    "symbol",
+]
 
+TICKED, UNTICKED = "☒", "☐"
+
+_NOT_SAID = ("link", "struck", "hidden", "comment", "foreign")
 _ITEM_ENDING = re.compile(r"[;,](?: (?:and|or|and/or))?$")
 
 
@@ -18,9 +34,11 @@ class Statement:
     """A sentence, a heading, a table row, or a literal: what is not prose, and is compared exactly.
 
     Attributes:
-        lead: The statement that leads to its list.
+        lead: The statement that leads to its list, or that carries its footnote's mark.
         group: The number of its paragraph or table.
         follows: It does not open its paragraph or its line.
+        marker: The bullet or number of its paragraph, such as "•" or "(b)".
+        literal: Why it is a literal.
     """
 
     span: Span
@@ -28,6 +46,8 @@ class Statement:
     group: int
     lead: "Statement | None" = None
     follows: bool = False
+    marker: str | None = None
+    literal: LiteralKind | None = None
 
     @cached_property
     def reading(self) -> str:
@@ -40,16 +60,26 @@ class Statement:
 
     @property
     def is_assertion(self) -> bool:
+        if self.literal == "tick box":
+            return self.is_evidence
         return self.kind not in ("heading", "literal") and not self.span.plain.endswith(("?", ":"))
+
+    @property
+    def is_evidence(self) -> bool:
+        """Whether it may support a claim, which struck words or an unticked option may not."""
+        if self.literal == "tick box":
+            return UNTICKED not in self.span.plain
+        return self.literal not in _NOT_SAID
 
 
 @dataclass(frozen=True)
 class Document:
-    """`text` is what the spans point into."""
+    """`text` is what the spans point into, and `notes` tell the user how the file was read."""
 
     file: str | None
     text: str
     statements: Sequence[Statement]
+    notes: tuple[str, ...] = ()
 
     def joined(self, run: range) -> Statement:
         """Statements in a row, as one."""
@@ -57,5 +87,6 @@ class Document:
         if first is last:
             return first
         plain = " ".join(self.statements[index].span.plain for index in run)
-        text = self.text[first.span.start : last.span.end]
-        return replace(first, span=replace(first.span, text=text, end=last.span.end, plain=plain))
+        end = max(self.statements[index].span.end for index in run)  # a link lies in its sentence
+        text = self.text[first.span.start : end]
+        return replace(first, span=replace(first.span, text=text, end=end, plain=plain))

@@ -1,0 +1,76 @@
+"""What every reader produces: blocks of text that know where each character came from."""
+
+import re
+from array import array
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from treewise.reading.statement import Kind, LiteralKind
+
+LINE_END = re.compile(r"\r\n|\r|\n")
+# Marks a line break that the author asked for. A plain "\n" may be mere wrapping.
+HARD_BREAK = "\u2028"
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in LINE_END.finditer(text))]
+
+
+@dataclass(slots=True)
+class Aside:
+    """A literal, or a footnote's mark and its label, at `offset` in a block's text."""
+
+    kind: LiteralKind | Literal["footnote"]
+    content: str
+    start: int
+    end: int
+    offset: int = 0
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, heading, list item or table row.
+
+    Attributes:
+        depth: The number of lists around it.
+        group: The rows of a table share one.
+        marker: The bullet or number that the format sets before it.
+        footnote: The label of the footnote that it is part of.
+        in_margin: It is a page's header or footer.
+        is_bold: All of its words are.
+        is_tabular: It is a table's row, or its header.
+        starts, ends: Where each character of the text lies in the source. In a format whose text
+            is extracted, a place is the number of a line or paragraph.
+    """
+
+    kind: Kind = "sentence"
+    depth: int = 0
+    group: int = 0
+    marker: str | None = None
+    footnote: str | None = None
+    in_margin: bool = False
+    is_bold: bool = True
+    is_tabular: bool = False
+    asides: list[Aside] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+    starts: "array[int]" = field(default_factory=lambda: array("i"))
+    ends: "array[int]" = field(default_factory=lambda: array("i"))
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    def write(self, text: str, start: int, end: int) -> None:
+        """Text as long as its source maps onto it. Any other, such as an entity, spans it all."""
+        is_verbatim = len(text) == end - start
+        self.pieces.append(text)
+        self.starts.extend(range(start, end) if is_verbatim else [start] * len(text))
+        self.ends.extend(range(start + 1, end + 1) if is_verbatim else [end] * len(text))
+
+    def extend(self, before: str, other: "Block") -> None:
+        if other.starts:
+            self.write(before, other.starts[0], other.starts[0])
+        self.asides += [replace(a, offset=a.offset + len(self.starts)) for a in other.asides]
+        self.pieces += other.pieces
+        self.starts += other.starts
+        self.ends += other.ends

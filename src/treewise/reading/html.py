@@ -1,0 +1,168 @@
+"""Read a page from the tree that a browser would build."""
+
+import re
+from collections.abc import Iterator
+
+import turbohtml
+from turbohtml import Element, Node, Text
+
+from treewise.reading import limits
+from treewise.reading.outline import Outline
+from treewise.reading.symbols import fingerprint, picture
+from treewise.reading.tags import HIDING, STRIKING, Tags
+
+_LAYOUT = frozenset("head script style template title datalist".split())
+_SHAPES = "path, rect, circle, ellipse, line, polygon, polyline, use"
+_RULE = re.compile(r"(?<![^{};])([^{};]*+)\{([^{}]*+)\}")
+_FOR_SOME_MEDIA = re.compile(r"@media[^{}@]*+\{(?:[^{}@]*+\{[^{}]*+\})*+\s*\}")
+_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_FOOTNOTE_MARK = re.compile(r"\s*\[?(?:\d{1,3}|[a-z*†‡]|[ivx]+)\]?\s*")
+_SELECTOR_WORK = limits.Limit(100_000_000, "tags times the style rules that hide or strike text")
+_UNWRAPPED = str.maketrans("\r\n", "  ")
+
+
+def read_html(source: str, outline: Outline) -> None:
+    """A place is the number of a line in the source."""
+    limits.TAGS.check(n_tags := source.count("<"))
+    _Page(turbohtml.parse(source), outline, n_tags).walk()
+
+
+class _Page:
+    def __init__(self, document: turbohtml.Document, outline: Outline, n_tags: int) -> None:
+        self._document, self._outline, self._tags = document, outline, Tags(outline)
+        self._css = _declarations(document, n_tags)
+        self._marks, self._footnotes, self._backlinks = _find_footnotes(document)
+        self._line, self._n_preformatted = 1, 0
+
+    def walk(self) -> None:
+        stack: list[tuple[Element | None, Iterator[Node]]] = [(None, iter(self._document.children))]
+        while stack:
+            parent, children = stack[-1]
+            if (node := next(children, None)) is None:
+                stack.pop()
+                if parent is not None:
+                    self._leave(parent)
+            elif isinstance(node, Text):
+                self._write(node.data)
+            elif isinstance(node, Element):
+                self._line = node.source_line or self._line
+                if node.tag not in _LAYOUT and node not in self._backlinks:
+                    stack.append((node, iter(self._enter(node))))
+
+    def _write(self, text: str) -> None:
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                self._tags.write("\n" if self._n_preformatted else " ", self._line, self._line)
+                self._line += 1
+            self._tags.write(line.translate(_UNWRAPPED), self._line, self._line)
+
+    def _enter(self, element: Element) -> tuple[Node, ...]:
+        """Returns the children that are still to be read."""
+        tag, line, outline = element.tag, self._line, self._outline
+        if element in self._marks:
+            outline.set_aside("footnote", self._marks[element], line, line)
+            return ()
+        attributes = {name: value for name, value in element.attrs.items() if isinstance(value, str)}
+        if element in self._css:
+            attributes["style"] = f"{attributes.get('style', '')};{self._css[element]}"
+        self._tags.open(tag, attributes, line, line)
+        if element in self._footnotes:
+            outline.footnote = self._footnotes[element]
+        if tag == "pre" and not _is_prose(element):
+            outline.set_aside("code", element.text.strip("\n"), line, line)
+            return ()
+        if tag == "math":
+            outline.write_formula(_linear(element), line)
+            return ()
+        if tag == "select":
+            self._write_choice(element)
+            return ()
+        if tag == "svg" and (shapes := element.select(_SHAPES)):
+            drawn = fingerprint("".join(shape.html for shape in shapes).encode())
+            title = element.select_one("title")
+            label = attributes.get("aria-label") or (title.text if title is not None else "")
+            outline.set_aside("picture", picture(label, drawn), line, line)
+        self._n_preformatted += tag in ("pre", "textarea")
+        return () if tag == "iframe" else element.children
+
+    def _leave(self, element: Element) -> None:
+        if element in self._marks:
+            return
+        if element.tag == "textarea" or (element.tag == "pre" and _is_prose(element)):
+            self._n_preformatted -= 1
+        self._tags.close(element.tag, self._line, self._line)
+        if element in self._footnotes:
+            self._outline.end_block()
+            self._outline.footnote = None
+
+    def _write_choice(self, select: Element) -> None:
+        options = select.select("option")
+        chosen = [option for option in options if "selected" in option.attrs]
+        shown = chosen if chosen or "multiple" in select.attrs else options[:1]
+        self._write(f" {', '.join(option.text.strip() for option in shown)} ")
+        offered = " | ".join(sorted(option.text.strip() for option in options))
+        self._outline.set_aside("hidden", offered, self._line, self._line)
+
+
+def _is_prose(pre: Element) -> bool:
+    """Licences and RFCs are often set in `<pre>`. Code has `<code>`, or few plain words."""
+    if pre.select_one("code, samp, kbd") is not None:
+        return False
+    words = pre.text.split()
+    n_plain = sum(word.strip("\"'(),.:;").isalnum() for word in words)
+    return n_plain > 0.85 * len(words) and any(word.endswith(".") for word in words)
+
+
+def _linear(node: Node, depth: int = 0) -> str:
+    """MathML on one line: "mfrac(14, 100)"."""
+    limits.NESTING.check(depth)
+    if not isinstance(node, Element):
+        return node.text.strip()
+    parts = list(filter(None, (_linear(child, depth + 1) for child in node.children)))
+    is_plain = node.tag in ("math", "mrow", "mi", "mn", "mo", "mtext", "semantics", "annotation")
+    return " ".join(parts) if is_plain else f"{node.tag}({', '.join(parts)})"
+
+
+def _declarations(document: turbohtml.Document, n_tags: int) -> dict[Element, str]:
+    """For each element, the page's own style rules that hide it or strike it."""
+    sheet = _CSS_COMMENT.sub("", "\n".join(style.text for style in document.select("style")))
+    selectors = [
+        (selector, rule[2])
+        for rule in _RULE.finditer(_FOR_SOME_MEDIA.sub("", sheet))
+        if HIDING.search(rule[2]) or STRIKING.search(rule[2])
+        for selector in rule[1].split(",")
+    ]
+    _SELECTOR_WORK.check(len(selectors) * n_tags)
+    found: dict[Element, str] = {}
+    for selector, declarations in selectors:
+        effect = "display:none" if HIDING.search(declarations) else "text-decoration:line-through"
+        try:
+            found.update(dict.fromkeys(document.select(selector.strip()), effect))
+        except ValueError:  # a browser, too, passes over a selector that it cannot read
+            continue
+    return found
+
+
+def _find_footnotes(
+    document: turbohtml.Document,
+) -> tuple[dict[Element, str], dict[Element, str], set[Element]]:
+    """The marks and the notes, each with its label, and the links that lead back to a mark."""
+    links = document.select("a[href^='#']")
+    named = document.select("[id], a[name]") if links else []
+    targets = {f"#{each.attr('id') or each.attr('name')}": each for each in named}
+    marks: dict[Element, str] = {}
+    notes: dict[Element, str] = {}
+    backlinks: set[Element] = set()
+    for link in links:
+        label = link.attr("href") or ""
+        if (target := targets.get(label)) is None:
+            continue
+        if target in marks or any(child in marks for child in target.children[:1]):
+            backlinks.add(link)
+        elif _FOOTNOTE_MARK.fullmatch(link.text) and (
+            link.closest("sup") is not None or link.select_one("sup") is not None
+        ):
+            note = target.closest("li, p, div, aside")
+            if note is not None and note not in link.ancestors:
+                marks[link], notes[note] = label, label
+    return marks, notes, backlinks

@@ -1,0 +1,2 @@
+def is_foreign(text: str) -> bool:
+    return False

@@ -1,0 +1,189 @@
+"""Join a page's words into lines, and give each link, form field and picture its place in them."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from treewise.reading.numbering import is_marker
+from treewise.reading.pdf.pages import Box, Page, Word
+from treewise.reading.statement import TICKED, UNTICKED
+
+# Distances are in ems.
+_SPACE = 0.15
+_CELL_GAP = 0.45  # where the file writes its spaces, and has none here
+_WIDE_GAP = 1.0
+_SURE_GAP = 4.0
+_SMALLER = 0.9
+
+
+@dataclass(eq=False)
+class Line:
+    """Words side by side, up to a gap that sets cells or columns apart."""
+
+    words: list[Word]
+    baseline: float
+    size: float
+    number: int = 0  # in the document
+
+    @property
+    def left(self) -> float:
+        return self.words[0].left
+
+    @property
+    def right(self) -> float:
+        return self.words[-1].right
+
+    @property
+    def text(self) -> str:
+        return "".join(" " * word.is_spaced + word.text for word in self.words).strip()
+
+    @property
+    def is_bold(self) -> bool:
+        return all(word.style.is_bold for word in self.words if word.text[-1:].isalpha())
+
+    def is_beside(self, other: "Line") -> bool:
+        return abs(self.baseline - other.baseline) < 0.5 * max(self.size, other.size)
+
+
+def usual_size(words: Iterable[Word]) -> float:
+    sizes = Counter[float]()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def find_lines(page: Page) -> list[Line]:
+    """In the order in which the file draws them."""
+    has_spaces = 2 * sum(word.is_spaced for word in page.words) > len(page.words)
+    lines: list[Line] = []
+    for words in _runs(page.words):
+        for line in _split(words, has_spaces=has_spaces):
+            if lines and _hangs_before(lines[-1], line):
+                line.words[0].is_spaced = True
+                line.words[:0] = lines.pop().words
+            lines.append(line)
+    _Placer(lines).place_all(page)
+    return lines
+
+
+def _runs(words: list[Word]) -> Iterator[list[Word]]:
+    """Words that follow each other at one height, give or take a superscript."""
+    run: list[Word] = []
+    for word in words:
+        if run:
+            last = run[-1]
+            size = max(word.size, last.size)
+            if abs(word.baseline - last.baseline) > 0.65 * size or word.left < last.right - size:
+                yield run
+                run = []
+        run.append(word)
+    if run:
+        yield run
+
+
+def _split(words: list[Word], *, has_spaces: bool) -> Iterator[Line]:
+    gaps = [(b.left - a.right) / max(a.size, b.size) for a, b in pairwise(words)]
+    # Justified text has wide spaces, but all of them alike.
+    spaces = [gap for gap in gaps if gap > _SPACE]
+    widest = min(_SURE_GAP, max(_WIDE_GAP, 2 * min(spaces))) if len(spaces) > 1 else _WIDE_GAP
+    start = 0
+    for number, (word, gap) in enumerate(zip(words[1:], gaps, strict=True), start=1):
+        if gap > widest or (has_spaces and not word.is_spaced and gap > _CELL_GAP):
+            yield _line(words[start:number])
+            start = number
+        word.is_spaced |= gap > _SPACE
+    yield _line(words[start:])
+
+
+def _line(words: list[Word]) -> Line:
+    main = max(words, key=lambda word: (word.size, len(word.text)))
+    for word in words:
+        rise = (main.baseline - word.baseline) / main.size
+        if word.size < _SMALLER * main.size and abs(rise) > 0.07:
+            word.style = word.style._replace(script="raised" if rise > 0 else "lowered")
+    return Line(words, main.baseline, main.size)
+
+
+def _hangs_before(marker: Line, line: Line) -> bool:
+    """A bullet, a tick box or a clause's number is not a column."""
+    text = marker.text if len(marker.words) == 1 else ""
+    is_mark = text in (TICKED, UNTICKED, "☑", "o") or is_marker(text)
+    return is_mark and text != "-" and marker.is_beside(line) and marker.right <= line.left
+
+
+class _Placer:
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+        self._by_height = sorted(lines, key=lambda line: line.baseline)
+        self._heights = [line.baseline for line in self._by_height]
+
+    def place_all(self, page: Page) -> None:
+        for box, bullet in page.bullets:
+            after = [x for x in self._across(box) if 0 <= x.left - box.right < 2 * x.size]
+            for line in after[:1]:
+                self._insert(line, bullet, box)
+        self._place_links(page.links)
+        for box, name, value in page.fields:
+            self._place_field(box, name, value)
+        for box, kind, content in page.literals:
+            if content:
+                self._word_before(box).asides.append((kind, content))
+
+    def _across(self, box: Box) -> list[Line]:
+        """The lines whose letters are at the box's height."""
+        first, last = (bisect_left(self._heights, y) for y in (box.top, box.bottom + 20))
+        lines = self._by_height[first:last]
+        return [x for x in lines if box.top - 2 <= x.baseline - 0.3 * x.size <= box.bottom + 2]
+
+    def _insert(self, line: Line, text: str, box: Box) -> None:
+        at = sum(word.left < box.left for word in line.words)
+        for following in line.words[at : at + 1]:
+            following.is_spaced = True
+        word = Word(text, box.left, box.right, line.baseline, line.size, is_spaced=True)
+        line.words.insert(at, word)
+
+    def _place_field(self, box: Box, name: str, value: str) -> None:
+        """A tick box goes with the label after it, and any other field with the one before."""
+        if not value:
+            return
+        across = self._across(box)
+        before = sorted((x for x in across if x.left < box.left), key=lambda x: -x.left)
+        after = sorted((x for x in across if x.left >= box.left), key=lambda x: x.left)
+        if labels := after + before if value in (TICKED, UNTICKED) else before:
+            self._insert(labels[0], value, box)
+        else:
+            self._add_line(f"{name}: {value}" if name else value, box)
+
+    def _add_line(self, text: str, box: Box) -> Word:
+        word = Word(text, box.left, box.right, box.bottom, 10)
+        self._lines.append(Line([word], word.baseline, word.size))
+        return word
+
+    def _place_links(self, links: list[tuple[Box, str]]) -> None:
+        """A link that wraps has a box on each line."""
+        shown: list[Word] = []
+        for number, (box, address) in enumerate(links):
+            words = (word for line in self._across(box) for word in line.words)
+            shown += [w for w in words if w.left < box.right - 1 and w.right > box.left + 1]
+            for next_box, next_address in links[number + 1 : number + 2]:
+                is_wrapped = 0 < next_box.top - box.top < 2.5 * (box.bottom - box.top)
+                is_touching = abs(next_box.left - box.right) < 2
+                if next_address == address and (is_touching or (is_wrapped and next_box.right < box.right)):
+                    break
+            else:
+                spelled = "".join(word.text for word in shown)
+                if address.removeprefix("mailto:").removesuffix("/") not in spelled:
+                    (shown[-1] if shown else self._word_before(box)).asides.append(("link", address))
+                shown = []
+
+    def _word_before(self, box: Box) -> Word:
+        """The last word of the line beside the box, or else of the line above it."""
+        above = bisect_left(self._heights, box.top)
+        lines = self._across(box) or self._by_height[max(above - 1, 0) : above]
+        if lines:
+            return min(lines, key=lambda line: abs(line.left - box.left)).words[-1]
+        word = Word("", box.left, box.right, box.top, 10)
+        self._lines.insert(0, Line([word], word.baseline, word.size))
+        return word

@@ -1,0 +1,98 @@
+"""Read JSON and CSV, so that each value stays with its key, or its row and column."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from treewise.data.delimited import DELIMITERS
+from treewise.errors import InputError
+from treewise.reading import limits
+from treewise.reading.outline import Outline
+from treewise.reading.serialising import record_rows
+from treewise.reading.tables import Cell
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
+_SPACE = re.compile(r"\s*")
+_SAMPLE_ROWS = 50
+
+
+def parse_json(text: str) -> list[object] | None:
+    """The objects or arrays of JSON or JSON Lines, or None if the text is anything else."""
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_with_every_key
+    )
+    records: list[object] = []
+    text, place = text.strip(), 0
+    while place < len(text):
+        if text[place] not in "{[":
+            return None
+        try:
+            record, end = decoder.raw_decode(text, place)
+        except (ValueError, RecursionError):
+            return None
+        records.append(record)
+        gap = _SPACE.match(text, end)
+        place = gap.end() if gap else end
+        if place < len(text) and not {"\n", "\r"}.intersection(text[end:place]):
+            return None
+    return records if any(records) else None
+
+
+def _with_every_key(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """JSON allows a key twice, and a dictionary would keep only its last value."""
+    record, seen = {}, Counter[str]()
+    for key, value in pairs:
+        seen[key] += 1
+        record[key if seen[key] == 1 else f"{key} ({seen[key]})"] = value
+    return record
+
+
+def read_json(records: list[object], outline: Outline) -> None:
+    """A place is the number of a row."""
+    rows = (row for record in records for row in record_rows(record))
+    for number, row in enumerate(rows, start=1):
+        outline.block.kind = "row"
+        # An escape may spell half of a character, which no file or terminal can take.
+        outline.write(row.encode(errors="backslashreplace").decode(), number, number)
+        outline.end_block()
+
+
+def read_csv(text: str, outline: Outline) -> None:
+    """A place is the number of a line."""
+    hint = _EXCEL_HINT.match(text)
+    delimiter = hint[1] if hint else max(DELIMITERS, key=lambda each: _agreement(text, each))
+    limits.CELLS.check(text.count(delimiter))
+    outline.open_table()
+    for line, cells in islice(_rows(text, delimiter, strict=delimiter != "\t"), bool(hint), None):
+        outline.open_row()
+        while cells and not cells[-1].strip():
+            cells.pop()
+        for cell in cells:
+            outline.open_cell(Cell())
+            outline.write(cell, line, line)
+    outline.close_table()
+
+
+def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"line {line}: a quotation mark is unclosed, or not doubled in a cell"
+        ) from None
+
+
+def _agreement(text: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows it cuts into the same number of cells, and that number."""
+    rows = islice(_rows(text, delimiter, strict=False), _SAMPLE_ROWS)
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))

@@ -1,0 +1,243 @@
+"""The one segmenter: from blocks to statements that keep their place in the source."""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from treewise.findings import Span
+from treewise.reading import limits
+from treewise.reading.blocks import Aside, Block
+from treewise.reading.headings import looks_like_a_heading
+from treewise.reading.language import is_foreign
+from treewise.reading.numbering import Marker, Nesting, are_layout, find_marker
+from treewise.reading.sentences import (
+    LONGEST_STATEMENT,
+    RULE,
+    TICK_BOX,
+    line_breaks,
+    sentence_ends,
+    within_limit,
+)
+from treewise.reading.statement import TICKED, UNTICKED, Kind, LiteralKind, Statement
+from treewise.stopping import stop_if_asked
+
+# Makes a span from its plain text, its start and end in the source, its section and its lead-in.
+Locator = Callable[[str, int, int, str | None, str | None], Span]
+
+_MOST_LEAD_INS = 4
+_PLAIN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "") | {
+    code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)
+}
+_BROKEN_AT_A_HYPHEN = re.compile(r"(?<=\w-) *\n\s*+(?!(?:and|or|to)\b)(?=\w)")
+_FINISHED = re.compile(r"""[.!?]["'”’)]*$""")
+# Without these, hiding a sentence would leave the same words to compare.
+_SHOWN_AS = {"struck": "~~{}~~", "hidden": "(hidden) {}", "comment": "(comment) {}"}
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    """A block, or those of its lines that stand on their own."""
+
+    block: Block
+    text: str  # the whole block's
+    start: int
+    end: int
+    kind: Kind
+    marker: Marker | None = None
+
+    @property
+    def plain(self) -> str:
+        return _plain(self.text[self.start : self.end])
+
+
+def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -> list[Statement]:
+    """The body comes first, then footnotes, whose marks are known by then, then the margins."""
+    # Each section of a file may repeat the same header.
+    margins = {(b.text.strip(), *(a.content for a in b.asides)): b for b in blocks if b.in_margin}
+    body = (block for block in blocks if not block.in_margin)
+    ordered = [*sorted(body, key=lambda block: block.footnote is not None), *margins.values()]
+    paragraphs = [paragraph for block in ordered for paragraph in _paragraphs(block)]
+    limits.LINES.check(len(paragraphs))
+    _take_markers(paragraphs)
+    if infer_headings:
+        _infer_headings([p for p in paragraphs if p.start < p.end])
+    writer = _Writer(locate, {block.footnote: block for block in reversed(ordered)})
+    for _, of_one_block in groupby(paragraphs, key=lambda paragraph: id(paragraph.block)):
+        writer.write(list(of_one_block))
+    return writer.statements
+
+
+def _plain(text: str) -> str:
+    text = _BROKEN_AT_A_HYPHEN.sub("", text) if "\n" in text else text
+    text = text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+    return " ".join(text.split()).replace(" ; ", "; ")
+
+
+def _paragraphs(block: Block) -> Iterator[_Paragraph]:
+    stop_if_asked()
+    text = block.text
+    is_whole = block.kind == "heading" or (block.kind == "row" and len(text) <= LONGEST_STATEMENT)
+    cuts = [0, *([] if is_whole else line_breaks(text)), len(text)]
+    last: _Paragraph | None = None
+    for start, end in pairwise(cuts):
+        line = text[start:end]
+        if RULE.fullmatch(line) and block.kind != "row":
+            # A rule as long as the line above it underlines a heading.
+            if last and abs(len(last.plain) - len(line.strip())) <= 3 and last.plain[-1] != ".":
+                last.kind = "heading"
+        elif _plain(line):
+            if last:
+                yield last
+            last = _Paragraph(block, text, start, end, block.kind)
+    yield last or _Paragraph(block, text, 0, 0, block.kind)
+
+
+def _take_markers(paragraphs: list[_Paragraph]) -> None:
+    typed = [
+        None if p.block.is_tabular or p.kind == "row" else find_marker(p.text, p.start, p.end)
+        for p in paragraphs
+    ]
+    are_free = [True] + [
+        p.kind != "sentence" or bool(_FINISHED.search(p.plain[-4:])) for p in paragraphs[:-1]
+    ]
+    verdicts = are_layout(typed, are_free[: len(typed)])
+    previous = None
+    for paragraph, marker, is_layout in zip(paragraphs, typed, verdicts, strict=True):
+        block = paragraph.block
+        if block.marker and block is not previous:
+            # The list has its own marker, so a number after it is the text's.
+            paragraph.marker = find_marker(f"{block.marker} A") or find_marker("1. A")
+        elif marker and (is_layout or (paragraph.kind == "heading" and marker.text[-1] == ".")):
+            paragraph.marker, paragraph.start = marker, marker.end
+        if paragraph.kind == "sentence" and (paragraph.marker or block.depth):
+            paragraph.kind = "item"
+        previous = block
+
+
+def _infer_headings(paragraphs: list[_Paragraph]) -> None:
+    def level(paragraph: _Paragraph | None) -> str | None:
+        return paragraph.marker.level if paragraph and paragraph.marker else None
+
+    for number in reversed(range(len(paragraphs) - 1)):
+        paragraph, below = paragraphs[number : number + 2]
+        above, block = paragraphs[number - 1] if number else None, paragraph.block
+        if paragraph.kind in ("heading", "row") or paragraph.end - paragraph.start > 200:
+            continue
+        if below.block.footnote or below.block.in_margin or (above and above.plain[-1:] == ":"):
+            continue
+        if paragraph.marker:
+            is_apart = level(paragraph) not in (level(above), level(below))
+        else:
+            is_apart = not block.depth and (
+                block.is_bold or below.kind != "sentence" or any(c in below.plain for c in ".:?!")
+            )
+        if is_apart and looks_like_a_heading(
+            paragraph.plain, paragraph.marker, is_bold=block.is_bold
+        ):
+            paragraph.kind = "heading"
+
+
+class _Writer:
+    def __init__(self, locate: Locator, footnotes: dict[str | None, Block]) -> None:
+        self.statements: list[Statement] = []
+        self._locate, self._footnotes = locate, footnotes
+        self._section: str | None = None
+        self._nesting = Nesting()
+        self._latest: dict[int, Statement] = {}  # for each depth of list, its last statement
+        self._marked: dict[str | None, Statement] = {}  # for each footnote
+        self._last: Statement | None = None  # that is not an aside
+
+    def write(self, paragraphs: list[_Paragraph]) -> None:
+        block = paragraphs[0].block
+        anchor = self._marked.get(block.footnote)
+        if block.footnote or block.in_margin:
+            self._section, self._latest = anchor.span.section if anchor else None, {}
+        asides = deque(block.asides)
+        for paragraph in paragraphs:
+            if paragraph.start == paragraph.end:
+                continue
+            depth = self._nesting.depth(block.depth, paragraph.marker)
+            for number, (start, end) in enumerate(_sentences(paragraph)):
+                while asides and asides[0].offset <= start:
+                    self._write_aside(asides.popleft(), block)
+                self._latest = {d: each for d, each in self._latest.items() if d < depth}
+                lead = None if number else anchor or _lead_in(self._latest)
+                if statement := self._write_prose(paragraph, start, end, lead, bool(number)):
+                    self._latest[depth] = self._last = statement
+                while asides and asides[0].offset <= end:
+                    self._write_aside(asides.popleft(), block)
+        for aside in asides:
+            self._write_aside(aside, block)
+
+    def _write_prose(
+        self, paragraph: _Paragraph, start: int, end: int, lead: Statement | None, follows: bool
+    ) -> Statement | None:
+        block, kind = paragraph.block, paragraph.kind
+        if not (plain := _plain(paragraph.text[start:end])):
+            return None
+        plain, n_boxes = TICK_BOX.subn(_as_box, plain)
+        literal: LiteralKind | None = None
+        if n_boxes:
+            literal = "tick box"
+        elif not any(map(str.isalnum, plain)):
+            literal = "symbol"
+        elif kind != "heading" and is_foreign(plain):
+            literal = "foreign"
+        if kind == "heading" and not block.is_tabular:
+            self._section, lead = plain, None
+        place = block.starts[start], block.ends[end - 1]
+        span = self._locate(plain, *place, self._section, lead.reading if lead else None)
+        marker = paragraph.marker.text if paragraph.marker and not follows else None
+        kind = "literal" if literal else kind
+        return self._add(Statement(span, kind, block.group, lead, follows, marker, literal))
+
+    def _write_aside(self, aside: Aside, block: Block) -> None:
+        kind, content = aside.kind, aside.content
+        if kind == "footnote":
+            footnote = self._footnotes.get(content)
+            if footnote and content not in self._marked and self._last:
+                self._marked[content] = self._last
+                return
+            # A footnote is read with its first mark. Any other is a link to it.
+            kind, content = "link", f"(footnote) {_plain(footnote.text)[:60] if footnote else content}"
+        elif kind in _SHOWN_AS:
+            content = _SHOWN_AS[kind].format(_plain(content))
+        span = self._locate(content, aside.start, aside.end, self._section, None)
+        self._add(Statement(span, "literal", block.group, literal=kind))
+
+    def _add(self, statement: Statement) -> Statement:
+        stop_if_asked()
+        self.statements.append(statement)
+        limits.LINES.check(len(self.statements))
+        return statement
+
+
+def _as_box(box: re.Match[str]) -> str:
+    return {"[ ]": UNTICKED, "[x]": TICKED, "[X]": TICKED}.get(box[0], box[0])
+
+
+def _lead_in(latest: dict[int, Statement]) -> Statement | None:
+    above = latest[max(latest)] if latest and len(latest) <= _MOST_LEAD_INS else None
+    if above is None:
+        return None
+    is_unfinished = above.kind not in ("heading", "row") and above.span.plain[-1].isalpha()
+    is_leading = above.span.plain.endswith((":", "—")) or is_unfinished
+    return above if is_leading and len(above.reading) <= LONGEST_STATEMENT else None
+
+
+def _sentences(paragraph: _Paragraph) -> Iterator[tuple[int, int]]:
+    text, start, end = paragraph.text, paragraph.start, paragraph.end
+    is_whole = (
+        paragraph.kind == "heading"
+        or (paragraph.kind == "row" and len(text) <= LONGEST_STATEMENT)
+        or TICK_BOX.match(text[start:end].lstrip())  # the box is for all of its paragraph
+    )
+    stops = [] if is_whole else sentence_ends(text, start, end)
+    for sentence in pairwise([start, *stops, end]):
+        for first, last in within_limit(text, *sentence):
+            piece = text[first:last]
+            first += len(piece) - len(piece.lstrip())
+            yield first, first + len(piece.strip())

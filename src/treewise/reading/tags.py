@@ -1,0 +1,174 @@
+"""What each HTML tag means, for a page and for the tags inside Markdown."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from treewise.reading.blocks import HARD_BREAK, Block
+from treewise.reading.outline import PLAIN, Outline, Style
+from treewise.reading.statement import TICKED, UNTICKED
+from treewise.reading.symbols import fingerprint, picture
+from treewise.reading.tables import Cell
+
+Attributes = Mapping[str, str]
+
+VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
+_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
+_LISTS = frozenset("ul ol dl menu".split())
+_BLOCKS = frozenset(
+    "p div li dt dd hr blockquote section article main aside header footer address figure nav "
+    "figcaption details summary caption form fieldset legend center body pre dialog text".split()
+)
+_MEDIA = frozenset("img image iframe embed object video audio source".split())
+_OTHERS = frozenset(
+    "a abbr b bdi bdo big button cite code colgroup del dfn em font html i ins kbd label mark "
+    "noscript option picture q s samp small span strike strong sub sup table tbody td tfoot th "
+    "thead tr tt u var".split()
+)
+KNOWN = VOID | _HEADINGS | _LISTS | _BLOCKS | _MEDIA | _OTHERS
+
+HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)")
+STRIKING = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]{0,80}line-through")
+_BOLD = re.compile(r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)")
+_SCRIPT = re.compile(r"(?i)vertical-align\s*:\s*(?:(super)|sub)")
+_MOST_SPANNED = 1000  # as in browsers
+
+
+class _Open(NamedTuple):
+    tag: str
+    outer: Style
+    target: str
+    n_pieces: int  # that the block had when the tag opened
+
+
+class Tags:
+    """Takes tags and text in order, and writes them into an outline."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline, self.style = outline, PLAIN
+        self._open: list[_Open] = []
+        self._n_open: dict[str, int] = {}
+        self._items: list[int | None] = []  # the last number of each open list
+
+    def write(self, text: str, start: int, end: int) -> None:
+        self.outline.write(text, start, end, self.style)
+
+    def open(self, tag: str, attributes: Attributes, start: int, end: int) -> None:
+        outline, outer = self.outline, self.style
+        if tag == "table":
+            outline.open_table()
+        elif tag == "tr":
+            outline.open_row()
+        elif tag in ("td", "th"):
+            spans = (_number(attributes, name, 1) for name in ("colspan", "rowspan"))
+            n_columns, n_rows = (min(max(span, 1), _MOST_SPANNED) for span in spans)
+            outline.open_cell(Cell(tag == "th", n_columns, n_rows))
+        elif tag in _BLOCKS or tag in _HEADINGS or tag in _LISTS:
+            self._open_block(tag, attributes)
+        self.style = _styled(outer, tag, attributes)
+        if tag == "br":
+            self.write(HARD_BREAK, start, end)
+        elif tag == "input":
+            self.write(_shown_by_input(attributes), start, end)
+        elif tag in _MEDIA:
+            self._write_media(attributes, start, end)
+        elif tag == "button":
+            self.write(" ", start, start)
+        if tag in VOID:
+            self.style = outer
+            return
+        target = attributes.get("href", "") if tag == "a" else ""
+        if tip := attributes.get("title"):
+            target = f'{target} "{tip}"'.strip()
+        self._open.append(_Open(tag, outer, target, len(outline.block.pieces)))
+        self._n_open[tag] = self._n_open.get(tag, 0) + 1
+
+    def close(self, tag: str, start: int, end: int) -> None:
+        """It also closes what was left open inside it."""
+        while self._n_open.get(tag):
+            opened = self._open.pop()
+            self._n_open[opened.tag] -= 1
+            self._close(opened, start, end)
+            if opened.tag == tag:
+                return
+
+    def _open_block(self, tag: str, attributes: Attributes) -> None:
+        outline = self.outline
+        outline.end_block()
+        if tag in _HEADINGS:
+            outline.block.kind = "heading"
+        elif tag in _LISTS:
+            self._items.append(_number(attributes, "start", 1) - 1 if tag == "ol" else None)
+            outline.depth += 1
+        elif tag == "li":
+            if self._items and (last := self._items[-1]) is not None:
+                self._items[-1] = last + 1
+                outline.block.marker = f"{last + 1}."
+            else:
+                outline.block.marker = "•"
+
+    def _close(self, opened: _Open, start: int, end: int) -> None:
+        outline, tag, self.style = self.outline, opened.tag, opened.outer
+        if opened.target:
+            shown = "".join(outline.block.pieces[opened.n_pieces :])
+            write_link(outline, opened.target, shown, start, end)
+        if tag == "table":
+            outline.close_table()
+        elif tag in _BLOCKS or tag in _HEADINGS or tag in _LISTS:
+            outline.end_block()
+            if tag in _HEADINGS or tag == "li":
+                outline.block = Block()
+            elif tag in _LISTS:
+                self._items.pop()
+                outline.depth -= 1
+
+    def _write_media(self, attributes: Attributes, start: int, end: int) -> None:
+        source = next(filter(None, map(attributes.get, ("src", "data", "href", "srcset"))), "")
+        if inline := attributes.get("srcdoc") or (source if source.startswith("data:") else ""):
+            source = fingerprint(inline.encode())
+        write_picture(self.outline, attributes.get("alt", ""), source, start, end)
+
+
+def write_link(outline: Outline, target: str, shown: str, start: int, end: int) -> None:
+    """A target that the text itself spells out is compared there."""
+    target = re.sub(r"^(\w+://[^/]*)/$", r"\1", target.strip())
+    spellings = (target, target.removeprefix("mailto:"))
+    if shown.strip().removesuffix("/") not in (each.removesuffix("/") for each in spellings):
+        outline.set_aside("link", target, start, end)
+
+
+def write_picture(outline: Outline, description: str, source: str, start: int, end: int) -> None:
+    """In a table, a picture is its cell's value, such as a tick."""
+    if outline.in_table:
+        outline.write(f" {description.strip() or '[picture]'} ", start, end)
+    if description or source:
+        outline.set_aside("picture", picture(description, source), start, end)
+
+
+def _styled(style: Style, tag: str, attributes: Attributes) -> Style:
+    css = attributes.get("style", "")
+    if tag in ("b", "strong") or _BOLD.search(css):
+        style = style._replace(is_bold=True)
+    if (script := _SCRIPT.search(css)) or tag in ("sup", "sub"):
+        is_raised = script[1] if script else tag == "sup"
+        style = style._replace(script="raised" if is_raised else "lowered")
+    if "hidden" in attributes or HIDING.search(css):
+        return style._replace(literal="hidden")
+    if tag in ("s", "del", "strike") or STRIKING.search(css):
+        return style._replace(literal="struck")
+    return style
+
+
+def _shown_by_input(attributes: Attributes) -> str:
+    kind = attributes.get("type", "").lower()
+    if kind in ("checkbox", "radio"):
+        return f" {TICKED if 'checked' in attributes else UNTICKED} "
+    if kind == "hidden":  # a token for the server, which changes with every visit
+        return ""
+    hint = attributes.get("placeholder") or attributes.get("alt")
+    return f" {attributes.get('value') or (f'[{hint}]' if hint else '')} "
+
+
+def _number(attributes: Attributes, name: str, default: int) -> int:
+    digits = re.match(r"\s*(\d{1,9})", attributes.get(name, ""))
+    return int(digits[1]) if digits else default

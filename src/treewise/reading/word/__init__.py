@@ -1,0 +1,1 @@
+"""Read Word files: `package` opens one, `styles` resolves its formatting, `document` walks it."""

@@ -1,0 +1,125 @@
+"""Resolve the formatting and numbering that Word's paragraphs and runs inherit."""
+
+import re
+from functools import cache
+from xml.etree.ElementTree import Element
+
+from treewise.reading.outline import Style
+from treewise.reading.symbols import SYMBOL_FONT, Script, symbol
+from treewise.reading.word.package import is_on, value
+
+Settings = dict[str, str]
+
+_HEADING_STYLE = re.compile(r"(?i)heading ?\d|title")
+_BODY_LEVEL = "9"
+_SCRIPTS: dict[str | None, Script] = {"superscript": "raised", "subscript": "lowered"}
+_NUMERALS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+
+def settings_of(element: Element) -> Settings:
+    """Those written on a paragraph, a run or a style itself."""
+    found = {}
+    for properties in element:
+        if properties.tag in ("pPr", "rPr"):
+            for each in properties:
+                if each.tag == "numPr":
+                    found.update({part.tag: part.get("val", "") for part in each})
+                else:
+                    found[each.tag] = each.get("ascii" if each.tag == "rFonts" else "val", "on")
+    return found
+
+
+class Styles:
+    def __init__(self, roots: list[Element]) -> None:
+        self._styles = {s.get("styleId"): s for root in roots for s in root.iterfind("style")}
+        self._inherited = cache(self._resolve)
+
+    def of_paragraph(self, paragraph: Element) -> Settings:
+        own = settings_of(paragraph)
+        return self._inherited(own.get("pStyle")) | own
+
+    def of_run(self, run: Element, paragraph: Settings) -> Settings:
+        own = settings_of(run)
+        return paragraph | self._inherited(own.get("rStyle")) | own
+
+    def _resolve(self, name: str | None) -> Settings:
+        chain: list[Element] = []
+        style = self._styles.get(name) if name else None
+        while style is not None and style not in chain:
+            chain.append(style)
+            style = self._styles.get(value(style, "basedOn") or "")
+        found = {key: each for style in chain[::-1] for key, each in settings_of(style).items()}
+        shown_name = value(chain[0], "name") if chain else name
+        if _HEADING_STYLE.fullmatch(shown_name or ""):
+            found["outlineLvl"] = "0"
+        return found
+
+
+def is_heading(paragraph: Settings) -> bool:
+    return paragraph.get("outlineLvl", _BODY_LEVEL) != _BODY_LEVEL
+
+
+def text_style(run: Settings) -> Style:
+    style = Style(is_on(run.get("b")), _SCRIPTS.get(run.get("vertAlign")))
+    if is_on(run.get("vanish")):
+        return style._replace(literal="hidden")
+    is_struck = is_on(run.get("strike")) or is_on(run.get("dstrike"))
+    return style._replace(literal="struck") if is_struck else style
+
+
+def in_font(text: str, font: str) -> str:
+    return "".join(symbol(font, ord(c)) for c in text) if SYMBOL_FONT.fullmatch(font) else text
+
+
+class Numbering:
+    """Counts the paragraphs of each list, and writes their labels as Word shows them."""
+
+    def __init__(self, roots: list[Element]) -> None:
+        self._definitions = {
+            each.get("abstractNumId"): each for root in roots for each in root.iterfind("abstractNum")
+        }
+        self._lists = {each.get("numId"): each for root in roots for each in root.iterfind("num")}
+        self._counts: dict[str, dict[int, int]] = {}
+        self._levels = cache(self._find_levels)
+
+    def label(self, paragraph: Settings) -> tuple[int, str] | None:
+        """The paragraph's depth and label, if it is in a list."""
+        if (name := paragraph.get("numId", "0")) == "0":
+            return None
+        depth, levels = int(paragraph.get("ilvl") or 0), self._levels(name)
+        counts = self._counts.setdefault(name, {})
+        for deeper in [each for each in counts if each > depth]:
+            del counts[deeper]
+        counts[depth] = counts.get(depth, 0) + 1
+
+        def number(placeholder: re.Match[str]) -> str:
+            level = levels.get(at := int(placeholder[1]) - 1)
+            count = counts.get(at, 1) + int(value(level, "start") or 1) - 1
+            return _written(count, value(level, "numFmt") or "")
+
+        level = levels.get(depth)
+        pattern, form = value(level, "lvlText"), value(level, "numFmt")
+        if level is not None and form == "bullet":
+            return depth + 1, in_font(pattern or "•", settings_of(level).get("rFonts", ""))
+        pattern = f"%{depth + 1}." if pattern is None else pattern
+        label = re.sub(r"%(\d)", "" if form == "none" else number, pattern).strip()
+        return (depth + 1, label) if label else None
+
+    def _find_levels(self, name: str) -> dict[int, Element]:
+        instance = self._lists.get(name)
+        definition = self._definitions.get(value(instance, "abstractNumId"))
+        sources = [each for each in (definition, instance) if each is not None]
+        return {int(level.get("ilvl", 0)): level for each in sources for level in each.iter("lvl")}
+
+
+def _written(count: int, form: str) -> str:
+    if form.endswith("Letter"):
+        written = chr(ord("a") + (count - 1) % 26)
+    elif form.endswith("Roman") and count < 400:
+        written = ""
+        for numeral, worth in _NUMERALS.items():
+            times, count = divmod(count, worth)
+            written += numeral * times
+    else:
+        return str(count)
+    return written.upper() if form.startswith("upper") else written
