@@ -57,10 +57,15 @@ def test_cells_become_text_as_they_are_shown(write):
     assert [row.texts[0] for row in rows] == ["7", "2.5", "2026-05-01", "two\nlines", "a\tb, c"]
 
 
-def test_an_error_cell_and_an_unread_sheet_are_reported(write, caplog):
-    (row,) = read(write("data.xlsx", workbook(a=[HEADER, ("x", "y", "#N/A")], b=[["Notes"]])))
+def test_an_error_cell_is_reported(write):
+    (row,) = read(write("data.xlsx", workbook(a=[HEADER, ("x", "y", "#N/A")])))
     assert "#N/A" in row.error
-    assert "only the sheet 'a'" in caplog.text
+
+
+def test_a_table_under_other_names_is_not_passed_over(write):
+    other = [("left", "right"), ("a", "b")]
+    with pytest.raises(InputError, match="data on the sheets 'a', 'b'"):
+        read(write("data.xlsx", workbook(a=[HEADER, *ROWS], b=other)))
 
 
 def test_several_sheets_of_data_need_a_choice(write):

@@ -153,12 +153,13 @@ def test_a_sample_that_ends_inside_a_character_is_still_utf_8(write, monkeypatch
     assert contents(read(write("data.csv", "text\ncafé\nnaïve\n"), 1)) == [("café",), ("naïve",)]
 
 
-def test_windows_text_is_announced_and_another_encoding_can_be_named(write, caplog):
+def test_windows_text_simply_opens_and_another_encoding_can_be_named(write, caplog):
     path = write("data.csv", "text\nplain\nIt doesn’t cost €5\nnaïve\n".encode("cp1252"))
     assert contents(read(path, 1)) == [("plain",), ("It doesn’t cost €5",), ("naïve",)]
-    (warning,) = caplog.messages
-    assert "::encoding=" in warning
+    assert caplog.messages == []
     path = write("data.csv", "text\nжук\n".encode("cp1251"))
+    russian = "Арендатор платит за месяц вперёд."
+    assert contents(read(write("ru.csv", f"text\n{russian}\n".encode("cp1251")), 1)) == [(russian,)]
     assert contents(read(f"{path}::encoding=cp1251", 1)) == [("жук",)]
     assert "UTF-8" in read(f"{path}::encoding=utf-8", 1)[0].error
 
@@ -288,9 +289,14 @@ def test_an_unquoted_comma_shifts_nothing_into_an_empty_cell(write):
     assert row.error == "expected 3 columns, found 4"
 
 
-def test_rows_between_two_stray_quotes_are_pointed_out(write, caplog):
-    read(write("data.csv", 'premise,hypothesis\n"A dog runs.,b\nc,d\nIt is 5",short\n'))
-    assert "lines 2 to 4: read as one row" in caplog.text
+def test_rows_between_two_stray_quotes_are_refused(write):
+    (row,) = read(write("data.csv", 'premise,hypothesis\n"A dog runs.,b\nc,d\nIt is 5",short\n'))
+    assert "joins the rows down to line 4" in row.error
+
+
+@pytest.mark.parametrize("cell", ["Well, it runs.\nIt is fast.", "It costs $1,000\na month."])
+def test_a_cell_of_several_lines_may_hold_commas(write, cell):
+    assert contents(read(write("data.csv", f'premise,hypothesis\n"{cell}",b\n'))) == [(cell, "b")]
 
 
 @pytest.mark.parametrize("content", ['{"data": [{"text": "a"}]}', '{"text": {"0": "a"}}'])

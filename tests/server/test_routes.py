@@ -13,6 +13,7 @@ import treewise
 from tests.server.clients import PROVED, connect
 from treewise.model import inputs
 from treewise.reading.formats import Upload
+from treewise.server.listening import key_for
 
 ONE_FACT_SHORT = ["All students carry a MacBook.", "All students carry a laptop."]
 OLD = "Guests may bring dogs. Reply within 14 days."
@@ -207,6 +208,39 @@ def test_the_command_serves_on_loopback_until_interrupted(tiny_folder):
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0", "::", "192.0.2.7"])
+def test_an_address_that_others_can_reach_gets_a_key(address, capsys):
+    first, second = key_for(address, ""), key_for(address, None)
+    assert first != second
+    assert len(first) >= 32
+    assert first in capsys.readouterr().err
+    assert key_for(address, "sesame") == "sesame"
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "::1"])
+def test_the_loopback_needs_no_key(address):
+    assert not key_for(address, "")
+
+
+def test_no_request_is_traced(start, monkeypatch):
+    trace = pytest.importorskip("opentelemetry.trace")
+    started = []
+
+    class Tracer(trace.NoOpTracer):
+        def start_span(self, name, *arguments, **options):
+            started.append(name)
+            return super().start_span(name, *arguments, **options)
+
+    class Provider(trace.TracerProvider):
+        def get_tracer(self, *arguments, **options):
+            return Tracer()
+
+    monkeypatch.setattr(trace, "_TRACER_PROVIDER", Provider())
+    with connect(start()) as client:
+        client.get("/", params={"premise": "A secret.", "hypothesis": "A secret."})
+    assert started == []
 
 
 def test_a_busy_port_or_a_missing_extra_is_named(run, monkeypatch):

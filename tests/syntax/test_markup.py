@@ -4,11 +4,6 @@ from treewise.model.inputs import read_text
 from treewise.syntax import markup
 
 
-@pytest.fixture(autouse=True)
-def _unwarned():
-    markup._warn_once.cache_clear()
-
-
 @pytest.mark.parametrize(
     "word",
     [
@@ -34,15 +29,16 @@ def test_what_only_looks_like_markup_stays(text, caplog):
 
 
 @pytest.mark.parametrize(
-    ("text", "named"),
+    ("text", "shown"),
     [
-        ("<del>not</del>", "</del>"),
-        ("~~not~~", "~~"),
-        ("<b>un</b>safe", "</b>"),
-        ("a<br>b", "<br>"),
+        ("It is <del>not</del> free", "It is free"),
+        ("It is ~~not~~ free", "It is free"),
+        ("<b>un</b>safe", "unsafe"),
+        ("**un**safe", "unsafe"),
+        ("a<br>b", "a b"),
+        ('<p>See <a href="x">this</a></p>', "See this"),
     ],
 )
-def test_other_markup_stays_and_is_named_once(text, named, caplog):
-    assert markup.without_emphasis(text) == markup.without_emphasis(text) == text
-    (warning,) = caplog.messages
-    assert named in warning
+def test_other_markup_is_read_as_it_would_be_shown(text, shown):
+    read = markup.without_emphasis(text)
+    assert (read.split(), len(read)) == (shown.split(), len(text))

@@ -25,11 +25,11 @@ def serve(
     *,
     model: ModelOptions,
 ) -> None:
-    """Serve a web page and an HTTP API. If TREEWISE_API_KEY is set, clients need that key."""
+    """Serve a web page and an HTTP API. Its key is TREEWISE_API_KEY, or is made for a --host."""
     with needing_extra("serve", "treewise serve"):
         from treewise import server
 
-    def make_app() -> Any:
+    def make_app(api_key: str | None) -> Any:
         loaded = model.load()
         loaded.polarity(["1"])  # loads the parser, with no word that the model could warn of
         limits = server.Limits(
@@ -40,6 +40,6 @@ def serve(
             max_document_bytes=max_document_bytes,
             max_queue=max_queue,
         )
-        return server.create_app(loaded, limits, os.environ.get("TREEWISE_API_KEY", "").strip())
+        return server.create_app(loaded, limits, api_key)
 
-    server.serve(make_app, host, port)
+    server.serve(make_app, host, port, os.environ.get("TREEWISE_API_KEY", "").strip())

@@ -1,15 +1,12 @@
 """From a file's bytes to its lines."""
 
 import io
-import logging
 import re
 from collections.abc import Iterator
 from functools import partial
 from typing import cast
 
 from treewise.errors import InputError
-
-logger = logging.getLogger(__name__)
 
 MAX_LINE_LENGTH = 10_000_000
 # English may go this far without an accent to show its encoding.
@@ -18,8 +15,11 @@ SAMPLE_BYTES = 1 << 24
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 _MARKED = ("utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
-# What UTF-8's accents and curly quotes turn into, when they are read as Windows-1252.
-_GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf]")
+# Central European 1250 is left out, since chardet takes some English with a £ for it.
+_ONE_BYTE = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256")
+_WINDOWS = (*_ONE_BYTE, "cp932", "gb18030")
+# The bytes of UTF-8's accents and curly quotes.
+_UTF_8 = re.compile(rb"\xe2\x80|[\xc2\xc3][\xa0-\xbf]")
 
 
 class _BorrowedText(io.TextIOWrapper):
@@ -48,11 +48,7 @@ def decode_lines(
 ) -> Iterator[str]:
     """Yield lines with their endings."""
     text = _BorrowedText(stream, _encoding_of(stream.peek(), encoding), "surrogateescape", newline)
-    if is_assumed := text.encoding == "cp1252" and not encoding:
-        logger.warning(
-            f"{name}: not UTF-8, so it is read as Windows-1252; "
-            "for another encoding, add ::encoding=NAME to the file's name"
-        )
+    is_assumed = text.encoding in _ONE_BYTE and not encoding
     try:
         lines = iter(partial(text.readline, max_length + 1 if max_length else -1), "")
         for number, line in enumerate(lines, start=1):
@@ -60,7 +56,7 @@ def decode_lines(
                 raise InputError(
                     f"{name}, line {number}: longer than the limit of {max_length:,} characters"
                 )
-            if is_assumed and _GARBLED.search(line):
+            if is_assumed and _UTF_8.search(line.encode(text.encoding, "surrogateescape")):
                 raise InputError(
                     f"{name}, line {number}: this line is UTF-8, but others are not; save the file "
                     "as UTF-8, or add ::encoding=utf-8 to its name to have those lines named"
@@ -74,8 +70,8 @@ def _encoding_of(sample: bytes, given: str | None) -> str:
     """A file's own mark outranks what the user says, which may be meant for another file."""
     import chardet
 
-    candidates = (*_MARKED, "ascii", "utf-8", "cp1252")
+    candidates = (*_MARKED, "ascii", "utf-8", *_WINDOWS)
     found = chardet.detect(
         sample, max_bytes=SAMPLE_BYTES, include_encodings=candidates, compat_names=False
     )["encoding"]
-    return found if found in _MARKED else given or ("cp1252" if found == "cp1252" else "utf-8")
+    return found if found in _MARKED else given or (found if found in _WINDOWS else "utf-8")

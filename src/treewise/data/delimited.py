@@ -1,7 +1,6 @@
 """Split comma, tab or semicolon separated lines into records."""
 
 import csv
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
@@ -10,11 +9,10 @@ from typing import Any
 from treewise.data.decoding import MAX_LINE_LENGTH
 from treewise.data.row import NumberedLine
 
-logger = logging.getLogger(__name__)
-
 DELIMITERS = ("\t", ",", ";", "|")
-# The number of its first line, and its cells, or None where a quote is unmatched.
-Record = tuple[int, list[str] | None]
+# The number of its first line, and its cells, or why they cannot be told.
+Record = tuple[int, list[str] | str]
+UNMATCHED_QUOTE = "a quotation mark is unclosed, or not doubled in a cell"
 # Past this, a quote is taken to be unclosed, so that it cannot swallow the rest of the file.
 _MAX_LINES_IN_RECORD = 500
 # The csv module's own limit would make a long cell look like a stray quote.
@@ -35,18 +33,12 @@ def split_line(line: str, delimiter: str) -> list[str]:
 
 
 def split_records(
-    lines: Iterable[NumberedLine],
-    delimiter: str,
-    width: int,
-    name: str,
-    *,
-    bare_quotes: bool = False,
+    lines: Iterable[NumberedLine], delimiter: str, width: int, *, bare_quotes: bool = False
 ) -> Iterator[Record]:
     """Tab-separated corpora disagree on whether `"` quotes a cell or is just text. So there it
     quotes only where that gives a record of the expected `width`, and never with `bare_quotes`.
     """
     (source,) = tee(lines, 1)
-    has_warned = False
     for number, line in source:
         plain = line.rstrip("\n").split(delimiter)
         if bare_quotes or '"' not in line:
@@ -60,15 +52,25 @@ def split_records(
         if delimiter == "\t" and (quoted is None or len(quoted) != width or are_rows):
             yield number, _unpadded(plain, line, delimiter, width)
             continue
-        if are_rows and width > 1 and not has_warned:
-            has_warned = True  # by CSV's rules they are one row, so they stay one
-            logger.warning(
-                f"{name}, lines {number} to {number + len(spanned) - 1}: read as one row, though "
-                "they look like several; is a quotation mark astray?"
-            )
         for _ in spanned[1:]:
             next(source)
-        yield number, quoted and _unpadded(quoted, "".join(spanned), delimiter, width)
+        if quoted is None:
+            yield number, UNMATCHED_QUOTE
+        elif are_rows and _holds_rows(quoted, delimiter, width):
+            last = number + len(spanned) - 1
+            advice = "mend it, or if they are one row, save the file as JSON Lines"
+            yield number, f"a quotation mark joins the rows down to line {last}; {advice}"
+        else:
+            yield number, _unpadded(quoted, "".join(spanned), delimiter, width)
+
+
+def _holds_rows(cells: list[str], delimiter: str, width: int) -> bool:
+    """Whether the lines of a cell are split as no prose is: with no space, and not in a number."""
+    bare = re.compile(rf"\w\w[.!?]?(?:(?<!\d)[{delimiter}]\w|[{delimiter}][^\W\d])")
+    lines = [line for cell in cells if "\n" in cell for line in cell.split("\n")]
+    are_whole = all(line.count(delimiter) + 1 >= width for line in lines[1:-1])
+    is_json = any(cell.lstrip().startswith(("{", "[")) for cell in cells)
+    return are_whole and not is_json and any(map(bare.search, lines))
 
 
 def _quoted_record(

@@ -6,6 +6,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -60,7 +61,7 @@ def library_faults(name: str, kind: str) -> Iterator[None]:
     """On a damaged file, another library's reader may raise an error of any type."""
     try:
         yield
-    except TreewiseError:
+    except (TreewiseError, CancelledError):
         raise
     except Exception as error:
         cause = " ".join(str(error).split()) or type(error).__name__

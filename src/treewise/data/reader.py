@@ -117,8 +117,8 @@ def _read_lines(
             if not line.startswith("# ") and pauses(stream, _PAUSE_IN_HEAD):
                 try:
                     return _read_by_head(head, chain(start, rest), source, n_texts)
-                except InputError as error:
-                    logger.warning(f"{error} (waiting for a header)")
+                except InputError:  # whose message would quote the line
+                    logger.warning(f"{source.name}, line {number}: waiting for a header")
     if not head:
         raise InputError(f"{source.name}: the file is empty")
     return _read_by_head(head, chain(start, rest), source, n_texts)
@@ -160,7 +160,7 @@ def _read_by_head(
     else:
         if not (may_be_plain and _PROSE.search(dict(head).get(layout.header_line, ""))):
             announce_header(layout, number, source.name)
-            return read_delimited(lines, layout, source.name)
+            return read_delimited(lines, layout)
     return (Row(line=at, texts=(line.rstrip("\n"),)) for at, line in lines if line.strip())
 
 

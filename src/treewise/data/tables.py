@@ -28,12 +28,12 @@ def layout_of_lines(head: Sequence[NumberedLine], source: DataSource, n_texts: i
     return find_layout(heads, source, n_texts)
 
 
-def read_delimited(lines: Iterable[NumberedLine], layout: TableLayout, name: str) -> Iterator[Row]:
+def read_delimited(lines: Iterable[NumberedLine], layout: TableLayout) -> Iterator[Row]:
     delimiter, keys = layout.delimiter, map(column_key, layout.names)
     body = (numbered for numbered in lines if numbered[0] > layout.header_line)
     # The SNLI family's tab-separated files never quote, though some cells look as if they did.
     bare_quotes = delimiter == "\t" and "sentence1binaryparse" in keys
-    records = split_records(body, delimiter, len(layout.names), name, bare_quotes=bare_quotes)
+    records = split_records(body, delimiter, len(layout.names), bare_quotes=bare_quotes)
     return read_table(_without_markdown(records) if delimiter == "|" else records, layout)
 
 
@@ -41,10 +41,12 @@ def _without_markdown(records: Iterable[Record]) -> Iterator[Record]:
     """A Markdown table has a rule under its header, and pads its cells."""
     is_markdown = False
     for index, (number, cells) in enumerate(records):
-        if index == 0 and cells and all(map(_MARKDOWN_RULE.fullmatch, cells)):
+        if isinstance(cells, str):
+            yield number, cells
+        elif index == 0 and cells and all(map(_MARKDOWN_RULE.fullmatch, cells)):
             is_markdown = True
         else:
-            yield number, [cell.strip() for cell in cells] if cells and is_markdown else cells
+            yield number, [cell.strip() for cell in cells] if is_markdown else cells
 
 
 def announce_header(layout: TableLayout, first_line: int, name: str) -> None:
@@ -63,8 +65,8 @@ def read_table(records: Iterable[Record], layout: TableLayout) -> Iterator[Row]:
     names, width = layout.names, len(layout.names)
     annotators = [name for name in names if _ANNOTATOR_COLUMN.fullmatch(name)]
     for number, cells in records:
-        if cells is None:
-            yield Row(line=number, error="a quotation mark is unclosed, or not doubled in a cell")
+        if isinstance(cells, str):
+            yield Row(line=number, error=cells)
             continue
         if not any(cell.strip() for cell in cells):
             continue

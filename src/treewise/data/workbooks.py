@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,8 +14,6 @@ from treewise.data.row import Row, located
 from treewise.data.source import DataSource
 from treewise.data.tables import announce_header, read_table
 from treewise.errors import InputError, needing_extra
-
-logger = logging.getLogger(__name__)
 
 
 def read_workbook(stream: io.BufferedReader, source: DataSource, n_texts: int) -> Iterator[Row]:
@@ -52,16 +49,20 @@ def _choose_sheet(book: Any, source: DataSource, n_texts: int) -> tuple[Any, Tab
         ((title, head),) = filled
         if all(len(cells) == 1 for _, cells in head):
             layouts[title] = TableLayout.of("\t", ["text"], 0, {}, n_texts)
-    if len(layouts) > 1:
+    # A sheet of notes is passed over, but one shaped like a table may be data under other names.
+    tables = [
+        title
+        for title, head in filled
+        if title in layouts or sum(len(cells) >= n_texts for _, cells in head) > 1
+    ]
+    if layouts and len(tables) > 1:
         raise InputError(
-            f"{source.name} has data on the sheets {_list(list(layouts))}; "
+            f"{source.name} has data on the sheets {_list(tables)}; "
             f"choose one with {source.name}::sheet=NAME"
         )
     if not layouts:
         raise next(chain(faults, [InputError(f"{source.name}: the file is empty")]))
     ((title, layout),) = layouts.items()
-    if len(filled) > 1:
-        logger.warning(f"{source.name}: read only the sheet {title!r}; ::sheet=NAME picks another")
     announce_header(layout, dict(filled)[title][0][0], source.name)
     return book[title], layout
 

@@ -62,7 +62,9 @@ class _Page:
         if element in self._marks:
             outline.set_aside("footnote", self._marks[element], line, line)
             return ()
-        attributes = {name: value for name, value in element.attrs.items() if isinstance(value, str)}
+        attributes = {
+            name: value for name, value in element.attrs.items() if isinstance(value, str)
+        }
         if element in self._css:
             attributes["style"] = f"{attributes.get('style', '')};{self._css[element]}"
         self._tags.open(tag, attributes, line, line)

@@ -49,10 +49,12 @@ def read_markdown(source: str, outline: Outline, *, is_pasted: bool) -> None:
 
 @cache
 def _parser(is_pasted: bool) -> MarkdownIt:
-    options = {"maxNesting": 2 * limits.NESTING.most + 2, "inline_definitions": True}
+    options = {"maxNesting": 2 * limits.NESTING.most + 4, "inline_definitions": True}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    parser.block.ruler.at("fence", _fence, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    parser.block.ruler.at(
+        "fence", _fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    )
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign,assignment]
     # Left apart, each escape and entity keeps its own spelling, by which it is found.
@@ -142,7 +144,11 @@ class _Walker:
 
     def _read_inline(self, inline: Token) -> None:
         content = inline.content
-        if len(content) > 4 and content.startswith("$$") and content.find("$$", 2) == len(content) - 2:
+        if (
+            len(content) > 4
+            and content.startswith("$$")
+            and content.find("$$", 2) == len(content) - 2
+        ):
             self._outline.set_aside("formula", content, *self._rest())
             return
         self._place, _ = self._take(content.partition("\n")[0])  # past a list's marker

@@ -49,8 +49,8 @@ def find_marker(text: str, start: int = 0, end: int | None = None) -> Marker | N
         return None
     written, position = found[0].strip(), None
     if found["bullet"] or found["dash"]:
-        # Indented further, the same dash starts a list inside the list.
-        series = level = written + " " * found[0].lstrip("\n").index(written) * bool(found["dash"])
+        # Indented further, the same bullet starts a list inside the list.
+        series = level = written + " " * (found[0].index(written) // 2)
         is_sign = found["dash"] and re.match(r"[$£€]?\d", text[found.end() : found.end() + 2])
         position = -1 if is_sign else None
     elif found["dotted"]:

@@ -54,7 +54,9 @@ def _without_margins(source: str) -> tuple[list[_Line], dict[str, _Line]]:
     lines: list[_Line] = []
     margins: dict[str, _Line] = {}
     for page, candidates, texts in zip(pages, edges, running, strict=True):
-        found_here = {e: text for e, text in zip(candidates, texts, strict=True) if text is not None}
+        found_here = {
+            e: text for e, text in zip(candidates, texts, strict=True) if text is not None
+        }
         for line, text in found_here.items():
             margins.setdefault(text, line)
         body = _trimmed([line for line in page if line not in found_here])

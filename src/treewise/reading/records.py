@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from treewise.data.delimited import DELIMITERS
+from treewise.data.delimited import DELIMITERS, UNMATCHED_QUOTE
 from treewise.errors import InputError
 from treewise.reading import limits
 from treewise.reading.outline import Outline
@@ -86,9 +86,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, lis
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f"line {line}: a quotation mark is unclosed, or not doubled in a cell"
-        ) from None
+        raise InputError(f"line {line}: {UNMATCHED_QUOTE}") from None
 
 
 def _agreement(text: str, delimiter: str) -> tuple[int, int]:

@@ -32,6 +32,8 @@ _PLAIN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "") | {
     code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)
 }
 _BROKEN_AT_A_HYPHEN = re.compile(r"(?<=\w-) *\n\s*+(?!(?:and|or|to)\b)(?=\w)")
+# Models read ½ as 1/2, so 1½ would be 11/2.
+_BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _FINISHED = re.compile(r"""[.!?]["'”’)]*$""")
 # Without these, hiding a sentence would leave the same words to compare.
 _SHOWN_AS = {"struck": "~~{}~~", "hidden": "(hidden) {}", "comment": "(comment) {}"}
@@ -72,7 +74,8 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
 
 def _plain(text: str) -> str:
     text = _BROKEN_AT_A_HYPHEN.sub("", text) if "\n" in text else text
-    text = text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+    if not text.isascii():
+        text = _BEFORE_A_FRACTION.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN)))
     return " ".join(text.split()).replace(" ; ", "; ")
 
 
@@ -202,7 +205,10 @@ class _Writer:
                 self._marked[content] = self._last
                 return
             # A footnote is read with its first mark. Any other is a link to it.
-            kind, content = "link", f"(footnote) {_plain(footnote.text)[:60] if footnote else content}"
+            kind, content = (
+                "link",
+                f"(footnote) {_plain(footnote.text)[:60] if footnote else content}",
+            )
         elif kind in _SHOWN_AS:
             content = _SHOWN_AS[kind].format(_plain(content))
         span = self._locate(content, aside.start, aside.end, self._section, None)

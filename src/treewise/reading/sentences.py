@@ -20,7 +20,8 @@ _LAST_WORD = re.compile(r"[\w.]*$")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|ph\.d")
 _BEFORE_A_NUMBER = frozenset("no nos art sec fig p pp para ch ref ext tel mar apr jun jul".split())
 _OPENERS = frozenset("The This These It We You They If In He She I A An Our Your All Any".split())
-_CLAUSE_END = re.compile(r"""(?:[.:;!?]["”)]?|[;,] (?:and|or))$""")
+_INLINE_ITEM = re.compile(r"\S \((\w)\)\s")
+_CLAUSE_END = re.compile(r"""(?:[.:;!?]["”)\]]?|[;,] (?:and|or))$""")
 
 
 def line_breaks(text: str) -> Iterator[int]:
@@ -30,6 +31,7 @@ def line_breaks(text: str) -> Iterator[int]:
     ends_clause = [bool(_CLAUSE_END.search(line.rstrip()[-6:])) for line in lines]
     has_no_stops = not any(ends_clause)
     is_a_list = has_no_stops or not any(line.lstrip()[:1].islower() for line in lines)
+    inline = set(map(ord, _INLINE_ITEM.findall(text)))
     place, item = 0, find_marker(lines[0])
     for number, (line, following) in enumerate(pairwise(lines)):
         place += len(line) + 1
@@ -41,14 +43,20 @@ def line_breaks(text: str) -> Iterator[int]:
             is_sibling = item is not None and item.is_bullet and item.text == marker.text
             is_next = bool(item and item.position and item.position + 1 == marker.position)
             is_sure = marker.text in BULLETS or is_sibling or is_next
-            if is_sure or ends_clause[number] or len(line) < _SHORT_LINE * width:
+            # A list that began inside a sentence goes on inside it, wherever its lines wrap.
+            code = ord(marker.text[1]) if marker.text[0] == "(" and not item else 0
+            is_inline = not inline.isdisjoint((code - 1, code + 1))
+            is_ended = ends_clause[number] and not is_inline
+            if is_sure or is_ended or len(line) < _SHORT_LINE * width:
                 item = marker
                 yield place
         elif TICK_BOX.match(following.lstrip()):
             yield place
-        elif before[-1].lower() in FUNCTION_WORDS or line.endswith((",", "-")):
-            continue
-        elif line.endswith(".") and len(line) + len(after[0]) >= _SHORT_LINE * width:
+        elif (
+            before[-1].lower() in FUNCTION_WORDS
+            or line.endswith((",", "-"))
+            or (line.endswith(".") and len(line) + len(after[0]) >= _SHORT_LINE * width)
+        ):
             continue
         elif has_no_stops and not item and (len(lines) > 2 or not after[0][0].islower()):
             yield place

@@ -91,7 +91,9 @@ class Table:
                 last_row[cell] = number + cell.n_rows - 1
                 is_merged = cell.continues and not cell.blocks and len(row) < len(above)
                 row += [above[len(row)] if is_merged else cell] * cell.n_columns
-            row += [hanging.get(at) or Cell() for at in range(len(row), max(hanging, default=-1) + 1)]
+            row += [
+                hanging.get(at) or Cell() for at in range(len(row), max(hanging, default=-1) + 1)
+            ]
             n_places += len(row)
             limits.CELLS.check(n_places)
             yield (above := row)

@@ -23,6 +23,8 @@ def create_app(model: Model, limits: Limits, api_key: str | None = None) -> Fast
         description=f"Send JSON. {limits} A refusal has its cause in `detail`.",
         docs_url=None,
         redoc_url=None,
+        # FastAPI would record addresses and invalid bodies, and both hold users' text.
+        telemetry={"tracing": False, "logs": False, "operation_spans": False},
         exception_handlers={TreewiseError: _refuse, RequestValidationError: _refuse},
     )
     app.add_middleware(Gate, limits=limits, api_key=api_key)

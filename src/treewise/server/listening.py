@@ -1,10 +1,12 @@
 """Open a port, and answer on it until the process is told to stop."""
 
 import logging
+import secrets
 import socket
 import sys
 from asyncio import Transport
 from collections.abc import Callable
+from ipaddress import ip_address
 
 import h11
 import uvicorn
@@ -58,7 +60,19 @@ def make_server(app: FastAPI) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(make_app: Callable[[], FastAPI], host: str, port: int) -> None:
+def key_for(address: str, given: str | None) -> str | None:
+    """Other machines can reach any address but the loopback, so there a key is always needed."""
+    if given or ip_address(address).is_loopback:
+        return given
+    key = secrets.token_urlsafe(24)
+    # It is printed, not logged, so that no collector of logs keeps it.
+    print(f"Clients need this API key; set TREEWISE_API_KEY to choose one: {key}", file=sys.stderr)
+    return key
+
+
+def serve(
+    make_app: Callable[[str | None], FastAPI], host: str, port: int, api_key: str | None
+) -> None:
     """The port comes first, so that a busy one is reported before the model has loaded."""
     try:
         family, kind, protocol, _, address = socket.getaddrinfo(
@@ -72,7 +86,7 @@ def serve(make_app: Callable[[], FastAPI], host: str, port: int) -> None:
         cause = getattr(error, "strerror", None) or error
         raise ConfigError(f"cannot listen on {host}, port {port}: {cause}") from error
     with listener:
-        server = make_server(make_app())
+        server = make_server(make_app(key_for(listener.getsockname()[0], api_key)))
         sys.setswitchinterval(_SECONDS_TO_SWITCH)
         name = f"[{host}]" if ":" in host else host
         logger.info(f"Serving on http://{name}:{listener.getsockname()[1]}/")

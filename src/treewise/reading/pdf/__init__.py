@@ -1,1 +1,1 @@
-"""Read PDFs: `pages` finds what each page shows, `layout` arranges it, `document` writes it."""
+"""Read PDFs, in the steps `pages`, `lines`, `edges`, `layout` and `writing`, which `document` runs."""

@@ -78,8 +78,18 @@ def _paragraphs(lines: list[Line], leading: float) -> Iterator[Paragraph]:
             beside = [x for x in lines[number + 1 : number + 2] if x.is_beside(line)]
             opens_row = any(x.left < last.right or len(paragraph.lines) == 1 for x in beside)
             is_under = 0.5 < step <= _PARAGRAPH_GAP * leading + 0.05 and line.left < last.right
-            is_alike = abs(line.size - last.size) < 0.6 and (line.is_bold or not _is_title(paragraph))
-            if not (is_under and is_alike and line.left >= wall and line.right > last.left - 4 * line.size) or opens_row:
+            is_alike = abs(line.size - last.size) < 0.6 and (
+                line.is_bold or not _is_title(paragraph)
+            )
+            if (
+                not (
+                    is_under
+                    and is_alike
+                    and line.left >= wall
+                    and line.right > last.left - 4 * line.size
+                )
+                or opens_row
+            ):
                 yield paragraph
                 is_cell = line.left > last.right and line.baseline < last.baseline + 2 * line.size
                 paragraph, wall = Paragraph(), last.right if is_cell else 0.0
@@ -141,7 +151,7 @@ def _settle(rows: list[list[Paragraph]]) -> Iterator[Paragraph | Grid]:
     if all(map(_runs_on, columns)):  # columns of prose, drawn line by line across the page
         yield from (Paragraph([x for cell in column for x in cell.lines]) for column in columns)
     else:
-        yield Grid(_with_wrapped_cells_joined(grid))
+        yield Grid(with_wrapped_cells_joined(grid))
 
 
 def _one_line(cells: list[Paragraph]) -> Paragraph:
@@ -175,12 +185,14 @@ def _runs_on(cells: list[Paragraph]) -> bool:
     texts = [line.text for cell in cells for line in cell.lines]
     if not texts or sum(len(text.split()) for text in texts) < 3.5 * len(texts):
         return False
-    joints = [a.lines[-1].text[-1:] != "." and b.lines[0].text[:1].islower() for a, b in pairwise(cells)]
+    joints = [
+        a.lines[-1].text[-1:] != "." and b.lines[0].text[:1].islower() for a, b in pairwise(cells)
+    ]
     return 3 * sum(joints) >= len(joints) and any(text.endswith(".") for text in texts)
 
 
-def _with_wrapped_cells_joined(grid: list[list[Paragraph]]) -> list[list[Paragraph]]:
-    """Where a table is drawn line by line, the rest of a wrapped cell looks like a row."""
+def with_wrapped_cells_joined(grid: list[list[Paragraph]]) -> list[list[Paragraph]]:
+    """The rest of a cell looks like a row if a page cuts it, or the file draws line by line."""
     rows = grid[:1]
     for row in grid[1:]:
         filled = [(above, cell) for above, cell in zip(rows[-1], row, strict=True) if cell.lines]

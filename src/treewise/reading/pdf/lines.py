@@ -13,9 +13,11 @@ from treewise.reading.statement import TICKED, UNTICKED
 # Distances are in ems.
 _SPACE = 0.15
 _CELL_GAP = 0.45  # where the file writes its spaces, and has none here
+_TWO_SPACES = 0.7
 _WIDE_GAP = 1.0
 _SURE_GAP = 4.0
 _SMALLER = 0.9
+_NEARBY = 6  # lines
 
 
 @dataclass(eq=False)
@@ -41,7 +43,7 @@ class Line:
 
     @property
     def is_bold(self) -> bool:
-        return all(word.style.is_bold for word in self.words if word.text[-1:].isalpha())
+        return {w.style.is_bold for w in self.words if any(map(str.isalpha, w.text))} == {True}
 
     def is_beside(self, other: "Line") -> bool:
         return abs(self.baseline - other.baseline) < 0.5 * max(self.size, other.size)
@@ -57,9 +59,21 @@ def usual_size(words: Iterable[Word]) -> float:
 def find_lines(page: Page) -> list[Line]:
     """In the order in which the file draws them."""
     has_spaces = 2 * sum(word.is_spaced for word in page.words) > len(page.words)
+    runs = [(words, _gaps(words)) for words in _runs(page.words)]
+    cuts = [_wide_gaps(words, gaps, has_spaces=has_spaces) for words, gaps in runs]
     lines: list[Line] = []
-    for words in _runs(page.words):
-        for line in _split(words, has_spaces=has_spaces):
+    for number, (words, gaps) in enumerate(runs):
+        # A full cell nearly touches the next, which still lines up with those in nearby rows.
+        near = range(max(0, number - _NEARBY), min(len(runs), number + _NEARBY + 1))
+        columns = {round(runs[n][0][at].left) for n in near for at in cuts[n]}
+        starts = set(cuts[number])
+        for at, (word, gap) in enumerate(zip(words[1:], gaps, strict=True), start=1):
+            is_odd = gap > (_SPACE if has_spaces and not word.is_spaced else _TWO_SPACES)
+            if is_odd and round(word.left) in columns:
+                starts.add(at)
+            word.is_spaced |= gap > _SPACE
+        for start, end in pairwise([0, *sorted(starts), len(words)]):
+            line = _line(words[start:end])
             if lines and _hangs_before(lines[-1], line):
                 line.words[0].is_spaced = True
                 line.words[:0] = lines.pop().words
@@ -83,18 +97,19 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _split(words: list[Word], *, has_spaces: bool) -> Iterator[Line]:
-    gaps = [(b.left - a.right) / max(a.size, b.size) for a, b in pairwise(words)]
-    # Justified text has wide spaces, but all of them alike.
+def _gaps(words: list[Word]) -> list[float]:
+    return [(b.left - a.right) / max(a.size, b.size) for a, b in pairwise(words)]
+
+
+def _wide_gaps(words: list[Word], gaps: list[float], *, has_spaces: bool) -> list[int]:
+    """The words that follow one. Justified text has wide spaces too, but all of them alike."""
     spaces = [gap for gap in gaps if gap > _SPACE]
     widest = min(_SURE_GAP, max(_WIDE_GAP, 2 * min(spaces))) if len(spaces) > 1 else _WIDE_GAP
-    start = 0
-    for number, (word, gap) in enumerate(zip(words[1:], gaps, strict=True), start=1):
-        if gap > widest or (has_spaces and not word.is_spaced and gap > _CELL_GAP):
-            yield _line(words[start:number])
-            start = number
-        word.is_spaced |= gap > _SPACE
-    yield _line(words[start:])
+    return [
+        at
+        for at, gap in enumerate(gaps, start=1)
+        if gap > widest or (has_spaces and not words[at].is_spaced and gap > _CELL_GAP)
+    ]
 
 
 def _line(words: list[Word]) -> Line:
@@ -124,7 +139,8 @@ class _Placer:
             after = [x for x in self._across(box) if 0 <= x.left - box.right < 2 * x.size]
             for line in after[:1]:
                 self._insert(line, bullet, box)
-        self._place_links(page.links)
+        for box, address in page.links:
+            self._place_link(box, address)
         for box, name, value in page.fields:
             self._place_field(box, name, value)
         for box, kind, content in page.literals:
@@ -156,27 +172,18 @@ class _Placer:
         else:
             self._add_line(f"{name}: {value}" if name else value, box)
 
-    def _add_line(self, text: str, box: Box) -> Word:
+    def _add_line(self, text: str, box: Box) -> None:
         word = Word(text, box.left, box.right, box.bottom, 10)
         self._lines.append(Line([word], word.baseline, word.size))
-        return word
 
-    def _place_links(self, links: list[tuple[Box, str]]) -> None:
-        """A link that wraps has a box on each line."""
-        shown: list[Word] = []
-        for number, (box, address) in enumerate(links):
-            words = (word for line in self._across(box) for word in line.words)
-            shown += [w for w in words if w.left < box.right - 1 and w.right > box.left + 1]
-            for next_box, next_address in links[number + 1 : number + 2]:
-                is_wrapped = 0 < next_box.top - box.top < 2.5 * (box.bottom - box.top)
-                is_touching = abs(next_box.left - box.right) < 2
-                if next_address == address and (is_touching or (is_wrapped and next_box.right < box.right)):
-                    break
-            else:
-                spelled = "".join(word.text for word in shown)
-                if address.removeprefix("mailto:").removesuffix("/") not in spelled:
-                    (shown[-1] if shown else self._word_before(box)).asides.append(("link", address))
-                shown = []
+    def _place_link(self, box: Box, address: str) -> None:
+        words = (word for line in self._across(box) for word in line.words)
+        shown = [word for word in words if word.left < box.right - 2 and word.right > box.left + 2]
+        if not shown or any(word.link not in (None, address) for word in shown):
+            self._word_before(box).asides.append(("link", address))
+            return
+        for word in shown:
+            word.link = address
 
     def _word_before(self, box: Box) -> Word:
         """The last word of the line beside the box, or else of the line above it."""

@@ -40,7 +40,7 @@ class Box(NamedTuple):
         return (self.top + self.bottom) / 2
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Word:
     """Letters that touch, in one font. `is_spaced` says that the file has a space before them."""
 
@@ -53,6 +53,7 @@ class Word:
     is_spaced: bool = False
     is_monospaced: bool = False
     footnote: str | None = None  # that it is the mark of
+    link: str | None = None
     asides: list[tuple[LiteralKind, str]] = field(default_factory=list)
 
 
@@ -143,7 +144,9 @@ class _PageReader:
                 words.append(Word(letter, *place, style, is_spaced, font.is_monospaced))
             is_spaced, is_joined = False, code not in _LINE_END_HYPHENS
         if n_unknown > max(20, n_characters / 2):
-            raise InputError(f"page {number} has fonts that do not name their letters; run OCR on it")
+            raise InputError(
+                f"page {number} has fonts that do not name their letters; run OCR on it"
+            )
         for word in words:  # PDFium gives a rare character in two halves
             if not word.text.isascii():
                 word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -160,7 +163,9 @@ class _PageReader:
         baseline = self._top - (y.value * cosine - x.value * sine)
         family = name.value.decode("latin-1").rpartition("+")[2]
         style, is_monospaced = Style(bool(_BOLD.search(family))), bool(_MONOSPACED.search(family))
-        return _Font(family, round(size, 1) or 1, round(baseline, 1), cosine, sine, style, is_monospaced)
+        return _Font(
+            family, round(size, 1) or 1, round(baseline, 1), cosine, sine, style, is_monospaced
+        )
 
     def read_objects(self) -> None:
         kinds = (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)
@@ -217,7 +222,9 @@ class _PageReader:
             elif kind not in (*_TEXT_MARKS, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT):
                 # Such as a stamp, a signature in ink or a blacked-out passage.
                 name = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Name")
-                drawn = _string(raw.FPDFAnnot_GetAP, annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL)
+                drawn = _string(
+                    raw.FPDFAnnot_GetAP, annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL
+                )
                 content = fingerprint(f"{kind} {drawn}".encode())
                 page.literals.append((box, "picture", picture(name, content)))
 

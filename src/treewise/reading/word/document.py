@@ -61,7 +61,9 @@ class _Field:
 class _Reader:
     def __init__(self, package: Package, outline: Outline) -> None:
         self._package, self._outline = package, outline
-        self._part = self._main = next(iter(package.related("", "officeDocument")), "word/document.xml")
+        self._part = self._main = next(
+            iter(package.related("", "officeDocument")), "word/document.xml"
+        )
         self._styles = Styles(self._roots("styles"))
         self._numbering = Numbering(self._roots("numbering"))
         self._comments = {c.get("id"): c for root in self._roots("comments") for c in root}
@@ -75,7 +77,9 @@ class _Reader:
             "p": self._read_paragraph,
             "r": self._read_run,
             "t": lambda text: self._write(in_font(text.text or "", self._run.get("rFonts", ""))),
-            "sym": lambda sign: self._write(symbol(sign.get("font", ""), int(sign.get("char", ""), 16))),
+            "sym": lambda sign: self._write(
+                symbol(sign.get("font", ""), int(sign.get("char", ""), 16))
+            ),
             "tbl": self._read_table,
             "tr": self._read_row,
             "tc": self._read_cell,
@@ -246,7 +250,9 @@ class _Reader:
         elif ended.name == "HYPERLINK":
             address = re.match(r'\S+\s+"?([^"\s\\][^"]*)', instruction)
             anchor = re.search(r'\\l\s+"([^"]*)', instruction)
-            self._write_link(address[1] if address else "", anchor and anchor[1], ended.n_pieces or 0)
+            self._write_link(
+                address[1] if address else "", anchor and anchor[1], ended.n_pieces or 0
+            )
         elif ended.n_pieces is None and ended.name not in _LAYOUT_FIELDS:
             self._outline.set_aside("formula", instruction, self._line, self._line)
 
@@ -288,7 +294,9 @@ class _Reader:
     def _describe_part(self, name: str) -> str:
         """A chart or a diagram is known by its labels and values, and a picture by its bytes."""
         if name.endswith(".xml"):
-            texts = (each.text or "" for each in self._package.xml(name).iter() if each.tag in ("t", "v"))
+            texts = (
+                each.text or "" for each in self._package.xml(name).iter() if each.tag in ("t", "v")
+            )
             return fingerprint("\n".join(texts).encode())
         return fingerprint(self._package.read(name))
 

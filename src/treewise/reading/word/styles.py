@@ -13,6 +13,7 @@ Settings = dict[str, str]
 _HEADING_STYLE = re.compile(r"(?i)heading ?\d|title")
 _BODY_LEVEL = "9"
 _SCRIPTS: dict[str | None, Script] = {"superscript": "raised", "subscript": "lowered"}
+_SHIFT = re.compile(r"(-?)(?:[4-9]|[1-9]\d)")  # in half points; less only lines text up
 _NUMERALS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
@@ -61,6 +62,8 @@ def is_heading(paragraph: Settings) -> bool:
 
 def text_style(run: Settings) -> Style:
     style = Style(is_on(run.get("b")), _SCRIPTS.get(run.get("vertAlign")))
+    if shift := _SHIFT.fullmatch(run.get("position", "")):
+        style = style._replace(script="lowered" if shift[1] else "raised")
     if is_on(run.get("vanish")):
         return style._replace(literal="hidden")
     is_struck = is_on(run.get("strike")) or is_on(run.get("dstrike"))
@@ -76,7 +79,9 @@ class Numbering:
 
     def __init__(self, roots: list[Element]) -> None:
         self._definitions = {
-            each.get("abstractNumId"): each for root in roots for each in root.iterfind("abstractNum")
+            each.get("abstractNumId"): each
+            for root in roots
+            for each in root.iterfind("abstractNum")
         }
         self._lists = {each.get("numId"): each for root in roots for each in root.iterfind("num")}
         self._counts: dict[str, dict[int, int]] = {}
