@@ -1,4 +1,4 @@
-"""Change any visible character, and what is compared changes. Change the layout, and it does not."""
+"""Any visible character counts in what is compared, and no layout does."""
 
 import random
 import re
@@ -37,12 +37,14 @@ TEXTS = [
 ]
 # Each place in a template takes the text of that number.
 TEMPLATES = {
-    "a.txt": "{0}\n~~~~~~~~~~~~~\n\n    {1}\n\n{2}\n\n* {3}\n\n{4}\t{5}\n{6}\t{7}\n\n> {8}\n\f{9}\n\n{10}",
+    "a.txt": "{0}\n~~~~~~~~~~~~~\n\n    {1}\n\n{2}\n\n* {3}\n\n"
+    "{4}\t{5}\n{6}\t{7}\n\n> {8}\n\f{9}\n\n{10}",
     "a.md": "---\nkey: {10}\n---\n# {0}\n\n{1}[^1]\n\n~~{2}~~\n\n- [ ] {3}\n\n"
     "| {4} | {5} |\n|-|-|\n| {6} | {7} |\n\n```\n{8}\n```\n\n[^1]: {9}\n",
     "a.html": "<h1>{0}</h1><nav><p>{1}<p><del>{2}</del><ul><li>{3}</ul><table><tr><th>{4}<th>{5}"
     '<tr><td>{6}<td>{7}</table><pre>{8}</pre><img alt="{9}" src=a><input value="{10}">',
-    "a.json": '{{"{0}": ["{1}", {{"{4}": "{2}", "{5}": {{"{6}": "{7}"}}}}], "{8}": ["{3}", "{9}", "{10}"]}}',
+    "a.json": '{{"{0}": ["{1}", {{"{4}": "{2}", "{5}": {{"{6}": "{7}"}}}}], '
+    '"{8}": ["{3}", "{9}", "{10}"]}}',
     "a.csv": '"{0}"\n"{4}","{5}"\n"{6}","{7}"\n"{1}","{2}","{3}"\n"{8}"\n"{9}","{10}"\n',
 }
 FORMATS = [*TEMPLATES, "a.docx", "a.pdf"]

@@ -55,6 +55,11 @@ def test_a_value_keeps_its_column_beside_an_empty_cell():
     assert readings(pdf(page))[2:] == ["Berth: Inner; Day: $4", "Berth: Outer; Week: $9"]
 
 
+def test_a_table_may_be_typed_with_spaces():
+    page = lines("Berth    Fee", "Inner harbour    $4", "Quay    $9")
+    assert readings(pdf(page))[1:] == ["Berth: Inner harbour; Fee: $4", "Berth: Quay; Fee: $9"]
+
+
 def test_a_footnote_mark_is_not_a_digit_of_the_number_before_it():
     page = "BT /F 10 Tf 50 700 Td (It is $50) Tj /F 6 Tf 4 Ts (1) Tj /F 10 Tf 0 Ts ( a day.) Tj ET "
     assert readings(pdf(page)) == ["It is $50¹ a day."]

@@ -66,7 +66,7 @@ def test_markdown_is_read_without_markup_and_spans_point_into_the_file(ending, e
 def test_html_reads_like_markdown_even_without_end_tags():
     page = """<!doctype html><title>Tab</title><style>p {}</style>
     <h1>2. Pool rules</h1><script>let no = "<p>prose";</script>
-    <p>Swimmers <b>must</b> shower, see <a href="https://x.example/Lane_(1)" title="Lane">the map</a>
+    <p>Swimmers <b>must</b> shower, see <a href=https://x.example/Lane_(1) title=Lane>the map</a>
     first. Lane 1 is for
     Dr. Ito&#39;s class &amp; guests*.<pre><code>Code is not prose.</code></pre>
     <p>You may not:<ol><li>run on the deck;<li>dive. The water is shallow.</ol>
@@ -235,6 +235,7 @@ def test_an_unticked_option_says_nothing(ticked, unticked):
             "<table><tr><td>Notice<td>30 days<tr><td>Deposit<td>$500</table>",
             ["Notice: 30 days", "Deposit: $500"],
         ),
+        ("<table><tr><td>Owner<td>Ivo Lund<tr><td>Fee<td>$5", ["Owner: Ivo Lund", "Fee: $5"]),
     ],
 )
 def test_a_page_is_read_as_a_browser_shows_it(page, expected):
@@ -282,6 +283,13 @@ def test_a_number_is_layout_only_in_its_turn():
 def test_a_value_stays_with_its_key(document):
     rows = [plain for kind, plain, _, _ in compared(document) if kind != "heading"]
     assert rows == ["Plan: Team; Price: $4", "Plan: Solo, small; Price: $2"]
+
+
+def test_a_reference_is_compared_by_what_it_points_to():
+    page = "<ol start={}><li>Fees are due.<li>Data is kept.</ol><p>Only clause 2 survives."
+    first, second = (readings(upload("a.html", page.format(start))) for start in (1, 2))
+    assert first[:3] == second[:3]
+    assert (first[3], second[3]) == ("(refers to) Data is kept.", "(refers to) Fees are due.")
 
 
 def test_a_repeated_key_keeps_both_values():

@@ -1,7 +1,7 @@
 """Read a page from the tree that a browser would build."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import turbohtml
 from turbohtml import Element, Node, Text
@@ -56,7 +56,7 @@ class _Page:
                 self._line += 1
             self._tags.write(line.translate(_UNWRAPPED), self._line, self._line)
 
-    def _enter(self, element: Element) -> tuple[Node, ...]:
+    def _enter(self, element: Element) -> Sequence[Node]:
         """Returns the children that are still to be read."""
         tag, line, outline = element.tag, self._line, self._outline
         if element in self._marks:

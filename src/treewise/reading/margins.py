@@ -27,7 +27,7 @@ def without_page_number(line: str) -> str:
 def find_running(pages: Sequence[Sequence[str]]) -> list[list[str | None]]:
     """For each line at the edge of each page, its text less the page's number, if it runs.
 
-    A line runs if a good share of the pages have it. A number is a page's if it counts up with them.
+    A line runs if about half the pages have it. A number is a page's if it counts up with them.
     """
     numbered = [[_numbered(line, n) for line in lines] for n, lines in enumerate(pages, start=1)]
     counts = Counter(key for keys in numbered for key in set(keys))

@@ -242,8 +242,8 @@ class _Walker:
 
     def _take(self, piece: str) -> tuple[int, int]:
         start = self._source.find(piece, self._place, self._limit)
-        if start < 0:
-            return self._place, self._place
+        if start < 0:  # the parser's own, as is the title of an admonition that has none
+            return self._place, min(self._place + 1, self._limit)
         self._place = start + len(piece)
         return start, self._place
 

@@ -13,6 +13,7 @@ from treewise.reading.blocks import Aside, Block
 from treewise.reading.headings import looks_like_a_heading
 from treewise.reading.language import is_foreign
 from treewise.reading.numbering import Marker, Nesting, are_layout, find_marker
+from treewise.reading.references import References
 from treewise.reading.sentences import (
     LONGEST_STATEMENT,
     RULE,
@@ -66,7 +67,11 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
     _take_markers(paragraphs)
     if infer_headings:
         _infer_headings([p for p in paragraphs if p.start < p.end])
-    writer = _Writer(locate, {block.footnote: block for block in reversed(ordered)})
+    footnotes = {block.footnote: block for block in reversed(ordered)}
+    references = References(
+        (p.marker.text, p.plain, p.kind == "heading") for p in paragraphs if p.marker
+    )
+    writer = _Writer(locate, footnotes, references)
     for _, of_one_block in groupby(paragraphs, key=lambda paragraph: id(paragraph.block)):
         writer.write(list(of_one_block))
     return writer.statements
@@ -144,9 +149,11 @@ def _infer_headings(paragraphs: list[_Paragraph]) -> None:
 
 
 class _Writer:
-    def __init__(self, locate: Locator, footnotes: dict[str | None, Block]) -> None:
+    def __init__(
+        self, locate: Locator, footnotes: dict[str | None, Block], references: References
+    ) -> None:
         self.statements: list[Statement] = []
-        self._locate, self._footnotes = locate, footnotes
+        self._locate, self._footnotes, self._references = locate, footnotes, references
         self._section: str | None = None
         self._nesting = Nesting()
         self._latest: dict[int, Statement] = {}  # for each depth of list, its last statement
@@ -170,6 +177,9 @@ class _Writer:
                 lead = None if number else anchor or _lead_in(self._latest)
                 if statement := self._write_prose(paragraph, start, end, lead, bool(number)):
                     self._latest[depth] = self._last = statement
+                    for target in self._references.targets_in(statement.span.plain):
+                        place = block.starts[start], block.ends[end - 1]
+                        self._write_aside(Aside("link", target, *place), block)
                 while asides and asides[0].offset <= end:
                     self._write_aside(asides.popleft(), block)
         for aside in asides:

@@ -11,6 +11,11 @@ from treewise.reading.serialising import BETWEEN_FIELDS, field_label
 
 _LONGEST_COLUMN_NAME = 60
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$£€¥]?\s?\d")  # a year may name a column
+# Beside a key, "Ana Ruiz" is its value, but "Unit Price" names a column.
+_NAME = re.compile(
+    r"(?:[A-Z][\w.&'’-]* )+(?!(?:Name|Price|Fee|Cost|Rate|Amount|Value|Date|Time|Period|Type|Level"
+    r"|Limit|Number|Description|Status)s?$)[A-Z][a-z.]+"
+)
 
 
 @dataclass(eq=False)
@@ -112,7 +117,8 @@ def _count_headers(rows: list[Row]) -> int:
             len(cell.text) <= _LONGEST_COLUMN_NAME and cell.text[-1:] not in ".:" for cell in cells
         )
         are_values = any(_AMOUNT.match(cell.text) for cell in others)
-        if not are_names or are_values or (len(rows[0]) == 2 and first.stands_out):
+        is_a_field = len(rows[0]) == 2 and (first.stands_out or _NAME.fullmatch(cells[-1].text))
+        if not are_names or are_values or is_a_field:
             return 0
     # A name over several columns has their own names under it.
     is_split = any(cell.n_columns > 1 for cell in cells) and len(rows) > 2

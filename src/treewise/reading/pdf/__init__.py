@@ -1,1 +1,1 @@
-"""Read PDFs, in the steps `pages`, `lines`, `edges`, `layout` and `writing`, which `document` runs."""
+"""Read PDFs. `document` runs the steps: `pages`, `lines`, `edges`, `layout`, then `writing`."""

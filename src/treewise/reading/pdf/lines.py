@@ -13,8 +13,7 @@ from treewise.reading.statement import TICKED, UNTICKED
 # Distances are in ems.
 _SPACE = 0.15
 _CELL_GAP = 0.45  # where the file writes its spaces, and has none here
-_TWO_SPACES = 0.7
-_WIDE_GAP = 1.0
+_WIDE_GAP = 0.7
 _SURE_GAP = 4.0
 _SMALLER = 0.9
 _NEARBY = 6  # lines
@@ -68,7 +67,7 @@ def find_lines(page: Page) -> list[Line]:
         columns = {round(runs[n][0][at].left) for n in near for at in cuts[n]}
         starts = set(cuts[number])
         for at, (word, gap) in enumerate(zip(words[1:], gaps, strict=True), start=1):
-            is_odd = gap > (_SPACE if has_spaces and not word.is_spaced else _TWO_SPACES)
+            is_odd = gap > (_SPACE if has_spaces and not word.is_spaced else _WIDE_GAP)
             if is_odd and round(word.left) in columns:
                 starts.add(at)
             word.is_spaced |= gap > _SPACE
@@ -104,7 +103,7 @@ def _gaps(words: list[Word]) -> list[float]:
 def _wide_gaps(words: list[Word], gaps: list[float], *, has_spaces: bool) -> list[int]:
     """The words that follow one. Justified text has wide spaces too, but all of them alike."""
     spaces = [gap for gap in gaps if gap > _SPACE]
-    widest = min(_SURE_GAP, max(_WIDE_GAP, 2 * min(spaces))) if len(spaces) > 1 else _WIDE_GAP
+    widest = min(_SURE_GAP, max(_WIDE_GAP, 2.3 * min(spaces))) if len(spaces) > 1 else _WIDE_GAP
     return [
         at
         for at, gap in enumerate(gaps, start=1)
