@@ -85,6 +85,8 @@ def _read_bytes(content: bytes, name: str, encoding: str | None) -> Document:
             f"{name}: is an encrypted Word file, or an old .doc or .rtf; "
             "save it as .docx without a password"
         )
+    with located(name):
+        limits.SOURCE_LINES.check(max(content.count(b"\n"), content.count(b"\r")))
     text = decode(content, name, encoding)
     if _CONTROL.search(text):
         raise InputError(f"{name}: is a binary file, not text, Markdown, HTML, Word or PDF")

@@ -23,6 +23,7 @@ _UNWRAPPED = str.maketrans("\r\n", "  ")
 
 def read_html(source: str, outline: Outline) -> None:
     """A place is the number of a line in the source."""
+    limits.SOURCE_LINES.check(source.count("\n"))
     limits.TAGS.check(n_tags := source.count("<"))
     _Page(turbohtml.parse(source), outline, n_tags).walk()
 
