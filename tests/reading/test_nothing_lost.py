@@ -21,6 +21,7 @@ from tests.reading.files import (
     upload,
     word,
 )
+from treewise.reading.formats import read_document
 
 TEXTS = [
     "Harbour Rules",
@@ -102,6 +103,12 @@ def test_a_document_reads_the_same_in_every_format_that_programs_saved(stem, cou
     assert len(first) == count
     assert others
     assert all(other == first for other in others)
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("mooring.*")), ids=lambda path: path.name)
+def test_headings_keep_their_rank(path):
+    title, *sections = (each.level for each in read_document(path).statements if each.level)
+    assert sections == [title + 1] * 3
 
 
 @pytest.fixture(scope="module")

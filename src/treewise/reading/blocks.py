@@ -34,6 +34,7 @@ class Block:
     Attributes:
         depth: The number of lists around it.
         group: The rows of a table share one.
+        level: A heading's rank, from 1.
         marker: The bullet or number that the format sets before it.
         footnote: The label of the footnote that it is part of.
         in_margin: It is a page's header or footer.
@@ -46,6 +47,7 @@ class Block:
     kind: Kind = "sentence"
     depth: int = 0
     group: int = 0
+    level: int | None = None
     marker: str | None = None
     footnote: str | None = None
     in_margin: bool = False
@@ -66,6 +68,13 @@ class Block:
         self.pieces.append(text)
         self.starts.extend(range(start, end) if is_verbatim else [start] * len(text))
         self.ends.extend(range(start + 1, end + 1) if is_verbatim else [end] * len(text))
+
+    def trim(self) -> None:
+        """Remove the white space at its end."""
+        self.pieces = [text := self.text.rstrip()]
+        del self.starts[len(text) :], self.ends[len(text) :]
+        for aside in self.asides:
+            aside.offset = min(aside.offset, len(text))
 
     def extend(self, before: str, other: "Block") -> None:
         if other.starts:

@@ -118,7 +118,7 @@ class _Walker:
     def _open(self, token: Token) -> None:
         outline, place, source = self._outline, self._place, self._source
         if self._has_prefix and token.type == "heading_open":
-            outline.block.kind = "heading"
+            outline.block.kind, outline.block.level = "heading", int(token.tag[1])
         # The paragraph's tag would end the block that holds its prefix.
         is_begun = self._has_prefix and token.type in ("paragraph_open", "heading_open")
         self._opened.append("begun" if is_begun else token.tag)

@@ -70,7 +70,7 @@ class Outline:
         self._release()
         block = self.block
         if not (block.asides or block.text.strip()):
-            self.block = Block(block.kind, marker=block.marker)  # they wait for their text
+            self.block = Block(block.kind, level=block.level, marker=block.marker)  # for its text
             return
         self.block = Block()
         block.depth = self.depth

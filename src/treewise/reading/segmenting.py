@@ -81,7 +81,7 @@ def _plain(text: str) -> str:
     text = _BROKEN_AT_A_HYPHEN.sub("", text) if "\n" in text else text
     if not text.isascii():
         text = _BEFORE_A_FRACTION.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN)))
-    return " ".join(text.split()).replace(" ; ", "; ")
+    return " ".join(text.split())
 
 
 def _paragraphs(block: Block) -> Iterator[_Paragraph]:
@@ -205,7 +205,8 @@ class _Writer:
         span = self._locate(plain, *place, self._section, lead.reading if lead else None)
         marker = paragraph.marker.text if paragraph.marker and not follows else None
         kind = "literal" if literal else kind
-        return self._add(Statement(span, kind, block.group, lead, follows, marker, literal))
+        level = block.level if kind == "heading" else None
+        return self._add(Statement(span, kind, block.group, lead, follows, marker, literal, level))
 
     def _write_aside(self, aside: Aside, block: Block) -> None:
         kind, content = aside.kind, aside.content

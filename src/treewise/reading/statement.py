@@ -38,6 +38,7 @@ class Statement:
         group: The number of its paragraph or table.
         follows: It does not open its paragraph or its line.
         marker: The bullet or number of its paragraph, such as "•" or "(b)".
+        level: For a heading whose file ranks it, a number that is lower for those around it.
         literal: Why it is a literal.
     """
 
@@ -48,6 +49,7 @@ class Statement:
     follows: bool = False
     marker: str | None = None
     literal: LiteralKind | None = None
+    level: int | None = None
 
     @cached_property
     def reading(self) -> str:

@@ -35,6 +35,7 @@ class Cell:
         for block in self.blocks:
             if not block.is_tabular:
                 joined.extend(" " * bool(joined.pieces), block)
+        joined.trim()
         return joined
 
     @cached_property

@@ -96,7 +96,7 @@ class Tags:
         outline = self.outline
         outline.end_block()
         if tag in _HEADINGS:
-            outline.block.kind = "heading"
+            outline.block.kind, outline.block.level = "heading", int(tag[1])
         elif tag in _LISTS:
             self._items.append(_number(attributes, "start", 1) - 1 if tag == "ol" else None)
             outline.depth += 1

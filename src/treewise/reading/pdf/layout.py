@@ -147,7 +147,8 @@ def _settle(rows: list[list[Paragraph]]) -> Iterator[Paragraph | Grid]:
         for cell in cells:
             column = max(0, sum(start < cell.left + 1 for start in starts) - 1)
             row[column].lines += cell.lines
-    if len(starts) < len(rows[0]) and all(len(row) == len(rows[0]) for row in rows):
+    is_crowded = any(sum(bool(cell.lines) for cell in row) < len(rows[0]) for row in grid)
+    if is_crowded and all(len(row) == len(rows[0]) for row in rows):
         grid = rows  # cells that only spaces set apart need not line up
     columns = [[row[at] for row in grid if row[at].lines] for at in range(len(grid[0]))]
     if all(map(_runs_on, columns)):  # columns of prose, drawn line by line across the page

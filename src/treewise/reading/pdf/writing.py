@@ -21,6 +21,7 @@ class Writer:
     def __init__(self, outline: Outline, words: list[Word]) -> None:
         self._outline, self.size = outline, usual_size(words)
         self._bullets: list[float] = []  # where those of the open lists stand
+        self._sizes = {round(word.size) for word in words}
         self._vocabulary = {_bare(word.text) for word in words}
         self._is_typewritten = 2 * sum(word.is_monospaced for word in words) > len(words)
         # A program that hyphenates gives itself away by a word that is whole elsewhere.
@@ -71,6 +72,7 @@ class Writer:
         is_large = lines[0].size >= _HEADING_SIZE * self.size
         is_heading = is_large and len(text) <= _LONGEST_HEADING and not text.endswith(".")
         self._outline.block.kind = "heading" if is_heading else "sentence"
+        self._outline.block.level = 1 + sum(size > lines[0].size + 0.5 for size in self._sizes)
         self.write(lines)
         self._outline.end_block()
 

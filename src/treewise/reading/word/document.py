@@ -23,8 +23,8 @@ from treewise.reading.word.styles import (
     Numbering,
     Settings,
     Styles,
+    heading_level,
     in_font,
-    is_heading,
     text_style,
 )
 
@@ -153,7 +153,8 @@ class _Reader:
         # With its mark deleted, a paragraph runs into the next.
         runs_on = any(paragraph.find(f"pPr/rPr/{tag}") is not None for tag in _REMOVED)
         if not runs_on:
-            outline.block.kind = "heading" if is_heading(settings) else "sentence"
+            outline.block.level = heading_level(settings)
+            outline.block.kind = "heading" if outline.block.level else "sentence"
             outline.depth, label = self._numbering.label(settings) or (0, "")
             if _MORE_THAN_A_BULLET.search(label) and not is_marker(label):
                 outline.write(f"{label} ", self._line, self._line)

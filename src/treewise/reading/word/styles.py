@@ -10,8 +10,8 @@ from treewise.reading.word.package import is_on, value
 
 Settings = dict[str, str]
 
-_HEADING_STYLE = re.compile(r"(?i)heading ?\d|title")
-_BODY_LEVEL = "9"
+_HEADING_STYLE = re.compile(r"(?i)heading ?([1-9])|title")
+_BODY_LEVEL = 9
 _SCRIPTS: dict[str | None, Script] = {"superscript": "raised", "subscript": "lowered"}
 _SHIFT = re.compile(r"(-?)(?:[4-9]|[1-9]\d)")  # in half points; less only lines text up
 _NUMERALS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -51,13 +51,15 @@ class Styles:
             style = self._styles.get(value(style, "basedOn") or "")
         found = {key: each for style in chain[::-1] for key, each in settings_of(style).items()}
         shown_name = value(chain[0], "name") if chain else name
-        if _HEADING_STYLE.fullmatch(shown_name or ""):
-            found["outlineLvl"] = "0"
+        if heading := _HEADING_STYLE.fullmatch(shown_name or ""):
+            found["outlineLvl"] = str(int(heading[1] or 0) - 1)
         return found
 
 
-def is_heading(paragraph: Settings) -> bool:
-    return paragraph.get("outlineLvl", _BODY_LEVEL) != _BODY_LEVEL
+def heading_level(paragraph: Settings) -> int | None:
+    """The title is at 1, and Heading 1 under it."""
+    level = int(paragraph.get("outlineLvl", _BODY_LEVEL))
+    return None if level == _BODY_LEVEL else level + 2
 
 
 def text_style(run: Settings) -> Style:
