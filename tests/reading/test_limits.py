@@ -34,9 +34,13 @@ def test_what_cannot_be_read_is_refused_by_name(content, cause):
         read_document(Upload("upload", content))
 
 
-def test_a_stray_quote_in_a_table_is_named():
-    with pytest.raises(InputError, match=r"^a\.csv: line 2: a quotation mark"):
-        read_document(upload("a.csv", 'a,b\n"c,d\ne,f\n'))
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [("a.csv", 'a,b\n"c,d\ne,f\n', "a quotation mark"), ("a.json", '{"a":\n1,}', "is not JSON")],
+)
+def test_a_damaged_record_is_named(name, text, cause):
+    with pytest.raises(InputError, match=f"^{name}: line 2: {cause}"):
+        read_document(upload(name, text))
 
 
 @pytest.mark.parametrize(

@@ -277,6 +277,7 @@ def test_a_number_is_layout_only_in_its_turn():
         '{"Plan": "Team", "Price": "$4"}\n{"Plan": "Solo, small", "Price": "$2"}\n',
         upload("a.csv", 'Plan,Price\r\nTeam,$4\r\n\r\n"Solo, small",$2\r\n'),
         upload("a.csv", "sep=;\nPlan;Price;\nTeam;$4;\nSolo, small;$2;\n"),
+        upload("a.csv", '```csv\nPlan,Price\nTeam,$4\n"Solo, small",$2\n```\n'),
         upload("a.tsv", "Plan\tPrice\nTeam\t$4\nSolo, small\t$2"),
     ],
 )
@@ -290,6 +291,20 @@ def test_a_reference_is_compared_by_what_it_points_to():
     first, second = (readings(upload("a.html", page.format(start))) for start in (1, 2))
     assert first[:3] == second[:3]
     assert (first[3], second[3]) == ("(refers to) Data is kept.", "(refers to) Fees are due.")
+
+
+def test_a_header_may_come_after_remarks():
+    text = "Fees\nExported,2026-05-01\nBerth,Day,Week,Month\nInner,4,20,70\n"
+    assert readings(upload("a.csv", text)) == [
+        "Fees",
+        "Exported: 2026-05-01",
+        "Berth; Day; Week; Month",
+        "Berth: Inner; Day: 4; Week: 20; Month: 70",
+    ]
+
+
+def test_terminal_colours_are_layout():
+    assert readings("\x1b[32mIt is free.\x1b[0m Come in.") == ["It is free.", "Come in."]
 
 
 def test_a_repeated_key_keeps_both_values():

@@ -20,7 +20,7 @@ from treewise.reading.html import read_html
 from treewise.reading.markdown import read_markdown
 from treewise.reading.outline import Outline
 from treewise.reading.plain import read_plain
-from treewise.reading.records import parse_json, read_csv, read_json
+from treewise.reading.records import check_json, parse_json, read_csv, read_json, without_fence
 from treewise.reading.segmenting import segment
 from treewise.reading.statement import Document
 from treewise.reading.word.document import read_word
@@ -105,12 +105,16 @@ def _read_text(text: str, name: str | None) -> Document:
     with _reading(name, "text") as outline:
         limits.CHARACTERS.check(len(text))
         limits.LINES.check(max(text.count("\n"), text.count("\r")) + text.count("\f"))
+        if suffix in (*_CSV_SUFFIXES, ".json"):
+            text = without_fence(text)
         if suffix in _CSV_SUFFIXES:
             read_csv(text, outline)
             return _extracted(outline, name)
         if (records := parse_json(text)) is not None:
             read_json(records, outline)
             return _extracted(outline, name)
+        if suffix == ".json":
+            check_json(text)
         is_pasted = name in (None, display_name(STANDARD_STREAM))
         if is_pasted or suffix in _MARKDOWN_SUFFIXES:
             read_markdown(text, outline, is_pasted=is_pasted)

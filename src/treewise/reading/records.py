@@ -16,8 +16,22 @@ from treewise.reading.serialising import record_rows
 from treewise.reading.tables import Cell
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
+_FENCE = re.compile(r"```\w*(?=[\r\n])")
 _SPACE = re.compile(r"\s*")
 _SAMPLE_ROWS = 50
+
+
+def without_fence(text: str) -> str:
+    """A file saved from a chat may still have its code fence. The lines keep their numbers."""
+    opening, body = _FENCE.match(text), text.rstrip()
+    return body[opening.end() : -3] if opening and body.endswith("\n```") else text
+
+
+def check_json(text: str) -> None:
+    try:
+        json.loads(text if text.strip() else "{}", parse_int=str)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: is not JSON ({error.msg})") from None
 
 
 def parse_json(text: str) -> list[object] | None:

@@ -35,6 +35,7 @@ _PLAIN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "") | {
 _BROKEN_AT_A_HYPHEN = re.compile(r"(?<=\w-) *\n\s*+(?!(?:and|or|to)\b)(?=\w)")
 # Models read ½ as 1/2, so 1½ would be 11/2.
 _BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FINISHED = re.compile(r"""[.!?]["'”’)]*$""")
 # Without these, hiding a sentence would leave the same words to compare.
 _SHOWN_AS = {"struck": "~~{}~~", "hidden": "(hidden) {}", "comment": "(comment) {}"}
@@ -78,6 +79,7 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
 
 
 def _plain(text: str) -> str:
+    text = _COLOUR.sub("", text) if "\x1b" in text else text
     text = _BROKEN_AT_A_HYPHEN.sub("", text) if "\n" in text else text
     if not text.isascii():
         text = _BEFORE_A_FRACTION.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN)))

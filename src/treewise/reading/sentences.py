@@ -15,7 +15,8 @@ _SHORT_LINE = 0.7  # of the longest in its paragraph
 
 RULE = re.compile(r"\s*+([-=_*~#^+─━═—])(?: ?\1){2,}+\s*+")
 TICK_BOX = re.compile(r"[☐☑☒]|^\[[ xX]\](?= )")
-_STOP = re.compile(r"""(?<![.!?…])[.!?…]+["'”’)\]]*(?:\[\d+\]|[⁰¹²³⁴-⁹*†‡])*\s+(?=\S)|[。！？]""")
+_TRAILING = r"\[\d+\]|[⁰¹²³⁴-⁹*†‡]|\x1b\[[\d;]*m"  # a citation, a footnote's mark, a colour code
+_STOP = re.compile(rf"""(?<![.!?…])[.!?…]+["'”’)\]]*(?:{_TRAILING})*\s+(?=\S)|[。！？]""")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|ph\.d")
 _BEFORE_A_NUMBER = frozenset("no nos art sec fig p pp para ch ref ext tel mar apr jun jul".split())

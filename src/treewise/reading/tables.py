@@ -10,6 +10,7 @@ from treewise.reading.blocks import Block
 from treewise.reading.serialising import BETWEEN_FIELDS, field_label
 
 _LONGEST_COLUMN_NAME = 60
+_MOST_REMARKS = 10
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$£€¥]?\s?\d")  # a year may name a column
 # Beside a key, "Ana Ruiz" is its value, but "Unit Price" names a column.
 _NAME = re.compile(
@@ -70,6 +71,10 @@ class Table:
         for cell in dict.fromkeys(cell for row in rows[:n_titles] for cell in row):
             yield from cell.blocks
         rows = rows[n_titles:]
+        n_remarks = _count_remarks(rows)
+        for row in rows[:n_remarks]:
+            yield from _write(_filled(row), [""] * len(row), is_header=False)
+        rows = rows[n_remarks:]
         n_headers = _count_headers(rows)
         if not n_headers and _lays_out_a_page(rows):
             for cell in dict.fromkeys(cell for row in rows for cell in row):
@@ -107,6 +112,15 @@ class Table:
 
 def _filled(row: Row) -> list[Cell]:
     return [cell for cell in dict.fromkeys(row) if cell.blocks]
+
+
+def _count_remarks(rows: list[Row]) -> int:
+    """Rows with few cells, such as the date of an export, may stand above a full header."""
+    width = max(map(len, rows), default=0)
+    for number, row in enumerate(rows[:_MOST_REMARKS]):
+        if sum(bool(cell.blocks) for cell in row) >= width - 1 or any(c.stands_out for c in row):
+            return number if _count_headers(rows[number:]) else 0
+    return 0
 
 
 def _count_headers(rows: list[Row]) -> int:
