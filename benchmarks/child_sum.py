@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from torch.utils._pytree import tree_map
 
 from benchmarks.harness import VECTOR_WIDTH, Row, compare, in_batches, vocabulary_of
+from tests.reference.child_sum import recursive_states
 from treewise.model.batching import collate
 from treewise.model.inputs import Words, with_heads
 from treewise.nn import ChildSumTreeLSTM
-from treewise.nn.child_sum_recursive import recursive_states
 
 BATCH_SIZE, WIDTH = 64, 150
 WORK = {"inference": False, "training step": True}

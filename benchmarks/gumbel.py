@@ -9,13 +9,13 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.harness import VECTOR_WIDTH, Row, compare, in_batches, matrix_rate, vocabulary_of
+from tests.reference.gumbel import published_recurrence
 from treewise.model.batching import collate
 from treewise.model.config import LOGIC_LABELS, ModelConfig, NetworkConfig
 from treewise.model.inputs import Words
 from treewise.model.network import Network
 from treewise.model.predictor import Predictor
-from treewise.nn.gumbel.choice import gumbel_noise_like
-from treewise.nn.gumbel.published import published_recurrence
+from treewise.nn.merge_choice import gumbel_noise_like
 
 PUBLISHED_BATCH_SIZE = 32
 _CHECKED_SHARE = 3

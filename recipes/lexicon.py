@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import typer
 
-from treewise.logic.lexicon.wordnet import BUNDLED_LEXICON
+from treewise.english.wordnet import BUNDLED_LEXICON
 from treewise.syntax.tokeniser import tokenise
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}

@@ -25,9 +25,9 @@ import typer
 
 import treewise
 from recipes.records import percent, record, recorded
-from treewise.documents.thresholds import SUPPORTED
+from treewise.documents.check import SUPPORTED
 from treewise.documents.words import content_stems, numbers_in, words_of
-from treewise.english.word_classes import NEGATIONS
+from treewise.english.words import NEGATIVE_WORDS
 from treewise.reading.formats import read_document
 
 TRANSFORMER = "cross-encoder/nli-deberta-v3-xsmall"
@@ -246,7 +246,7 @@ def overlapping_conflicts(statements: Sequence[str]) -> Iterator[tuple[str, str]
 
     def marks(statement: str) -> tuple[bool, set[str]]:
         words = plain_words(statement)
-        return NEGATIONS.isdisjoint(words), set(numbers_in(words))
+        return NEGATIVE_WORDS.isdisjoint(words), set(numbers_in(words))
 
     for first, second in combinations(statements, 2):
         shared, both = stems[first] & stems[second], stems[first] | stems[second]

@@ -9,6 +9,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from treewise.display import renderers as _renderers
 from treewise.errors import TreewiseError
 
 if TYPE_CHECKING:
@@ -65,3 +66,18 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _html(template: str, result: object, fragment: bool) -> str:
+    from treewise.render.html import render_result
+
+    return render_result(template, result, fragment)
+
+
+def _svg(tree: "LatentTree | DependencyTree") -> str:
+    from treewise.render.tree_pictures import draw_tree
+
+    return str(draw_tree(tree))
+
+
+_renderers.update(html=_html, svg=_svg)

@@ -1,11 +1,12 @@
 """What `diff`, `check` and `conflicts` return: plain data that points into the user's documents."""
 
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
+from treewise.display import HtmlDisplay
 from treewise.results import Phrase, Prediction, RowId
 
-# "text" is for what the words alone show, such as an added sentence or a mended typo.
+# "text" is for what the words alone show, such as an added sentence.
 Source = Literal["logic", "network", "text"]
 ClaimVerdict = Literal["supported", "unsupported", "contradicted"]
 
@@ -116,20 +117,9 @@ class Conflict:
     backward: Prediction | None = None
 
 
-class _Findings:
-    _template: ClassVar[str]
-
+class _Findings(HtmlDisplay):
     def to_dict(self) -> dict[str, Any]:
         return _as_json(self)
-
-    def to_html(self, *, fragment: bool = False) -> str:
-        """A page that needs no other file, or with `fragment` a part for a page of your own."""
-        from treewise.render.html import render
-
-        return render(self._template, result=self, **({"fragment": True} if fragment else {}))
-
-    def _repr_html_(self) -> str:
-        return self.to_html(fragment=True)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
+from treewise.display import HtmlDisplay
+
 if TYPE_CHECKING:
     from treewise.syntax.dependency import DependencyTree
     from treewise.syntax.latent import LatentTree
@@ -12,21 +14,36 @@ Verdict = Literal["entailment", "contradiction", "neutral", "cannot tell"]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Phrase:
+    """The user's own words, which are `text[start:end]` of the premise or the hypothesis."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Prediction:
-    """A label, every label's probability, what decided it and why, and the input row's id."""
+    """A label, every label's probability, what decided it and why, and the input row's id.
+
+    Attributes:
+        phrases: The spans of the hypothesis that decide a network's neutral or contradiction.
+    """
 
     label: str
     probabilities: dict[str, float]
     source: Literal["logic", "network"]
     reason: str
     id: RowId | None = None
+    phrases: list[Phrase] = field(default_factory=list)
 
     @property
     def confidence(self) -> float:
         return max(self.probabilities.values())
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if value is not None}
+        values = vars(self) | {"phrases": list(map(asdict, self.phrases)) or None}
+        return {key: value for key, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,15 +79,6 @@ class Polarity:
 
     def __str__(self) -> str:
         return " ".join(token.text + token.mark for token in self.tokens)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Phrase:
-    """The user's own words, which are `text[start:end]` of the premise or the hypothesis."""
-
-    text: str
-    start: int
-    end: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,7 +167,7 @@ class TextTrees:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Explanation:
+class Explanation(HtmlDisplay):
     """A prediction with its working.
 
     Attributes:
@@ -167,6 +175,8 @@ class Explanation:
         proof: None if the model uses no logic.
         trees: One for each text.
     """
+
+    _template = "explanation"
 
     prediction: Prediction
     premise: Polarity
@@ -178,13 +188,6 @@ class Explanation:
         working = asdict(replace(self, trees=[]))
         del working["prediction"]
         return self.prediction.to_dict() | working | {"trees": [t.to_dict() for t in self.trees]}
-
-    def to_html(self) -> str:
-        """A page that needs no other file."""
-        return _html("explanation", explanation=self)
-
-    def _repr_html_(self) -> str:
-        return _html("explanation", explanation=self, fragment=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -255,7 +258,7 @@ class WrongAnswer:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report:
+class Report(HtmlDisplay):
     """A model's scores on a file, all from 0 to 1.
 
     Attributes:
@@ -272,6 +275,8 @@ class Report:
         errors: As many as were asked for, the most confident first.
         skipped: The number of faulty rows that `skip_bad_rows` passed over.
     """
+
+    _template = "report"
 
     examples: int
     left_out: int
@@ -292,13 +297,6 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         errors = [vars(e) | {"explanation": e.explanation.to_dict()} for e in self.errors]
         return asdict(replace(self, errors=[])) | {"errors": errors}
-
-    def to_html(self) -> str:
-        """A page that needs no other file."""
-        return _html("report", report=self)
-
-    def _repr_html_(self) -> str:
-        return _html("report", report=self, fragment=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -339,9 +337,3 @@ class TreeReport:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
-
-
-def _html(template: str, **values: object) -> str:
-    from treewise.render.html import render
-
-    return render(template, **values)

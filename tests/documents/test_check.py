@@ -100,20 +100,11 @@ def test_a_sentence_of_a_transcript_is_read_with_its_speaker():
     assert ask.asked[0][0] == "Bo: I sold the kayak."
 
 
-@pytest.mark.parametrize(
-    ("source", "read"),
-    [
-        ("We are open on our holidays.", "ShipCo is open on ShipCo's holidays."),
-        ("ShipCo sails. We are open on holidays.", "ShipCo is open on holidays."),
-        ("FerryCo sails. We are open on holidays.", "We are open on holidays."),
-        ("We are open on holidays, she said.", "We are open on holidays, she said."),
-    ],
-)
-def test_we_is_read_as_the_name_in_the_claim_unless_it_is_someone_else(source, read):
-    ask = answering(by_words)
-    (claim,) = checked("ShipCo is open on holidays.", source, ask=ask).claims
-    assert ask.asked[0][0] == read
-    assert claim.reason.endswith("if “we” are ShipCo.") == read.startswith("ShipCo")
+def test_we_is_never_read_as_the_name_in_the_claim():
+    hopeful = answering(lambda *pair: "entailment", confidence=0.7)
+    result = checked("ShipCo is open on holidays.", "We are open on holidays.", ask=hopeful)
+    assert hopeful.asked[0][0] == "We are open on holidays."
+    assert result.verdict == "unsupported"
 
 
 def test_a_sentence_is_nearer_than_its_heading():
@@ -127,7 +118,6 @@ def test_a_sentence_is_nearer_than_its_heading():
         ("ShipCo owns the cargo.", "unsupported"),
         ("You will insure the cargo.", "unsupported"),
         ("You own the cargo.", "supported"),
-        ("ShipCo insures the cargo.", "supported"),
     ],
 )
 def test_what_one_party_does_supports_no_claim_about_the_other(claim, verdict):

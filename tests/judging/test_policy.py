@@ -1,9 +1,9 @@
 import pytest
+from treewise.judging.differences import describe_difference
+from treewise.judging.questions import Settled
 
 from treewise.judging.calibration import of_verdict
 from treewise.judging.comparison import compare
-from treewise.judging.differences import describe_difference
-from treewise.judging.questions import Settled
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.inputs import read_text
 from treewise.results import Prediction, Proof

@@ -1,9 +1,9 @@
 """What logic asks a network, and what it makes of the answers."""
 
 import pytest
+from treewise.judging.questions import settle
 
 import treewise
-from treewise.judging.questions import settle
 from treewise.logic.prover import Prover
 from treewise.model.inputs import read_text
 from treewise.results import Prediction

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from treewise.api.facts import read_fact
 from treewise.errors import InputError
+from treewise.logic.amounts import read_amount, read_moment, value_in
 from treewise.logic.analysis.operators import matches_at
 from treewise.logic.edits.scales import compare
 from treewise.logic.lexicon.facts import Fact
 from treewise.logic.lexicon.lexicon import Lexicon, Term
-from treewise.logic.quantities.amounts import read_amount, read_moment, value_in
 from treewise.logic.relations import Relation
 from treewise.syntax.tokeniser import tokenise
 

@@ -4,8 +4,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
+from tests.reference.child_sum import recursive_states
 from treewise.nn import ChildSumTreeLSTM
-from treewise.nn.child_sum_recursive import recursive_states
 
 pytestmark = pytest.mark.usefixtures("path")
 

@@ -6,10 +6,9 @@ import torch
 from torch.testing import assert_close
 
 from treewise.nn import ChildSumTreeLSTM, GumbelTreeLSTM, compiled
-from treewise.nn.compiled import gumbel_shards
 from treewise.nn.compiled.arithmetic import activate
-from treewise.nn.gumbel.choice import gumbel_noise_like
 from treewise.nn.leaves import LSTMLeaves
+from treewise.nn.merge_choice import gumbel_noise_like
 
 LENGTHS = torch.tensor([9, 1, 40, 2, 9, 17])
 WIDTH = 37  # not a whole number of vector registers
@@ -48,33 +47,6 @@ def test_outputs_and_gradients_agree(run, dtype, tolerance, monkeypatch):
         loss = sum((output * torch.randn(output.shape, dtype=dtype)).sum() for output in outputs)
         results.append([*outputs, *torch.autograd.grad(loss, [features, *layer.parameters()])])
     assert_close(*results, atol=tolerance, rtol=tolerance)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("training", [True, False])
-@pytest.mark.parametrize("lengths", [LENGTHS.tolist(), [1] * 9 + [5], [30], [1, 1, 1], [20, 1]])
-def test_a_batch_cut_among_cores_gives_the_trees_and_gradients_of_one(
-    lengths, training, monkeypatch
-):
-    monkeypatch.setattr(compiled, "MIN_ROWS", 0)
-    monkeypatch.setattr(gumbel_shards, "MIN_LEAVES", 1)
-    monkeypatch.setattr(gumbel_shards, "MIN_WIDTH", 1)
-    results, usual = [], torch.get_num_threads()
-    for n_cores in (1, 3):
-        torch.manual_seed(0)
-        layer = GumbelTreeLSTM(WIDTH, WIDTH).double().train(training)
-        leaves = torch.randn(sum(lengths), WIDTH, dtype=torch.float64, requires_grad=True)
-        torch.set_num_threads(n_cores)
-        try:
-            assert gumbel_shards.n_shards(leaves[:, None]) == n_cores
-            trees = layer(leaves, lengths, with_offer_scores=training)
-            outputs = [trees.states, *[trees.offer_scores] * training]
-            loss = sum((output * torch.randn_like(output)).sum() for output in outputs)
-            grads = torch.autograd.grad(loss, [leaves, *layer.parameters()])
-        finally:
-            torch.set_num_threads(usual)
-        results.append([trees.parents, trees.merge_scores, *outputs, *grads])
-    assert_close(*results, atol=1e-10, rtol=1e-10)
 
 
 def test_the_child_sum_layer_keeps_second_derivatives_and_transforms(monkeypatch):

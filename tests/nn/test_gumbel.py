@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 from torch.utils.flop_counter import FlopCounterMode
 
+from tests.reference.gumbel import published_recurrence
 from treewise.nn import GumbelTreeLSTM
-from treewise.nn.gumbel.choice import gumbel_noise_like
 from treewise.nn.gumbel.guide import guide_loss
-from treewise.nn.gumbel.published import published_recurrence
+from treewise.nn.merge_choice import gumbel_noise_like
 
 WIDTH = 5
 

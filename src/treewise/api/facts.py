@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from treewise.data.files import PathLike, display_name, read_lines
 from treewise.data.row import check_decoded, located
+from treewise.english import words
 from treewise.errors import InputError
-from treewise.logic.english import words
 from treewise.logic.lexicon.facts import EXCLUDES, KIND_OF, MAX_TERM_WORDS, SAME_AS, Fact, singular
 from treewise.syntax.tokeniser import tokenise
 

@@ -13,7 +13,7 @@ from treewise.api import documents
 from treewise.api.facts import Facts, read_facts
 from treewise.api.judging import for_texts_alone, make_judge, open_predictor
 from treewise.api.marking import Marker
-from treewise.api.sending import Parcel
+from treewise.api.sending import PicklableJudge
 from treewise.api.streaming import Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
@@ -264,7 +264,7 @@ class Model:
 
     def __reduce__(self) -> tuple[object, ...]:
         """So that it can be sent to worker processes."""
-        return type(self), (Parcel(self._judge),)
+        return type(self), (PicklableJudge(self._judge),)
 
     def __copy__(self) -> "Model":
         return type(self)(self._judge)

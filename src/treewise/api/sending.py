@@ -11,8 +11,8 @@ from treewise.model.folder import model_files
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """Unpickles as its judge. It travels as a folder's files, which are small and hold no cache."""
+class PicklableJudge:
+    """Pickles as a model folder's files, which are small, and unpickles as a plain `Judge`."""
 
     judge: Judge
 

@@ -2,18 +2,22 @@
 
 from bisect import bisect
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
 from rapidfuzz.distance import Indel, LCSseq
 
-from treewise.documents import thresholds
+from treewise.documents.context import Context
 from treewise.documents.index import Index, Stems
 from treewise.documents.words import content_stems
 from treewise.reading.statement import Statement
 from treewise.syntax.normalise import plain_characters
 
+# Similarities, as `Index` gives them.
+_SAME_SENTENCE = 0.4  # from which two sentences are versions of one, anywhere
+_SAME_SENTENCE_IN_PLACE = 0.15  # the same, between the same unchanged neighbours
+_JOINING_GAIN = 0.08  # that a neighbour must add to count as a split or a merge
 _N_CANDIDATES = 4
 _LONGEST_RUN = 4
 _IN_PLACE_BONUS = 0.1
@@ -31,11 +35,13 @@ class Match:
     is_guess: bool = False  # they share little but their place
 
 
-def align(old: Sequence[Statement], new: Sequence[Statement]) -> list[Match]:
+def align(
+    old: Sequence[Statement], new: Sequence[Statement], contexts: Mapping[Statement, Context]
+) -> list[Match]:
     """Every statement is in one match. They come in the new order, with removals in their place."""
-    copies = _copies(old, new)
+    copies = _copies(old, new, contexts)
     anchors = _in_order(copies)
-    edited = list(_Edited(old, new, copies, anchors).matches())
+    edited = list(_EditMatcher(old, new, copies, anchors).matches())
     staying = set(anchors)
     matches = edited + [
         Match(range(i, i + 1), range(j, j + 1), is_verbatim=True, is_moved=(i, j) not in staying)
@@ -54,17 +60,22 @@ def align(old: Sequence[Statement], new: Sequence[Statement]) -> list[Match]:
     return [match for _, match in sorted(placed, key=lambda each: each[0])]
 
 
-def _copies(old: Sequence[Statement], new: Sequence[Statement]) -> list[tuple[int, int]]:
-    """Pairs with the same text. Of repeated texts, those in the same setting are paired first."""
+def _copies(
+    old: Sequence[Statement], new: Sequence[Statement], contexts: Mapping[Statement, Context]
+) -> list[tuple[int, int]]:
+    """Pairs with the same text. Of repeated texts, those in the same context are paired first."""
 
     def text(statement: Statement) -> Hashable:
-        return plain_characters(statement.span.plain)
+        plain, is_literal = statement.span.plain, statement.kind == "literal"
+        return is_literal, plain if is_literal else plain_characters(plain)
 
-    def setting(statement: Statement) -> Hashable:
-        return text(statement), statement.span.lead_in, statement.span.section
+    def in_context(statement: Statement) -> Hashable:
+        headings, owner = contexts[statement]
+        governors = (each.span.plain for each in (*headings, owner) if each)
+        return text(statement), statement.span.lead_in, *governors
 
     pairs: dict[int, int] = {}
-    keys: tuple[Callable[[Statement], Hashable], ...] = (setting, text)
+    keys: tuple[Callable[[Statement], Hashable], ...] = (in_context, text)
     for key in keys:
         taken = set(pairs.values())
         olds = {i: key(each) for i, each in enumerate(old) if i not in pairs}
@@ -98,7 +109,7 @@ def _in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return [pair for block in blocks for pair in pairs[block.a : block.a + block.size]]
 
 
-class _Edited:
+class _EditMatcher:
     """Matches what has no copy, the most similar first."""
 
     def __init__(
@@ -127,14 +138,17 @@ class _Edited:
         for i, j in sorted(scores, key=lambda pair: (-scores[pair], pair)):
             if i in self._free[0] and j in self._free[1]:
                 runs, similarity = self._grown([range(i, i + 1), range(j, j + 1)])
-                is_near = (
-                    self._is_in_place(i, j) and similarity >= thresholds.SAME_SENTENCE_IN_PLACE
-                )
-                if is_near or similarity >= thresholds.SAME_SENTENCE:
+                is_near = self._is_in_place(i, j) and similarity >= _SAME_SENTENCE_IN_PLACE
+                if is_near or similarity >= _SAME_SENTENCE:
                     yield self._take(runs, similarity)
         for olds, news in self._gaps():
-            if len(olds) == len(news) == 1:
-                yield self._take([range(n, n + 1) for n in (*olds, *news)], 0)
+            for is_literal in (False, True):
+                left = [
+                    [n for n in numbers if (side[n].kind == "literal") == is_literal]
+                    for side, numbers in zip(self._sides, (olds, news), strict=True)
+                ]
+                if len(left[0]) == len(left[1]) == 1:
+                    yield self._take([range(n, n + 1) for (n,) in left], 0)
 
     def _candidates(self) -> set[tuple[int, int]]:
         numbers, index = list(self._free[1]), Index(list(self._free[1].values()))
@@ -146,7 +160,10 @@ class _Edited:
         for olds, news in self._gaps():
             if len(olds) * len(news) <= _MOST_PAIRS_IN_A_GAP:
                 pairs.update(product(olds, news))
-        return pairs
+        old, new = self._sides
+        return {
+            (i, j) for i, j in pairs if (old[i].kind == "literal") == (new[j].kind == "literal")
+        }
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
         """The unmatched statements between each two that stayed as they were."""
@@ -178,7 +195,7 @@ class _Edited:
         options = [
             (wider_similarity, wider)
             for side, number, wider in self._widenings(runs)
-            if (wider_similarity := self._similarity(wider)) >= similarity + thresholds.JOINING_GAIN
+            if (wider_similarity := self._similarity(wider)) >= similarity + _JOINING_GAIN
             and self._best[side][number] < wider_similarity + _IN_PLACE_BONUS
         ]
         return self._grown(max(options, key=lambda x: x[0])[1]) if options else (runs, similarity)
@@ -197,7 +214,7 @@ class _Edited:
             [word for n in run for word in side[n].span.plain.lower().split()]
             for side, run in zip(self._sides, runs, strict=True)
         )
-        is_guess = max(similarity, Indel.normalized_similarity(old, new)) < thresholds.SAME_SENTENCE
+        is_guess = max(similarity, Indel.normalized_similarity(old, new)) < _SAME_SENTENCE
         for free, run in zip(self._free, runs, strict=True):
             for number in run:
                 del free[number]

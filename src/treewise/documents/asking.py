@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from treewise.data.labels import ENTAILMENT, UNKNOWN
+from treewise.data.labels import ENTAILMENT
 from treewise.errors import ConfigError, TooLongError
+from treewise.judging.comparison import Judgement
 from treewise.judging.judge import Judge
-from treewise.results import Prediction, Proof
+from treewise.judging.policy import not_judged
 
 logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
-Judgement = tuple[Prediction, Proof | None]
 Pair = tuple[str, str]
 # Judges each premise and hypothesis.
 Ask = Callable[[Sequence[Pair]], list[Judgement]]
@@ -38,14 +38,7 @@ def asking(judge: Judge) -> Ask:
             if half := len(pairs) // 2:
                 return judged(pairs[:half]) + judged(pairs[half:])
             logger.warning(f"{pairs[0][1]!r:.50} was not judged: {error}")
-            even = dict.fromkeys(config.labels, 1 / len(config.labels))
-            reason = "Too long to judge."
-            return [
-                (
-                    Prediction(label=UNKNOWN, probabilities=even, source="network", reason=reason),
-                    None,
-                )
-            ]
+            return [(not_judged(config.labels, "Too long to judge."), None)]
 
     def ask(pairs: Sequence[Pair]) -> list[Judgement]:
         distinct = list(dict.fromkeys(pairs))
@@ -66,9 +59,3 @@ def in_batches(items: Sequence[Item], progress: Progress | None) -> Iterator[Seq
 def both_ways(ask: Ask, pairs: Iterable[Pair]) -> list[tuple[Judgement, Judgement]]:
     answers = ask([pair for first, second in pairs for pair in ((first, second), (second, first))])
     return list(zip(answers[::2], answers[1::2], strict=True))
-
-
-def chance(prediction: Prediction, label: str) -> float:
-    """Nothing is taken from a model that abstains."""
-    has_answered = prediction.label in prediction.probabilities
-    return prediction.probabilities.get(label, 0.0) if has_answered else 0.0

@@ -7,17 +7,23 @@ from itertools import islice
 from math import prod
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT
-from treewise.documents import thresholds
-from treewise.documents.asking import Ask, Progress, chance, in_batches
+from treewise.documents.asking import Ask, Progress, in_batches
 from treewise.documents.evidence import Passage, Sources
 from treewise.documents.gaps import Gap, gaps
-from treewise.documents.wording.reasons import quoted
 from treewise.documents.words import content_stems
+from treewise.edits.describe import quoted
 from treewise.errors import InputError
 from treewise.findings import Check, CheckedClaim, ClaimVerdict
+from treewise.judging.comparison import chance
 from treewise.reading.statement import Document, Statement
 from treewise.results import Prediction
 
+SUPPORTED = 0.5
+# What each kind of gap between a claim and a passage does to the odds of support.
+GAP_ODDS = {"party": 0.05, "number": 0.1, "name": 0.3, "opposite": 0.3, "negation": 0.4, "word": 1}
+SETTLED = 0.85  # the support at which no more passages are tried
+CONTRADICTED = 0.6  # the chance of contradiction that a sentence must have
+SAME_MATTER = 0.25  # and the coverage of the claim
 _MOST_NAMED = 4
 
 
@@ -57,13 +63,13 @@ class _Answer:
         if self.prediction.source == "logic":
             return entailed
         kinds = {gap.kind for gap in self.gaps}
-        weighed = entailed * prod(thresholds.GAP_ODDS[kind] for kind in kinds)
+        weighed = entailed * prod(GAP_ODDS[kind] for kind in kinds)
         return weighed / (weighed + 1 - entailed)
 
     @property
     def denial(self) -> float:
         """Only a sentence on the same matter can say otherwise."""
-        is_apt = self.passage.stands_alone and self.coverage >= thresholds.SAME_MATTER
+        is_apt = self.passage.stands_alone and self.coverage >= SAME_MATTER
         return chance(self.prediction, CONTRADICTION) if is_apt else 0.0
 
 
@@ -82,7 +88,7 @@ class _Inquiry:
 
     @property
     def is_settled(self) -> bool:
-        return any(answer.support >= thresholds.SETTLED for answer in self.answers)
+        return any(answer.support >= SETTLED for answer in self.answers)
 
 
 def check(cases: Sequence[Case], ask: Ask, progress: Progress | None = None) -> list[Check]:
@@ -119,12 +125,13 @@ def _conclude(inquiry: _Inquiry) -> CheckedClaim:
     best = max(inquiry.answers, key=lambda answer: answer.support)
     worst = max(inquiry.answers, key=lambda answer: answer.denial)
     verdict: ClaimVerdict
-    if best.support >= thresholds.SUPPORTED:
+    is_refuted = worst.prediction.source == "logic" and worst.denial >= CONTRADICTED
+    if best.support >= SUPPORTED and (best.prediction.source == "logic" or not is_refuted):
         verdict, answer, confidence = "supported", best, best.support
-        reason = f"The source says so{_proviso(best)}."
-    elif worst.denial >= thresholds.CONTRADICTED:
+        reason = "The source says so."
+    elif worst.denial >= CONTRADICTED:
         verdict, answer, confidence = "contradicted", worst, worst.denial
-        reason = f"The source says otherwise{_proviso(worst)}."
+        reason = "The source says otherwise."
     else:
         verdict, answer, confidence = "unsupported", inquiry.answers[0], 1 - best.support
         reason = _what_is_missing(inquiry.answers)
@@ -140,10 +147,6 @@ def _conclude(inquiry: _Inquiry) -> CheckedClaim:
         reason=reason,
         judgement=answer.prediction,
     )
-
-
-def _proviso(answer: _Answer) -> str:
-    return f", if “we” are {answer.passage.we}" if answer.passage.we else ""
 
 
 def _what_is_missing(answers: Sequence[_Answer]) -> str:

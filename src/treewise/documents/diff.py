@@ -1,144 +1,189 @@
-"""What changed in meaning between two versions. Doubt is shown, and never folded away."""
+"""Pair the statements of two versions, ask the judge about those that differ, and order the changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from treewise.data.labels import ENTAILMENT, UNKNOWN
-from treewise.documents import thresholds
+from treewise.data.labels import UNKNOWN
 from treewise.documents.alignment import Match, align
-from treewise.documents.asking import Ask, Judgement, Progress, both_ways, chance, in_batches
-from treewise.documents.authors import author_of
-from treewise.documents.wording import reasons
-from treewise.documents.wording.edits import Wording
-from treewise.documents.wording.risk import risky_edits
+from treewise.documents.asking import Ask, Pair, Progress, both_ways, in_batches
+from treewise.documents.context import Context, contexts
+from treewise.documents.words import word_changes
+from treewise.edits import describe
+from treewise.edits.word_diff import WordDiff
 from treewise.findings import Change, Diff, Span
-from treewise.judging.comparison import relate
+from treewise.judging.comparison import EQUIVALENT, Judgement, relate
 from treewise.reading.statement import Document, Statement
-from treewise.results import Proof
+
+_LONGEST_LITERAL_MARKED = 2000  # characters; a word diff takes quadratic time
 
 
 @dataclass(frozen=True)
 class _Revision:
-    """A statement in both versions. `is_rehomed` if it is now an item of another list."""
+    """A statement in both versions.
+
+    Attributes:
+        headings: On each side, those that set its place apart from the other side's.
+        has_other_lead: It is now an item of another list or, if a literal, belongs to other prose.
+    """
 
     match: Match
     old: Statement
     new: Statement
-    is_rehomed: bool
-    author: str | None
+    headings: Pair
+    has_other_lead: bool
+
+    @property
+    def is_literal(self) -> bool:
+        return self.new.kind == "literal"
+
+    @property
+    def is_same(self) -> bool:
+        """In its words and its context."""
+        return self.match.is_verbatim and not self.has_other_lead and not any(self.headings)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.old.span.plain, self.new.span.plain, self.author)
+    def texts(self) -> Pair:
+        """What is judged. An item keeps one lead-in, since a change to that is reported once."""
+        old = self.old.reading if self.has_other_lead else self.new.as_read(self.old.span.plain)
+        return self.headings[0] + old, self.headings[1] + self.new.reading
 
-    @property
-    def texts(self) -> tuple[str, str]:
-        """An item keeps one lead-in on both sides, since a change to that is reported once."""
-        if self.is_rehomed:
-            return self.old.reading, self.new.reading
-        old = self.wording.old_with_slight_edits()
-        return self.new.as_read(old), self.new.reading
 
-    @property
-    def needs_judging(self) -> bool:
-        return self.is_rehomed or not reasons.harmless_difference(self.wording)
+class _Versions:
+    def __init__(self, old: Document, new: Document) -> None:
+        self._old, self._new = old, new
+        self._contexts = contexts(old) | contexts(new)
+        self.matches = align(old.statements, new.statements, self._contexts)
+        self._match_of = {old.statements[i]: match for match in self.matches for i in match.old}
+        self._match_of |= {new.statements[j]: match for match in self.matches for j in match.new}
+
+    def revision(self, match: Match) -> _Revision:
+        firsts = self._old.statements[match.old[0]], self._new.statements[match.new[0]]
+        old, new = self._old.joined(match.old), self._new.joined(match.new)
+        before, after = (self._contexts[first] for first in firsts)
+        has_other_lead = old.span.lead_in != new.span.lead_in and not self._are_paired(
+            old.lead, new.lead
+        )
+        if not self._are_alike(before.owner, after.owner):
+            has_other_lead |= match.is_moved or self._both_remain(before.owner, after.owner)
+        return _Revision(
+            match, old, new, self._other_headings(match, before, after), has_other_lead
+        )
+
+    def _other_headings(self, match: Match, before: Context, after: Context) -> Pair:
+        """A heading that is edited, added or removed above a statement is itself the change."""
+        old = [a for a in before.headings if not any(self._are_alike(a, b) for b in after.headings)]
+        new = [b for b in after.headings if not any(self._are_alike(a, b) for a in before.headings)]
+        if not match.is_moved and not any(map(self._remains, old + new)):
+            return "", ""
+        return _as_prefix(old), _as_prefix(new)
+
+    def _are_paired(self, old: Statement | None, new: Statement | None) -> bool:
+        return old is not None and new is not None and self._match_of[old] == self._match_of[new]
+
+    def _are_alike(self, old: Statement | None, new: Statement | None) -> bool:
+        return (old and old.span.plain) == (new and new.span.plain) or self._are_paired(old, new)
+
+    def _remains(self, statement: Statement) -> bool:
+        """Whether it is in both versions."""
+        return bool(self._match_of[statement].old and self._match_of[statement].new)
+
+    def _both_remain(self, old: Statement | None, new: Statement | None) -> bool:
+        return all(map(self._remains, filter(None, (old, new))))
 
 
 def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = None) -> Diff:
-    matches = align(old.statements, new.statements)
-    revisions = {each.match: each for each in _revisions(old, new, matches)}
+    versions = _Versions(old, new)
+    revisions = {m: versions.revision(m) for m in versions.matches if m.old and m.new}
+    in_question = [each for each in revisions.values() if not (each.is_same or each.is_literal)]
     judged: dict[Match, tuple[Judgement, Judgement]] = {}
-    for batch in in_batches([each for each in revisions.values() if each.needs_judging], progress):
+    for batch in in_batches(in_question, progress):
         answers = both_ways(ask, (each.texts for each in batch))
         judged.update(zip((each.match for each in batch), answers, strict=True))
 
     changes: list[Change] = []
     unchanged = 0
-    for match in matches:
-        if match in judged:
-            changes += _judged_changes(revisions[match], *judged[match])
-        elif match in revisions:
-            changes.append(_harmless_change(revisions[match]))
-        elif not match.old:
-            changes.append(_unmatched(None, new.joined(match.new).span))
+    for match in versions.matches:
+        if not match.old:
+            changes.append(_unmatched("added", new.joined(match.new)))
         elif not match.new:
-            changes.append(_unmatched(old.joined(match.old).span, None))
+            changes.append(_unmatched("removed", old.joined(match.old)))
+        elif match in judged:
+            changes += _judged(revisions[match], *judged[match])
+        elif not revisions[match].is_same:
+            changes.append(_changed_literal(revisions[match]))
+        elif match.is_moved:
+            changes.append(_moved(revisions[match].old.span, revisions[match].new.span))
         else:
             unchanged += 1
-    changes.sort(key=lambda change: (not change.changes_meaning, change.relation == "equivalent"))
+    changes.sort(key=lambda change: (not change.changes_meaning, change.relation == EQUIVALENT))
     return Diff(changes=changes, unchanged=unchanged, old_file=old.file, new_file=new.file)
 
 
-def _revisions(old: Document, new: Document, matches: list[Match]) -> Iterator[_Revision]:
-    match_of = {old.statements[i]: match for match in matches for i in match.old}
-    match_of_new = {new.statements[j]: match for match in matches for j in match.new}
-    author = author_of((*old.statements, *new.statements))
-    for match in matches:
-        if match.old and match.new:
-            before, after = old.joined(match.old), new.joined(match.new)
-            is_rehomed = before.span.lead_in != after.span.lead_in and (
-                before.lead is None
-                or after.lead is None
-                or match_of[before.lead] != match_of_new[after.lead]
-            )
-            if is_rehomed or match.is_moved or not match.is_verbatim:
-                yield _Revision(match, before, after, is_rehomed, author)
+def _as_prefix(headings: Sequence[Statement]) -> str:
+    return "".join(f"{heading.span.plain.rstrip(':')}: " for heading in headings)
 
 
-def _unmatched(old: Span | None, new: Span | None) -> Change:
-    span = old or new
-    assert span is not None
-    kind = reasons.rule_in(f"{span.lead_in or ''} {span.plain}") or "a statement"
-    relation, reason = ("added", f"Adds {kind}.") if new else ("removed", f"Drops {kind}.")
+def _unmatched(relation: str, statement: Statement) -> Change:
+    what = describe.rule_in(statement.reading) or "a statement"
+    if statement.kind == "literal":
+        what = "something that is not prose"
+    old, new = (None, statement.span) if relation == "added" else (statement.span, None)
+    reason = f"{'Adds' if new else 'Drops'} {what}."
     return Change(relation=relation, old=old, new=new, confidence=1, source="text", reason=reason)
 
 
-def _harmless_change(revision: _Revision) -> Change:
+def _moved(old: Span, new: Span) -> Change:
+    reason = "The same words, in another place."
+    return Change(relation="moved", old=old, new=new, confidence=1, source="text", reason=reason)
+
+
+def _changed_literal(revision: _Revision) -> Change:
     old, new = revision.old.span, revision.new.span
-    reason = reasons.harmless_difference(revision.wording) or ""
-    if revision.match.is_verbatim:
-        reason = "The same words, in another place."
-        if old.section != new.section and old.section and new.section:
-            reason = f"Now under “{new.section}”, was under “{old.section}”."
+    is_short = len(old.plain) + len(new.plain) <= _LONGEST_LITERAL_MARKED
+    what = "stands in another context" if revision.match.is_verbatim else "differs"
     return Change(
-        relation="moved" if revision.match.is_verbatim else "equivalent",
+        relation=UNKNOWN,
         old=old,
         new=new,
         confidence=1,
         source="text",
-        reason=reason,
-        words=revision.wording.changes(),
+        reason=f"This is not prose, and it {what}.",
+        words=word_changes(WordDiff(old.plain, new.plain)) if is_short else [],
     )
 
 
-def _judged_changes(revision: _Revision, forward: Judgement, backward: Judgement) -> list[Change]:
+def _judged(revision: _Revision, forward: Judgement, backward: Judgement) -> Iterator[Change]:
     old, new = revision.old.span, revision.new.span
-    predictions = forward[0], backward[0]
-    relation, _ = relate(*predictions)
-    if revision.match.is_guess and relation == "independent":
-        return [_unmatched(old, None), _unmatched(None, new)]
-    wording = Wording(*revision.texts) if revision.is_rehomed else revision.wording
-    is_proved = all(prediction.source == "logic" for prediction in predictions)
-    is_sure = min(chance(each, ENTAILMENT) for each in predictions) >= thresholds.REWORDED
-    is_certain = is_proved and not any(_assumes(proof) for _, proof in (forward, backward))
-    is_safe = is_certain or ((is_proved or is_sure) and not risky_edits(wording))
-    if relation == "equivalent" and not is_safe:
-        relation = UNKNOWN
-    change = Change(
-        relation=relation,
+    # A heading is a few words beside a whole sentence, and a network reads past it.
+    needs_proof = any(revision.headings)
+    verdict = relate(WordDiff(*revision.texts), forward, backward, needs_proof=needs_proof)
+    if revision.match.is_guess and verdict.relation == "independent":
+        yield _unmatched("removed", revision.old)
+        yield _unmatched("added", revision.new)
+        return
+    own_words = WordDiff(old.plain, new.plain)
+    yield Change(
+        relation=verdict.relation,
         old=old,
         new=new,
-        confidence=min(prediction.confidence for prediction in predictions),
-        source="logic" if is_proved else "network",
-        reason=reasons.summary(wording),
-        words=revision.wording.changes(),
+        confidence=verdict.confidence,
+        source=verdict.source,
+        reason=_reason(revision, own_words),
+        words=word_changes(own_words),
         forward=forward[0],
         backward=backward[0],
     )
-    return [change]
 
 
-def _assumes(proof: Proof | None) -> bool:
-    """Such a step rests on the network's word, and so is no safer than the network."""
-    return proof is not None and any(step.basis == "assumption" for step in proof.steps)
+def _reason(revision: _Revision, own_words: WordDiff) -> str:
+    if revision.has_other_lead:
+        own_words = WordDiff(revision.old.reading, revision.new.reading)
+    if not any(revision.headings):
+        return describe.summary(own_words)
+    was, now = (
+        f"under {describe.quoted(prefix.removesuffix(': '))}" if prefix else "not"
+        for prefix in revision.headings
+    )
+    place = f"Now {now}, was {was}." if revision.headings[1] else f"No longer {was}."
+    return f"{place} {describe.summary(own_words)}" if own_words.edits else place

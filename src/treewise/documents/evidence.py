@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from treewise.documents.authors import author_of, name_for_we, with_we_as
 from treewise.documents.index import Index, Stems
 from treewise.documents.words import content_stems, starts_with_pronoun
 from treewise.reading.statement import Document, Statement
@@ -26,13 +25,11 @@ class Passage:
         text: What is judged: the sentences with their headings and speakers.
         quoted: Those to show, without the ones that are there only as context.
         stands_alone: It is one sentence, with the one before if it needs that.
-        we: The name that `text` has in place of "we".
     """
 
     text: str
     quoted: tuple[Statement, ...]
     stands_alone: bool
-    we: str | None = None
 
     @cached_property
     def stems(self) -> Stems:
@@ -43,7 +40,6 @@ class Sources:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._statements = [each for document in documents for each in document.statements]
         self._speakers = list(_speakers(self._statements))
-        self._is_a_transcript = any(self._speakers)
         labels = {*self._speakers, *map(_heading, self._statements)}
         self._label_stems = {label: content_stems(label) for label in labels}
         self.index = Index(
@@ -55,19 +51,8 @@ class Sources:
             ]
         )
 
-    @cached_property
-    def _author(self) -> str | None:
-        return author_of(self._statements)
-
     def passages(self, claim: Statement) -> list[Passage]:
-        return [
-            self._named(each, claim.reading)
-            for each in self._passages(content_stems(claim.reading))
-        ]
-
-    def _named(self, passage: Passage, claim: str) -> Passage:
-        name = None if self._is_a_transcript else name_for_we(claim, passage.text, self._author)
-        return replace(passage, text=with_we_as(name, passage.text), we=name) if name else passage
+        return self._passages(content_stems(claim.reading))
 
     def _passages(self, claim: Stems) -> list[Passage]:
         """In the order to try: the best sentence, those that cover the claim, and then others."""

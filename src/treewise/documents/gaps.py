@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from treewise.documents import dictionary
-from treewise.documents.wording.terms import terms_of
 from treewise.documents.words import content_stems, stem, words_of
-from treewise.english.word_classes import FUNCTION_WORDS, MODALS, WE, YOU
+from treewise.english import dictionary
+from treewise.english.words import FIRST_PERSON_PLURAL as WE
+from treewise.english.words import (
+    MODAL_VERBS,
+    NEGATIONS,
+    STOP_WORDS,
+)
+from treewise.english.words import SECOND_PERSON as YOU
 from treewise.syntax.tokeniser import Token
 
 GapKind = Literal["number", "name", "opposite", "negation", "party", "word"]
 
-_DENIALS = frozenset("not no never none nor neither nobody nothing".split())
 _IMPLIED_DENIALS = content_stems(
     "prohibit forbid ban refuse decline deny lack fail unable unless except only instead"
 )
@@ -24,11 +28,7 @@ class Gap(NamedTuple):
 
 
 def gaps(claim: str, passage: str) -> list[Gap]:
-    found = list(dict.fromkeys(_gaps(claim, passage)))
-    name = next((gap for gap in found if gap.kind == "name"), None)
-    if name and WE.intersection(word.norm for word in words_of(passage)):
-        found.remove(name)  # it may be the name of those who say "we"
-    return [*_other_party(claim, passage), *found]
+    return [*_other_party(claim, passage), *dict.fromkeys(_gaps(claim, passage))]
 
 
 def _other_party(claim: str, passage: str) -> Iterator[Gap]:
@@ -38,7 +38,7 @@ def _other_party(claim: str, passage: str) -> Iterator[Gap]:
         if subject.norm in YOU:
             is_other = doers & WE and not doers & YOU
         else:
-            is_party = subject.norm in WE or dictionary.is_name(subject, claim)
+            is_party = subject.norm in WE or dictionary.is_name(subject.text, claim, subject.start)
             is_other = is_party and doers & YOU and not doers & {subject.norm, *WE}
         if is_other:
             yield Gap("party", subject.text)
@@ -46,31 +46,31 @@ def _other_party(claim: str, passage: str) -> Iterator[Gap]:
 
 def _deeds(text: str) -> list[tuple[Token, str]]:
     """Each word with the stem of the next, past any modal, if that could be a verb."""
-    words = (word for word in words_of(text) if word.norm not in MODALS)
+    words = (word for word in words_of(text) if word.norm not in MODAL_VERBS)
     return [
         (word, stem(following.norm))
         for word, following in pairwise(words)
-        if following.norm not in FUNCTION_WORDS and word.norm not in ("your", "our", "us")
+        if following.norm not in STOP_WORDS and word.norm not in ("your", "our", "us")
     ]
 
 
 def _gaps(claim: str, passage: str) -> Iterator[Gap]:
     norms, stems = {word.norm for word in words_of(passage)}, content_stems(passage)
-    content = norms - FUNCTION_WORDS
+    content = norms - STOP_WORDS
     senses = frozenset[int]().union(*map(dictionary.senses, content))
-    denies = bool(norms & {*_DENIALS, "without"} or stems & _IMPLIED_DENIALS)
+    denies = bool(norms & {*NEGATIONS, "without"} or stems & _IMPLIED_DENIALS)
     denies = denies or any(norm.startswith(("non", "un")) for norm in content)
-    for term in terms_of(claim):
+    for term in words_of(claim):
         wanted = content_stems(term.text)
-        if _DENIALS.intersection(term.norm.split()) and not denies:
+        if term.norm in NEGATIONS and not denies:
             yield Gap("negation", term.text)
         elif wanted <= stems or dictionary.senses(term.norm) & senses:
             continue
         elif any(each[0].isdigit() for each in wanted):
             yield Gap("word" if term.norm == "one" else "number", term.text)
-        elif dictionary.is_name(term, claim):
+        elif dictionary.is_name(term.text, claim, term.start):
             yield Gap("name", term.text)
         elif any(dictionary.are_opposites(term.norm, other) for other in content):
             yield Gap("opposite", term.text)
-        elif " " not in term.norm:
+        else:
             yield Gap("word", term.text)

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from treewise.documents import dictionary
 from treewise.documents.words import content_stems, starts_with_pronoun, words_of
-from treewise.logic.quantities.numerals import is_numeral
+from treewise.english import dictionary
+from treewise.english.numerals import is_numeral
 from treewise.reading.statement import Statement
 
 _REQUIREMENT_LABEL = re.compile(
@@ -14,7 +14,7 @@ _REQUIREMENT_LABEL = re.compile(
 _SUBJECT_WORDS = 3
 
 
-def may_conflict(first: Statement, second: Statement) -> bool:
+def have_one_subject(first: Statement, second: Statement) -> bool:
     """A table row is about what its first cell names, and "it" about the sentence before."""
     if first.reading == second.reading:
         return False
@@ -56,4 +56,7 @@ def _opening_names(text: str) -> set[str]:
         for before, word in pairwise(words)
         if is_numeral(word.norm) and before.text.istitle() and content_stems(before.text)
     )
-    return {word.norm for word in (*numbered, *(w for w in words if dictionary.is_name(w, text)))}
+    return {
+        word.norm
+        for word in (*numbered, *(w for w in words if dictionary.is_name(w.text, text, w.start)))
+    }

@@ -1,30 +1,22 @@
-"""The classes of English words that matter in comparing and retrieving statements."""
+"""The words by which statements are found and matched, and those that are marked in a finding."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import snowballstemmer
 
-from treewise.english.word_classes import FUNCTION_WORDS, POINTERS
-from treewise.logic.quantities.numerals import is_numeral, read_number
+from treewise.edits.word_diff import WordDiff
+from treewise.english import words
+from treewise.english.numerals import is_numeral, read_number
+from treewise.findings import WordChange
 from treewise.syntax.tokeniser import Token, tokenise
 
-# Signs that carry meaning, as commas and quotation marks seldom do.
-SIGNS = frozenset("%$€£¥₹<>≤≥=≠+±×°&✓✔✗✘✅❌")
+_POINTERS = words.ANAPHORS | words.DEMONSTRATIVES | {"such"}
 
 
 def words_of(text: str) -> list[Token]:
     """The tokens without punctuation."""
-    return [
-        token
-        for token in tokenise(text)
-        if any(map(str.isalnum, token.norm)) or token.norm in SIGNS or _is_minus(token, text)
-    ]
-
-
-def _is_minus(token: Token, text: str) -> bool:
-    is_joined = text[token.start - 1 : token.start].isalnum()
-    return token.norm == "-" and not is_joined and text[token.end : token.end + 1].isdigit()
+    return [token for token in tokenise(text) if any(map(str.isalnum, token.norm))]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,7 +29,7 @@ def stem(word: str) -> str:
 def content_stems(text: str) -> frozenset[str]:
     """A number counts by its value, however it is written."""
     norms = [word.norm for word in words_of(text)]
-    stems = (stem(norm) for norm in norms if norm not in FUNCTION_WORDS and not is_numeral(norm))
+    stems = (stem(norm) for norm in norms if norm not in words.STOP_WORDS and not is_numeral(norm))
     return frozenset((*stems, *numbers_in(norms)))
 
 
@@ -55,4 +47,8 @@ def numbers_in(norms: Sequence[str]) -> Iterator[str]:
 
 def starts_with_pronoun(text: str) -> bool:
     """As with "it" or "these", which need the sentence before."""
-    return any(word.norm in POINTERS for word in words_of(text[:60])[:4])
+    return any(word.norm in _POINTERS for word in words_of(text[:60])[:4])
+
+
+def word_changes(diff: WordDiff) -> list[WordChange]:
+    return [WordChange(old=old, new=new) for old, new in map(diff.phrases, diff.edits)]

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
-from treewise.judging.questions import Settled
 from treewise.logic.relations import Relation
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.results import Proof
@@ -26,17 +25,15 @@ def verdict_kind(proof: Proof) -> str:
     return "opposite words" if is_lexical and proof.verdict == "contradiction" else proof.verdict
 
 
-def of_verdict(finding: Settled, config: LogicConfig) -> Probabilities:
+def of_verdict(proof: Proof, weakest_step: float, config: LogicConfig) -> Probabilities:
     """What is usual for its kind, less the network's doubt about its weakest step."""
-    is_verdict = np.array(LOGIC_LABELS) == finding.proof.verdict
+    is_verdict = np.array(LOGIC_LABELS) == proof.verdict
     uncalibrated = np.where(is_verdict, _UNCALIBRATED_VERDICT, (1 - _UNCALIBRATED_VERDICT) / 2)
-    usual = np.array(config.verdicts.get(verdict_kind(finding.proof), uncalibrated))
-    rival = np.array(LOGIC_LABELS) == (ENTAILMENT if finding.proof.verdict == NEUTRAL else NEUTRAL)
-    doubt = _WEIGHT_OF_A_DOUBT * (1 - finding.sureness)
+    usual = np.array(config.verdicts.get(verdict_kind(proof), uncalibrated))
+    rival = np.array(LOGIC_LABELS) == (ENTAILMENT if proof.verdict == NEUTRAL else NEUTRAL)
+    doubt = _WEIGHT_OF_A_DOUBT * (1 - weakest_step)
     probabilities = (1 - doubt) * usual + doubt * rival
-    return ruling_out(
-        probabilities, *(label for label in LOGIC_LABELS if label != finding.proof.verdict)
-    )
+    return ruling_out(probabilities, *(label for label in LOGIC_LABELS if label != proof.verdict))
 
 
 def of_network(raw: Probabilities, config: LogicConfig) -> Probabilities:

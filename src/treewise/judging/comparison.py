@@ -1,53 +1,142 @@
 """Read the judgements of both directions as one relation between two texts."""
 
+import re
+from statistics import mean
+from typing import NamedTuple
+
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
-from treewise.judging.differences import changed_words
+from treewise.edits.terms import Kind
+from treewise.edits.word_diff import OLD, WordDiff
+from treewise.findings import Source
+from treewise.judging.reasons import steps_of
 from treewise.logic.relations import Relation
 from treewise.results import Comparison, Prediction, Proof
 from treewise.syntax.sentence import Sentence
 
 Judgement = tuple[Prediction, Proof | None]
 
+EQUIVALENT, CONFLICTING = "equivalent", "conflicting"
+# Nobody reads on after "equivalent", so a network must be this sure of each direction.
+SURE_OF_EQUIVALENCE = 0.9
+# The mean probability of contradiction, over both directions, from which statements conflict.
+SURE_OF_A_CONFLICT = 0.8
+
 # By whether the second text follows from the first, and the first from the second.
 _RELATIONS = {
-    (True, True): "equivalent",
+    (True, True): EQUIVALENT,
     (True, False): "more specific",
     (False, True): "less specific",
     (False, False): "independent",
 }
-# Nobody reads on after "equivalent", so without a proof it takes this confidence both ways.
-_SURE_OF_EQUIVALENCE = 0.9
+# A network may call other words a rewording. A change of any other kind takes a proof.
+_REWORDINGS = {Kind.TERM, Kind.OTHER}
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def relate(ahead: Prediction, back: Prediction) -> tuple[str, Prediction]:
-    """The likeliest relation, and the direction that says most about it."""
-    conflicts = [p for p in (ahead, back) if p.label == CONTRADICTION]
-    entailments = [p for p in (ahead, back) if p.label == ENTAILMENT]
-    # A text cannot both follow from another and conflict with it, so the surer judgement stands.
-    if conflicts and max(conflicts + entailments, key=_sureness) in conflicts:
-        return "conflicting", max(conflicts, key=_sureness)
-    if unknown := [p for p in (ahead, back) if p.label == UNKNOWN]:
-        return UNKNOWN, unknown[0]
-    relation = _RELATIONS[ahead.label == ENTAILMENT, back.label == ENTAILMENT]
-    if relation == "equivalent" and "network" in (ahead.source, back.source):
-        return relation, min(ahead, back, key=_sureness)
-    return relation, back if relation == "less specific" else ahead
+class Verdict(NamedTuple):
+    """How two texts stand. `doubt` says why two that may be equivalent are not called so."""
+
+    relation: str
+    confidence: float
+    source: Source
+    doubt: str | None = None
+
+
+def relate(
+    diff: WordDiff, forward: Judgement, backward: Judgement, *, needs_proof: bool = False
+) -> Verdict:
+    """With `needs_proof`, a network's word is never enough for equivalence."""
+    (ahead, _), (back, _) = forward, backward
+    relation, _ = _likeliest(ahead, back)
+    source: Source = "logic" if ahead.source == back.source == "logic" else "network"
+    verdict = Verdict(relation, min(ahead.confidence, back.confidence), source)
+    if relation != EQUIVALENT or (_is_certain(forward) and _is_certain(backward)):
+        return verdict
+    estimates = [p.confidence for p in (ahead, back) if p.source == "network"]
+    if kinds := [kind for kind in Kind if kind in diff.kinds - _REWORDINGS]:
+        doubt = f"a change of {kinds[0]} takes a proof"
+    elif needs_proof:
+        doubt = "that takes a proof"
+    elif min(estimates, default=1) < SURE_OF_EQUIVALENCE:
+        doubt = f"that is only {min(estimates):.0%} sure"
+    else:
+        return verdict
+    return verdict._replace(relation=UNKNOWN, doubt=doubt)
+
+
+def may_conflict(diff: WordDiff, forward: Prediction) -> bool:
+    """Whether the other direction could still make it a conflict, and so is worth asking."""
+    return mean((chance(forward, CONTRADICTION), 1)) >= SURE_OF_A_CONFLICT or _has_two_amounts(diff)
+
+
+def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> Verdict | None:
+    """Whether two statements of one document conflict. A contradiction holds in both directions."""
+    proved = [p for p in (forward, backward) if p.source == "logic" and p.label == CONTRADICTION]
+    confidence = mean(chance(p, CONTRADICTION) for p in proved or (forward, backward))
+    if confidence >= SURE_OF_A_CONFLICT:
+        return Verdict(CONFLICTING, confidence, "logic" if proved else "network")
+    return Verdict(CONFLICTING, 1.0, "text") if _has_two_amounts(diff) else None
 
 
 def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
     (ahead, proof), (back, _) = forward, backward
-    relation, telling = relate(ahead, back)
+    diff = WordDiff(*texts)
+    verdict, (_, telling) = relate(diff, forward, backward), _likeliest(ahead, back)
     way = "First to second" if telling is ahead else "Second to first"
     reason = f"{way}: {telling.reason[0].lower()}{telling.reason[1:]}"
-    is_unsure = telling.source == "network" and telling.confidence < _SURE_OF_EQUIVALENCE
-    if relation == "equivalent" and is_unsure:
-        relation = UNKNOWN
-        reason = f"They may say the same, but that is only {telling.confidence:.0%} sure. {reason}"
-    steps = (proof and proof.steps) or changed_words(*texts)
-    if relation != "equivalent":
+    if verdict.doubt:
+        reason = f"They may say the same, but {verdict.doubt}. {reason}"
+    steps = (proof and proof.steps) or steps_of(diff)
+    if verdict.relation != EQUIVALENT:
         steps = [step for step in steps if step.relation != Relation.EQUIVALENCE] or steps
-    return Comparison(relation=relation, reason=reason, edits=steps, forward=ahead, backward=back)
+    return Comparison(
+        relation=verdict.relation, reason=reason, edits=steps, forward=ahead, backward=back
+    )
 
 
-def _sureness(prediction: Prediction) -> tuple[bool, float]:
+def chance(prediction: Prediction, label: str) -> float:
+    """The label's probability, or 0 if the model abstained."""
+    has_answered = prediction.label in prediction.probabilities
+    return prediction.probabilities.get(label, 0.0) if has_answered else 0.0
+
+
+def _likeliest(ahead: Prediction, back: Prediction) -> tuple[str, Prediction]:
+    """The relation that the two labels give, and the direction that says most about it."""
+    conflicts = [p for p in (ahead, back) if p.label == CONTRADICTION]
+    entailments = [p for p in (ahead, back) if p.label == ENTAILMENT]
+    # A text cannot both follow from another and conflict with it, so the surer judgement stands.
+    if conflicts and max(conflicts + entailments, key=_strength) in conflicts:
+        return CONFLICTING, max(conflicts, key=_strength)
+    if unknown := [p for p in (ahead, back) if p.label == UNKNOWN]:
+        return UNKNOWN, unknown[0]
+    relation = _RELATIONS[ahead.label == ENTAILMENT, back.label == ENTAILMENT]
+    if relation == EQUIVALENT and "network" in (ahead.source, back.source):
+        return relation, min(ahead, back, key=_strength)
+    return relation, back if relation == "less specific" else ahead
+
+
+def _strength(prediction: Prediction) -> tuple[bool, float]:
     return prediction.source == "logic", prediction.confidence
+
+
+def _is_certain(judgement: Judgement) -> bool:
+    """Proved, and with no assumed step, which would be no safer than the network that checked it."""
+    prediction, proof = judgement
+    steps = proof.steps if proof else []
+    return prediction.source == "logic" and all(step.basis != "assumption" for step in steps)
+
+
+def _has_two_amounts(diff: WordDiff) -> bool:
+    """One rule with two amounts: "up to $50" and "up to $75" are consistent, but not to a reader.
+
+    A number without a unit, as in "Room 4" or "in 2020", may be what its statement is about.
+    """
+    edits = [edit for edit in diff.edits if edit.kind is not Kind.OTHER]
+    if len(edits) != 1 or any([t.kind for t in s] != [Kind.NUMBER] for s in diff.sides(edits[0])):
+        return False
+    terms, place = diff.terms[OLD], edits[0].old.start
+    before, after = terms[:place][-1:], terms[place + 1 :][:1]
+    is_label = any(term.text.istitle() and term.kind in (Kind.NAME, Kind.TERM) for term in before)
+    has_unit = any(term.kind in (Kind.UNIT, Kind.TERM) for term in after)
+    is_money = any(term.kind is Kind.UNIT and not term.key.isalpha() for term in before)
+    return is_money or (has_unit and not is_label and not _YEAR.fullmatch(terms[place].text))

@@ -1,11 +1,20 @@
-"""Say in one line what a proof shows, or what stood in its way."""
+"""Say in one line what a proof shows, what stood in its way, or what an estimate turns on."""
 
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from treewise.edits.describe import listed
+from treewise.edits.terms import Kind
+from treewise.edits.word_diff import NEW, OLD, WordDiff
 from treewise.logic.evidence import Question
 from treewise.logic.proof.reasons import quote
 from treewise.logic.relations import Relation
-from treewise.results import Proof
+from treewise.results import Prediction, Proof, Step
+from treewise.syntax.sentence import Sentence
 
-_MAX_STEPS_IN_A_REASON = 3
+# With more in common, the second text is an edit of the first. With less, it is another text.
+_SHARE_KEPT_BY_AN_EDIT = 0.6
 _SIDES = {"premise": "first", "hypothesis": "second"}
 _OPENINGS = {"entailment": "Follows", "contradiction": "Contradicts", "neutral": "Does not follow"}
 
@@ -26,7 +35,7 @@ def give_reason(proof: Proof) -> str:
             f"the {_SIDES[r.side]} text as saying {quote(r.text.rstrip('.'))}"
             for r in proof.restated
         ]
-        parts.append(f"It reads {_list(readings)}.")
+        parts.append(f"It reads {listed(readings)}.")
     return " ".join(parts)
 
 
@@ -39,16 +48,69 @@ def _reason(proof: Proof) -> str:
         if proof.condition:
             return f"No proof found; it follows if {proof.condition}."
         unknown = [step for step in proof.steps if step.relation is None]
-        return f"No proof found: {_list([step.description for step in unknown])}."
+        return f"No proof found: {listed([step.description for step in unknown])}."
     telling = [s for s in proof.steps if s.projected != Relation.EQUIVALENCE] or proof.steps
     if proof.verdict == "neutral":
         telling = [step for step in telling if step.projected != Relation.FORWARD] or telling
     elif proof.verdict == "contradiction":
         telling = [s for s in telling if Relation(s.projected or "").excludes]
-    grounds = _list([step.description for step in telling]) or "the two say the same"
+    grounds = listed([step.description for step in telling]) or "the two say the same"
     return f"{_OPENINGS[proof.verdict]}: {grounds}."
 
 
-def _list(clauses: list[str]) -> str:
-    n_more = len(clauses) - _MAX_STEPS_IN_A_REASON
-    return "; ".join(clauses[:_MAX_STEPS_IN_A_REASON] + [f"and {n_more} more"] * (n_more > 0))
+def explain_estimate(estimate: Prediction, example: Sequence[Sentence], proof: Proof | None) -> str:
+    """The network's own phrases, or else what kept a proof from standing, or else the word diff."""
+    is_telling = proof and (estimate.label != "entailment" or proof.condition)
+    if estimate.phrases:
+        verb = "conflicts with" if estimate.label == "contradiction" else "does not support"
+        quotes = listed([quote(phrase.text) for phrase in estimate.phrases], ", ")
+        grounds = f"The first text {verb} {quotes}."
+    elif (
+        proof and is_telling and proof.is_close and proof.verdict in ("cannot tell", estimate.label)
+    ):
+        grounds = give_reason(proof)
+    else:
+        grounds = describe_difference(WordDiff(*example)) if len(example) == 2 else ""
+    return f"{grounds} {estimate.reason}".lstrip()
+
+
+def describe_difference(diff: WordDiff) -> str:
+    """One sentence, or nothing if the words are the same."""
+    if diff.share_kept >= _SHARE_KEPT_BY_AN_EDIT:
+        opening, items = "The second text", [step.description for step in steps_of(diff)]
+    else:
+        opening, items = "The first text does not have", list(map(quote, _new_phrases(diff)))
+    return f"{opening} {listed(items, ', ')}." if items else ""
+
+
+def steps_of(diff: WordDiff) -> list[Step]:
+    """Each edit of more than spelling, as a step whose effect is not known."""
+    steps = []
+    for edit in diff.edits:
+        before, after = ([term.key for term in side] for side in diff.sides(edit))
+        if edit.kind is Kind.OTHER and before == after:
+            continue
+        old, new = diff.phrases(edit)
+        wording = "has {} for {}" if old and new else "adds {}" if new else "drops {}"
+        description = wording.format(*(quote(phrase.text) for phrase in (new, old) if phrase))
+        unknown: dict[str, Any] = dict.fromkeys(("relation", "fact", "projected", "truth"))
+        steps.append(
+            Step(
+                kind="wording",
+                old=old,
+                new=new,
+                polarity="=",
+                operators=[],
+                description=description,
+                **unknown,
+            )
+        )
+    return steps
+
+
+def _new_phrases(diff: WordDiff) -> Iterator[str]:
+    known = {term.key for term in diff.terms[OLD]}
+    runs = groupby(diff.terms[NEW], lambda term: term.key not in known and term.key[0].isalnum())
+    for are_new, (*terms,) in runs:
+        if are_new:
+            yield diff.texts[NEW][terms[0].start : terms[-1].end]

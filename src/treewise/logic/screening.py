@@ -7,12 +7,13 @@ may add a phrase, but then it keeps most of the premise.
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from treewise.english import words
+from treewise.english.numerals import is_numeral
+from treewise.english.units import UNITS
+from treewise.english.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.logic.amounts import MONTHS
 from treewise.logic.analysis.operators import OperatorKind, patterns_by_first_word
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import MAX_REMEMBERED, Lexicon, Term
-from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
-from treewise.logic.quantities.amounts import MONTHS, UNITS
-from treewise.logic.quantities.numerals import is_numeral
 from treewise.syntax.sentence import Sentence
 
 _FEW, _MAX_COMPARED = 2, 60

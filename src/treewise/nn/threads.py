@@ -3,12 +3,10 @@
 Torch shares a matrix product among the cores, but the work between products would use only one.
 """
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from operator import call
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import torch
 
@@ -16,7 +14,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MAX_THREADS = 8  # more would wait for the interpreter's lock, and each holds a batch's memory
-_SECONDS_OF_A_TURN = 1e-4
 
 
 def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -37,28 +34,6 @@ def threads_sharing_cores() -> tuple[ThreadPoolExecutor, int]:
     n_threads = min(max(2, n_cores), _MAX_THREADS // 2)
     share = max(1, n_cores // n_threads)
     return ThreadPoolExecutor(n_threads, initializer=_use_cores, initargs=(share,)), n_threads
-
-
-def side_by_side(
-    python_work: Callable[[], Item], torch_work: Sequence[Callable[[], Result]]
-) -> tuple[Item, list[Result]]:
-    """One core runs plain Python, and joins the others when it is done.
-
-    Torch asks for the interpreter's lock after each step. At the usual 5 ms a turn, it would spend
-    most of its time waiting, so turns are short for the while.
-    """
-    if not torch_work or torch.get_num_threads() < 2:
-        return python_work(), list(map(call, torch_work))
-    work: list[Callable[[], Any]] = [python_work, *torch_work]
-    usual = sys.getswitchinterval()
-    if is_outermost := usual > 2 * _SECONDS_OF_A_TURN:  # or another thread is here already
-        sys.setswitchinterval(_SECONDS_OF_A_TURN)
-    try:
-        first, *rest = map_on_cores(call, work)
-    finally:
-        if is_outermost:
-            sys.setswitchinterval(usual)
-    return first, rest
 
 
 @contextmanager

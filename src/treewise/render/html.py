@@ -19,6 +19,13 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(f"{template}.html").render(**values)
 
 
+def render_result(template: str, result: object, fragment: bool) -> str:
+    """A template knows its result as `result`, or by the template's own name."""
+    return render(
+        template, result=result, **{template: result}, **{"fragment": True} if fragment else {}
+    )
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(

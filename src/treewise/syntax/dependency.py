@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from treewise.display import SvgDisplay
 from treewise.errors import InputError
 from treewise.syntax.brackets import write_brackets
-from treewise.syntax.sentence import Drawn, Sentence
+from treewise.syntax.sentence import Sentence
 from treewise.syntax.tokeniser import Token
 
 ROOT = -1
@@ -24,7 +25,7 @@ class Annotation(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DependencyTree(Sentence, Drawn):
+class DependencyTree(Sentence, SvgDisplay):
     """An annotation for each token, and one root for each sentence of the text."""
 
     annotations: tuple[Annotation, ...]

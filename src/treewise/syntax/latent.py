@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from treewise.display import SvgDisplay
 from treewise.syntax.brackets import write_brackets
-from treewise.syntax.sentence import Drawn, Sentence
+from treewise.syntax.sentence import Sentence
 
 
 @dataclass(frozen=True, kw_only=True)
-class LatentTree(Sentence, Drawn):
+class LatentTree(Sentence, SvgDisplay):
     """Nodes 0 to n - 1 are the tokens, and node n + k is `merges[k]`: a left and a right node.
 
     `attention` has a weight for each node, if the model pools by attention.

@@ -30,19 +30,3 @@ class Sentence:
 
     def to_dict(self) -> dict[str, Any]:
         return {"text": self.text, "tokens": [token._asdict() for token in self.tokens]}
-
-
-class Drawn:
-    """Lets a tree draw itself, in a notebook too."""
-
-    def to_svg(self: Any) -> str:
-        from treewise.render.tree_pictures import draw_tree
-
-        return str(draw_tree(self))
-
-    def _repr_svg_(self) -> str:
-        return self.to_svg()
-
-    def _repr_html_(self) -> str:
-        # Inline, it takes the colour of a dark theme's text. MathJax must leave "$" alone.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self.to_svg()}</div>'

@@ -8,11 +8,12 @@ import torch
 
 from treewise.data.row import Text
 from treewise.judging.calibration import verdict_kind
-from treewise.judging.judge import Judge
-from treewise.judging.questions import Settled
+from treewise.judging.gathering import gather
+from treewise.logic.prover import Prover
 from treewise.model.batching import in_chunks
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
+from treewise.results import Proof
 from treewise.training.corpus import Example
 from treewise.training.trainer import loss_and_hits
 
@@ -25,27 +26,26 @@ _DIGITS = 4
 def calibrate(
     predictor: Predictor, texts: Sequence[tuple[Text, ...]], classes: Sequence[tuple[int, ...]]
 ) -> LogicConfig:
-    # A transformer that reads both texts at once knows enough to check a proof.
-    raw = LogicConfig(checks_proofs=predictor.config.network.reading == "together")
-    judge = Judge(predictor=predictor, logic=raw)
+    prover = Prover()
     decided, undecided = [], []
     for rows in in_chunks(zip(texts, classes, strict=True)):
         pairs = [tuple(map(predictor.read, pair)) for pair, _ in rows]
         chunk = [Example((), allowed) for _, allowed in rows]
-        for example, (finding, estimate) in zip(chunk, judge.gather(pairs, raw), strict=True):
+        gathered = gather(pairs, prover, predictor.predict)
+        for example, (_, checked, estimate) in zip(chunk, gathered, strict=True):
             if estimate is None:
-                decided.append((example, finding))
+                decided.append((example, checked.proof))
             else:
                 undecided.append((example, list(estimate.probabilities.values())))
-    config = raw.model_copy(update={"verdicts": _verdict_shares(decided)})
+    config = LogicConfig(verdicts=_verdict_shares(decided))
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 
-def _verdict_shares(decided: list[tuple[Example, Settled]]) -> dict[str, Any]:
+def _verdict_shares(decided: list[tuple[Example, Proof]]) -> dict[str, Any]:
     counts: dict[str, list[float]] = defaultdict(lambda: [_PRIOR_WRONG] * len(LOGIC_LABELS))
     verdicts = {}
-    for example, finding in decided:
-        kind, verdict = verdict_kind(finding.proof), LOGIC_LABELS.index(finding.proof.verdict)
+    for example, proof in decided:
+        kind, verdict = verdict_kind(proof), LOGIC_LABELS.index(proof.verdict)
         verdicts[kind] = verdict
         classes = (verdict,) if verdict in example.classes else example.classes
         for label in classes:

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from itertools import groupby, product
 
+from treewise.english.wordnet import ADVERB, VERB
+from treewise.english.words import COORDINATORS, PARTICLES
 from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import SentencePair, Word
-from treewise.logic.english.words import COORDINATORS, PARTICLES
-from treewise.logic.lexicon.wordnet import ADVERB, VERB
 
 Partners = list[dict[int, int]]
 

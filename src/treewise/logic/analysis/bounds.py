@@ -5,11 +5,11 @@ To loosen such a bound widens the rule. Parsers often misplace them, so this goe
 
 from collections.abc import Iterator
 
+from treewise.english import words
 from treewise.logic.analysis.constructions import RULE, RULE_OR_SCENE
 from treewise.logic.analysis.operators import Operator, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.tree import Tree
 from treewise.logic.analysis.verbs import is_episodic
-from treewise.logic.english import words
 
 _IN_A_NOUN_PHRASE = ("NOUN", "PROPN", "ADJ")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from treewise.english.words import CONDITIONALS, INDEFINITE_ARTICLES
 from treewise.logic.analysis.operators import Operator, OperatorKind, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.phrases import noun_phrase
 from treewise.logic.analysis.tree import Tree
 from treewise.logic.analysis.verbs import Tense, is_episodic, tense
-from treewise.logic.english.words import CONDITIONALS, INDEFINITE_ARTICLES
 from treewise.logic.relations import SIGNATURES
 from treewise.syntax.dependency import ROOT
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import cache
 
+from treewise.english.words import FUSED_PRONOUNS
+from treewise.logic.amounts import SHARE
 from treewise.logic.analysis.operators import Operator, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.phrases import INSIDE_NOUN_PHRASE, noun_phrase, said_of
 from treewise.logic.analysis.tree import NOMINAL, Tree
-from treewise.logic.english.words import FUSED_PRONOUNS
-from treewise.logic.quantities.amounts import SHARE
 from treewise.logic.relations import SIGNATURES
 
 # The parts of speech in which these words are something else: "the most useful", "either A or B".

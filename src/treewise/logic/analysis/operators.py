@@ -1,16 +1,15 @@
 """The table of operators in `operators.toml`, and how its rows are found in a text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
-from itertools import product
 from typing import Any, NamedTuple
 
-from treewise.logic.english import read_table
-from treewise.logic.quantities.amounts import Amount, read_amount, read_moment
-from treewise.logic.quantities.numerals import is_numeral
+from treewise.english.numerals import is_numeral
+from treewise.english.operators import Pattern, operator_rows
+from treewise.logic.amounts import Amount, read_amount, read_moment
 from treewise.logic.relations import SIGNATURES, Relation, Signature
 
 _READERS = {"#": read_amount, "@": read_moment}
@@ -97,9 +96,6 @@ class ScopedOperator(NamedTuple):
         return self.match.operator
 
 
-Pattern = tuple[str, ...]
-
-
 def matches_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[OperatorMatch]:
     """Every row that fits at `start`, the longest first."""
     table = patterns_by_first_word()
@@ -149,12 +145,10 @@ def _match(
 @cache
 def patterns_by_first_word() -> dict[str, list[tuple[Pattern, Operator]]]:
     table = defaultdict(list)
-    for kind, rows in read_table("operators").items():
-        for row in rows:
-            spellings = row.pop("words")
-            operator = _read_row(OperatorKind(kind), row)
-            for pattern in (pattern for words in spellings for pattern in _expand(words)):
-                table[pattern[0]].append((pattern, operator))
+    for row in operator_rows():
+        operator = _read_row(OperatorKind(row.kind), row.properties)
+        for pattern in row.patterns:
+            table[pattern[0]].append((pattern, operator))
     return dict(table)
 
 
@@ -168,10 +162,3 @@ def _read_row(kind: OperatorKind, row: dict[str, Any]) -> Operator:
     if kind in (OperatorKind.DETERMINER, OperatorKind.MODAL):
         row["scale"] = kind
     return Operator(kind=kind, **row)
-
-
-def _expand(words: str) -> Iterator[Pattern]:
-    choices = [
-        part.removesuffix("?").split("|") + [""] * part.endswith("?") for part in words.split()
-    ]
-    return (tuple(filter(None, pattern)) for pattern in product(*choices))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from treewise.english.words import FUSED_PRONOUNS
 from treewise.logic.analysis.determiners import compared_phrase, find_determiner
 from treewise.logic.analysis.operators import (
     OperatorKind,
@@ -19,7 +20,6 @@ from treewise.logic.analysis.phrases import (
     said_of,
 )
 from treewise.logic.analysis.tree import SUBJECTS, VERB_HELPERS, Tree
-from treewise.logic.english.words import FUSED_PRONOUNS
 from treewise.syntax.dependency import ROOT
 
 

@@ -9,12 +9,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from treewise.english.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
+from treewise.english.words import DO, FUSED_PRONOUNS, GRAMMAR_OR_NOT, SAME_WORD
 from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.polarity import Context, direction, find_contexts
 from treewise.logic.analysis.tree import tree_of
-from treewise.logic.english.words import DO, FUSED_PRONOUNS, GRAMMAR_OR_NOT, SAME_WORD
 from treewise.logic.lexicon.lexicon import Term
-from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 from treewise.syntax.dependency import DependencyTree
 
 _POS = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "ADJ": ADJECTIVE, "ADV": ADVERB}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
-from treewise.logic.english.words import RELATIVE_PRONOUNS
+from treewise.english.words import RELATIVE_PRONOUNS
 from treewise.syntax.dependency import ROOT, DependencyTree
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")

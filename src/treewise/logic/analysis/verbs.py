@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from treewise.english.words import DO, HAVE, INDEFINITE_ARTICLES
 from treewise.logic.analysis.tree import VERB_HELPERS, Tree
-from treewise.logic.english.words import DO, HAVE, INDEFINITE_ARTICLES
 
 
 class Tense(Enum):

@@ -6,12 +6,12 @@ network, and a phrase of any other shape proves nothing by itself.
 
 import re
 
+from treewise.english import words
+from treewise.english.numerals import is_numeral
+from treewise.english.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from treewise.logic.analysis.sentence import MarkedSentence, Word
 from treewise.logic.analysis.verbs import is_a_scene, is_episodic
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
-from treewise.logic.quantities.numerals import is_numeral
 
 _OPENERS = ("ADP", "SCONJ")
 

@@ -2,15 +2,15 @@
 
 from unicodedata import decomposition
 
+from treewise.english import words
+from treewise.english.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.alignment.align import Alignment, Pair
 from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import MarkedSentence, Word
 from treewise.logic.analysis.tree import Tree
 from treewise.logic.analysis.verbs import Tense, is_ongoing, is_passive, tense, verb_group
 from treewise.logic.edits.edit import EditKind
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.relations import Relation
 
 Change = tuple[EditKind, Relation | None]
@@ -25,7 +25,7 @@ def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change
     if a.written == b.written and (change := _of_spelling(premise, hypothesis, a, b, lexicon)):
         return change
     if _changes_pause(alignment, pair):
-        is_parted = premise[pair.premise[0] - 1].spelling in words.NEGATIVES  # "No, refunds ..."
+        is_parted = premise[pair.premise[0] - 1].spelling in words.NEGATIONS  # "No, refunds ..."
         return EditKind.PUNCTUATION, Relation.INDEPENDENCE if is_parted else None
     # Two parses may disagree, so the words themselves must differ.
     if verb_group(old, a.token) != verb_group(new, b.token):

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from treewise.english import words
+from treewise.english.wordnet import VERB
 from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.droppable import changes_the_rest, is_droppable, is_part_of_a_term
 from treewise.logic.edits.edit import Basis, EditKind
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import VERB
 from treewise.logic.relations import Relation
 
 _MAX_FRAME = 10  # words
@@ -126,7 +126,7 @@ class Gaps:
             if relation is not Relation.FORWARD:
                 return drop._replace(kind=EditKind.CONDITION, relation=relation)
             # "He did not go because of the rain" may deny only the cause.
-            is_denied = not words.NEGATIVES.isdisjoint(text.tree.words[: first.start])
+            is_denied = not words.NEGATIONS.isdisjoint(text.tree.words[: first.start])
             is_safe = (
                 bool(first.scoped.operator.name) and text.is_whole_phrase(run) and not is_denied
             )
@@ -199,7 +199,7 @@ class Gaps:
         text, last = self.text, self.text[run[-1]]
         own = text.tree.words[text[run[0]].start : last.stop + 1]
         if text.crosses_a_break(run):
-            is_listed = run.start == 0 and {":", "following"} & {*own} and words.NEGATIVES & {*own}
+            is_listed = run.start == 0 and {":", "following"} & {*own} and words.NEGATIONS & {*own}
             return len(run) <= _MAX_FRAME and bool(is_listed or words.FRAMES.intersection(own))
         verbs = (text[index].token for index in run if text[index].head is None)
         clauses = (clause for verb in verbs for clause in text.tree.children(verb, ("ccomp",)))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from treewise.english import words
+from treewise.english.wordnet import ADJECTIVE, NOUN
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.edit import Edit, EditKind
 from treewise.logic.edits.scales import compare
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN
 from treewise.logic.relations import Relation
 
 _ORDERS = ("than", "before", "after")

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from treewise.english import words
+from treewise.english.wordnet import ADJECTIVE, VERB
 from treewise.logic.alignment.align import Alignment, Pair
 from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, operator_named
 from treewise.logic.analysis.sentence import MarkedSentence, Word
@@ -9,9 +11,7 @@ from treewise.logic.analysis.verbs import Tense, is_a_scene, tense
 from treewise.logic.edits.edit import EXACT_NUMBERS, Basis, Edit, EditKind
 from treewise.logic.edits.forms import change_of_form
 from treewise.logic.edits.scales import clash_as_exact, compare
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.lexicon.wordnet import ADJECTIVE, VERB
 from treewise.logic.relations import Relation
 
 _FUNCTION_WORDS = {

@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
+from treewise.logic.amounts import SHARE, Amount, value_in
 from treewise.logic.analysis.operators import OperatorMatch
-from treewise.logic.quantities.amounts import SHARE, Amount, value_in
 from treewise.logic.relations import Relation, set_relation
 
 GRADES = ("none", "one", "several", "many", "half", "most", "all")

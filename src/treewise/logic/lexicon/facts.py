@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from treewise.logic.lexicon.wordnet import NOUN, bundled_wordnet
+from treewise.english.wordnet import NOUN, bundled_wordnet
 
 KIND_OF, SAME_AS, EXCLUDES = "kind of", "same as", "excludes"
 MAX_TERM_WORDS = 6

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from treewise.logic.english import read_table
+from treewise.english import read_table
+from treewise.english.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet, bundled_wordnet
 from treewise.logic.lexicon.facts import EXCLUDES, KIND_OF, SAME_AS, Fact
-from treewise.logic.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet, bundled_wordnet
 from treewise.logic.relations import Relation
 
 MAX_REMEMBERED = 50_000

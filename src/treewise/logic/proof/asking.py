@@ -6,11 +6,11 @@ in its own sentence, with the operators above it taken away.
 
 from collections.abc import Iterator, Sequence
 
+from treewise.english import words
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.operators import OperatorKind, ScopedOperator
 from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.edit import Edit
-from treewise.logic.english import words
 from treewise.logic.evidence import Doubt, Question
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from treewise.english.wordnet import NOUN
 from treewise.logic.edits.edit import Edit, EditKind
-from treewise.logic.lexicon.wordnet import NOUN
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import MARKS, Relation
 from treewise.results import Phrase, Step

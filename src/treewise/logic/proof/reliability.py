@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from treewise.english.wordnet import ADJECTIVE, NOUN, VERB
+from treewise.english.words import ARTICLES, INDEFINITE_ARTICLES, ROLE_MARKERS
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.sentence import SentencePair
 from treewise.logic.analysis.verbs import is_a_scene, is_episodic
 from treewise.logic.edits.edit import Basis, Edit, EditKind
-from treewise.logic.english.words import ARTICLES, INDEFINITE_ARTICLES, ROLE_MARKERS
-from treewise.logic.lexicon.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from treewise.english import words
+from treewise.english.wordnet import NOUN
 from treewise.logic.analysis.tree import NOMINAL, SUBJECTS, Tree
-from treewise.logic.english import words
 from treewise.logic.lexicon.lexicon import Lexicon, Term
-from treewise.logic.lexicon.wordnet import NOUN
 
 _SHORT = 4  # tokens; a longer sentence with no verb is likelier a wrong parse than a heading
 
@@ -44,7 +44,7 @@ def _stands_apart(sentence: Tree, lexicon: Lexicon) -> bool:
 
 
 def _points_ahead(sentence: Tree) -> bool:
-    return sentence.words[-1] == ":" or not words.POINTERS.isdisjoint(sentence.words[-4:])
+    return sentence.words[-1] == ":" or not words.CATAPHORS.isdisjoint(sentence.words[-4:])
 
 
 def _points_back(sentence: Tree) -> bool:

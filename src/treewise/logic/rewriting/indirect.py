@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cached_property
 
+from treewise.english.words import ANAPHORS, INDEFINITE_ARTICLES
 from treewise.logic.analysis.sentence import read_pair
 from treewise.logic.edits.edit import SHARED_REFERENCE
-from treewise.logic.english.words import ANAPHORS, INDEFINITE_ARTICLES
 from treewise.logic.evidence import Evidence
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.direct import prove_directly

@@ -6,10 +6,10 @@ They go by words and tags, which are right more often than the tree is.
 from collections.abc import Callable
 from functools import cached_property
 
+from treewise.english.words import DEFINITES, GIVING, STOPS, SUBORDINATORS
 from treewise.logic.analysis.operators import Operator, OperatorKind
 from treewise.logic.analysis.scopes import find_operators
 from treewise.logic.analysis.tree import NOMINAL, Tree
-from treewise.logic.english.words import DEFINITES, GIVING, STOPS, SUBORDINATORS
 
 _MAX_NOUN_PHRASE = 12
 _TENSED = ("VBZ", "VBD", "MD")

@@ -12,10 +12,10 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from treewise.english import read_table
+from treewise.english.wordnet import ADJECTIVE, VERB, bundled_wordnet
+from treewise.english.words import DO, STOPS
 from treewise.logic.analysis.tree import Tree
-from treewise.logic.english import read_table
-from treewise.logic.english.words import DO, STOPS
-from treewise.logic.lexicon.wordnet import ADJECTIVE, VERB, bundled_wordnet
 from treewise.logic.rewriting.slots import SLOTS, Slots
 
 _SLOT = re.compile(r"(?:(not|base)\(|(non-))?(([A-Z]+)\d?)\)?")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from treewise.nn.gumbel.choice import gumbel_noise_like
+from treewise.nn.merge_choice import gumbel_noise_like
 from treewise.nn.segments import segment_layout, segment_starts
 
 # Float32 rounding must not choose between equal merges, or a tree would depend on its batch.

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from treewise.nn.binary_cell import N_GATES
 from treewise.nn.compiled.arithmetic import (
     ZERO,
     Array,
@@ -17,8 +18,7 @@ from treewise.nn.compiled.arithmetic import (
     transposed,
 )
 from treewise.nn.compiled.gumbel_tables import LEFT, RIGHT, Queue, Tables
-from treewise.nn.gumbel.cell import N_GATES
-from treewise.nn.gumbel.choice import TIE_TOLERANCE, gumbel_noise_like
+from treewise.nn.merge_choice import TIE_TOLERANCE, gumbel_noise_like
 
 
 class CompiledChart:
@@ -34,9 +34,7 @@ class CompiledChart:
     def build(
         self, weight: Tensor, bias: Tensor, query: Tensor, *, sample: bool, noise: Tensor | None
     ) -> None:
-        self.grow(weight, bias, query, flat_noise(self.lengths, weight, sample, noise))
-
-    def grow(self, weight: Tensor, bias: Tensor, query: Tensor, noise: Tensor) -> None:
+        noise = _flat_noise(self.lengths, weight, sample, noise)
         width, n_sentences = len(query), len(self.lengths)
         self.tables = tables = self._allocate(width, noise)
         _place_leaves(tables, self.leaves.numpy())
@@ -97,7 +95,7 @@ class CompiledChart:
         )
 
 
-def flat_noise(lengths: Tensor, like: Tensor, sample: bool, noise: Tensor | None) -> Tensor:
+def _flat_noise(lengths: Tensor, like: Tensor, sample: bool, noise: Tensor | None) -> Tensor:
     """`(n_offers,)`, drawn or taken from the padded `noise`. It is empty unless sampling."""
     n_gaps = lengths - 1
     if not sample or noise is None:

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from treewise.nn.binary_cell import N_GATES
 from treewise.nn.compiled.arithmetic import ONE, Array, add, copy, dot, empty, kernel, largest, tanh
 from treewise.nn.compiled.gumbel import CompiledChart
 from treewise.nn.compiled.gumbel_tables import LEFT, RIGHT, Tables
-from treewise.nn.gumbel.cell import N_GATES
 
 
 class _Gradients(NamedTuple):

@@ -1,5 +1,4 @@
-"""The Gumbel Tree-LSTM: `layer` is the module, `chart` and `backward` its two linear-cost passes,
-and `published` the quadratic recurrence that they must equal."""
+"""The Gumbel Tree-LSTM: `layer` is the module, and `chart` and `backward` are its two passes."""
 
 from treewise.nn.gumbel.layer import GumbelTreeLSTM
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.linalg import vecdot
 
-from treewise.nn.gumbel.cell import N_GATES, CellDerivative
+from treewise.nn.binary_cell import N_GATES, CellDerivative
 from treewise.nn.gumbel.chart import Chart, Layer
 
 

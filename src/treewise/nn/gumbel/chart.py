@@ -12,8 +12,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
-from treewise.nn.gumbel.cell import N_GATES, apply_cell
-from treewise.nn.gumbel.choice import first_best, gumbel_noise_like
+from treewise.nn.binary_cell import N_GATES, apply_cell
+from treewise.nn.merge_choice import first_best, gumbel_noise_like
 from treewise.nn.segments import segment_layout, segment_starts
 
 # Row 0 of the table. It pads each sentence at both ends, and whatever touches it scores -inf.

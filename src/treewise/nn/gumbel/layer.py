@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
 from treewise.nn import compiled
+from treewise.nn.binary_cell import N_GATES
 from treewise.nn.composition import Composition
 from treewise.nn.gumbel.backward import chart_gradients
-from treewise.nn.gumbel.cell import N_GATES
 from treewise.nn.gumbel.chart import Chart
 from treewise.nn.latent import without_autocast, without_padding
 
@@ -94,7 +94,7 @@ class GumbelTreeLSTM(nn.Module):
 
         needs_gradient = torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
         with torch.no_grad(), without_autocast(leaves.device):
-            make_chart, gradients = _passes_for(states, needs_gradient)
+            make_chart, gradients = _passes_for(states)
             chart = make_chart(
                 states, lengths, keep_for_backward=needs_gradient or with_offer_scores
             )
@@ -114,18 +114,13 @@ class GumbelTreeLSTM(nn.Module):
         )
 
 
-def _passes_for(
-    leaves: Tensor, needs_gradient: bool
-) -> tuple[Any, Callable[..., tuple[Tensor, ...]]]:
+def _passes_for(leaves: Tensor) -> tuple[Any, Callable[..., tuple[Tensor, ...]]]:
     """A kind of chart, and the function that finds its gradients."""
     if not compiled.suits(leaves):
         return Chart, chart_gradients
     from treewise.nn.compiled.gumbel import CompiledChart
     from treewise.nn.compiled.gumbel_backward import compiled_gradients
-    from treewise.nn.compiled.gumbel_shards import ShardedChart, n_shards
 
-    if needs_gradient and n_shards(leaves) > 1:  # prediction gives each core whole batches
-        return ShardedChart, ShardedChart.gradients
     return CompiledChart, compiled_gradients
 
 

@@ -1,6 +1,6 @@
 """The lists of `words.toml`, each as a set under its own name."""
 
-from treewise.logic.english import read_table
+from treewise.english import read_table
 
 SAME_WORD = {"an": "a", "me": "i", "him": "he", "them": "they", "us": "we"}
 SAME_WORD |= dict.fromkeys(("people", "human", "humans"), "person")

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from treewise.nn.gumbel.cell import N_GATES
-from treewise.nn.gumbel.choice import first_best, gumbel_noise_like
+from treewise.nn.binary_cell import N_GATES
 from treewise.nn.gumbel.layer import GumbelTreeLSTM
+from treewise.nn.merge_choice import first_best, gumbel_noise_like
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
-from treewise.logic.english import read_table
-from treewise.logic.quantities.numerals import MULTIPLIERS, is_numeral, read_number
+from treewise.english.numerals import MULTIPLIERS, is_numeral, read_number
+from treewise.english.units import PINT_DEFINITIONS, UNITS
 
-_TABLE = read_table("units")
-UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words.split("|")}
 _CURRENCY_SIGNS = ("$", "€", "£", "¥")
 _REPEATS = {"once": 1, "twice": 2}
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
@@ -204,6 +202,6 @@ def _registry() -> Any:
     import pint
 
     registry: Any = pint.UnitRegistry(non_int_type=Fraction)
-    for definition in _TABLE["definitions"]:
+    for definition in PINT_DEFINITIONS:
         registry.define(definition)
     return registry

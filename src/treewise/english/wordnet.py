@@ -5,7 +5,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-BUNDLED_LEXICON = Path(__file__).parents[2] / "bundled" / "lexicon" / "wordnet.json.gz"
+BUNDLED_LEXICON = Path(__file__).parents[1] / "bundled" / "lexicon" / "wordnet.json.gz"
 NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "a", "r"
 
 _ENDINGS = {

@@ -1,0 +1,1 @@
+"""Two texts into one typed word diff, with no parser: `terms`, then `word_diff`, then `describe`."""

@@ -1,0 +1,180 @@
+"""Cut a text into the terms that a diff compares: words, numbers, set phrases and punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from treewise.english import dictionary, words
+from treewise.english.numerals import is_numeral, read_number
+from treewise.english.operators import Pattern, operator_rows
+from treewise.english.units import UNITS
+from treewise.syntax.normalise import plain_spelling
+from treewise.syntax.sentence import Sentence
+
+
+class Kind(StrEnum):
+    """What a term is. An edit takes the first of these that it changes."""
+
+    NEGATION = "negation"
+    NUMBER = "number"
+    UNIT = "unit"
+    MODAL = "modal"
+    OPERATOR = "operator"  # a quantifier, a bound, a condition or "or"
+    NAME = "name"  # or a party: "we" and "you"
+    SIGN = "sign"  # a symbol, or punctuation that belongs to a number: -5, 6', ($4)
+    PUNCTUATION = "punctuation"  # which parts one phrase from another
+    TERM = "term"  # any other content word
+    OTHER = "other"  # a function word, a spelling, a quotation mark or a final stop
+
+
+class Term(NamedTuple):
+    """`text[start:end]` of its sentence.
+
+    Attributes:
+        key: Terms with one key are the same words, as "can't" and "cannot", or "30" and "thirty".
+        meaning: Terms of one kind and meaning may stand for each other, as "must" and "shall".
+    """
+
+    text: str
+    start: int
+    end: int
+    key: str
+    kind: Kind
+    meaning: str
+
+
+class _Match(NamedTuple):
+    stop: int
+    kind: Kind
+    meaning: str
+    key: str | None = None
+
+
+_ENUMERATOR = re.compile(r"(?<!\S)\((?:[a-h]|[ivx]{1,4}|\d)\)(?= )")
+_REFERENCE = re.compile(r"(?i)\b(?:section|clause|paragraph|item|in|under|see|of)s? $")
+_PAUSES = frozenset(". , ; ! ( ) [ ] -- ...".split())
+_LONGEST_PHRASE, _LONGEST_SYMBOL = 7, 3
+# By the least share of cases, on the scale of `operators.toml`, that makes the modal true.
+_FORCES = {"all": "required", "most": "advised", "one": "allowed or possible"}
+
+
+def terms_of(sentence: Sentence) -> list[Term]:
+    enumerators = set(_enumerators(sentence.text))
+    terms, start = [], 0
+    while start < len(sentence.tokens):
+        if sentence.tokens[start].start in enumerators:
+            match = _Match(start + 1, Kind.OTHER, "")
+        else:
+            match = _number(sentence, start) or _phrase(sentence, start) or _token(sentence, start)
+        span = sentence.tokens[start].start, sentence.tokens[match.stop - 1].end
+        key = match.key or " ".join(sentence.norms[start : match.stop])
+        terms.append(Term(sentence.phrase(start, match.stop), *span, key, *match[1:3]))
+        start = match.stop
+    return terms
+
+
+def force_of(modal: Term) -> str | None:
+    """What a modal makes of its clause, in a word or two."""
+    return _modal_forces().get(modal.meaning) if modal.kind is Kind.MODAL else None
+
+
+def _enumerators(text: str) -> Iterator[int]:
+    """The offsets of a list's "(a)" and "(b)", but not of those in "see section (a)"."""
+    found = [m for m in _ENUMERATOR.finditer(text) if not _REFERENCE.search(text, 0, m.start())]
+    for match in found if len(found) > 1 else ():
+        yield from range(*match.span())
+
+
+def _number(sentence: Sentence, start: int) -> _Match | None:
+    norms = sentence.norms
+    if not is_numeral(norms[start]):
+        return None
+    number, written = read_number(norms, start), plain_spelling(sentence.tokens[start].text)
+    if not number or "^" in written:
+        return _Match(start + 1, Kind.NUMBER, written, written)
+    value, stop = str(number.value), number.stop
+    if stop == start + 1 and written[0].isdigit():
+        value = written.replace(",", "")  # the digits themselves, since 3.10 may not be 3.1
+    elif norms[stop : stop + 3] == ("(", value, ")"):  # as contracts write "thirty (30)"
+        stop += 3
+    return _Match(stop, Kind.NUMBER, value, value)
+
+
+def _phrase(sentence: Sentence, start: int) -> _Match | None:
+    """The longest operator or unit. Some, such as "at least", are one only before a number."""
+    norms, phrases = sentence.norms, _phrases()
+    for stop in range(min(start + _LONGEST_PHRASE, len(norms)), start, -1):
+        found = phrases.get(norms[start:stop])
+        if bound := phrases.get((*norms[start:stop], "#")):
+            following = (norm for norm in norms[stop : stop + 2] if norm not in UNITS)
+            found = bound if is_numeral(next(following, ".")) else found
+        if found:
+            return _Match(stop, *found)
+    return None
+
+
+def _token(sentence: Sentence, index: int) -> _Match:
+    token, follows = sentence.tokens[index], sentence.norms[index - 1] if index else "."
+    if not any(map(str.isalnum, token.norm)):
+        return _Match(index + 1, *_punctuation(sentence, index))
+    if token.norm in words.STOP_WORDS:
+        return _Match(index + 1, Kind.OTHER, "")
+    if follows[0].isdigit() and len(token.norm) <= _LONGEST_SYMBOL:
+        return _Match(index + 1, Kind.UNIT, token.text)  # mW is not MW
+    is_name = dictionary.is_name(token.text, sentence.text, token.start)
+    return _Match(index + 1, Kind.NAME if is_name else Kind.TERM, token.norm)
+
+
+def _punctuation(sentence: Sentence, index: int) -> tuple[Kind, str]:
+    token, text = sentence.tokens[index], sentence.text
+    mark, before, after = token.norm, text[: token.start][-1:], text[token.end : token.end + 2]
+    opens_a_number = after[:1].isdigit() or (after[:1] in UNITS and after[1:].isdigit())
+    if mark == "-":
+        is_sign = opens_a_number and not before.isalpha()
+    elif mark == ".":
+        is_sign = after[:1].isdigit() and not before.isalpha()
+    elif mark in ("'", '"'):
+        is_sign = before.isdigit()
+    elif mark == "(":
+        is_sign = opens_a_number
+    else:
+        is_sign = mark[0] in "*/#§‰†‡\\" or unicodedata.category(mark[0]).startswith("S")
+    if is_sign:
+        return Kind.SIGN, mark
+    is_pause = mark in _PAUSES and index + 1 < len(sentence.tokens)
+    return (Kind.PUNCTUATION, "pause") if is_pause else (Kind.OTHER, "")
+
+
+@cache
+def _phrases() -> dict[Pattern, tuple[Kind, str]]:
+    """Each phrase's kind and meaning. A final "#" stands for the number that must follow."""
+    table: dict[Pattern, tuple[Kind, str]] = {
+        (word,): (Kind.OPERATOR, word) for word in words.LIMITS - {"by"} | {"or"}
+    }
+    table |= {(word,): (Kind.NAME, "we") for word in words.FIRST_PERSON_PLURAL}
+    table |= {(word,): (Kind.NAME, "you") for word in words.SECOND_PERSON}
+    for row in operator_rows():
+        if row.kind in ("determiner", "modal", "adverb", "focus", "marker"):
+            kind = Kind.MODAL if row.kind == "modal" else Kind.OPERATOR
+            phrases = (_up_to_its_number(pattern) for pattern in row.patterns)
+            table |= dict.fromkeys(phrases, (kind, " ".join(row.patterns[0])))
+    table |= {(word,): (Kind.NEGATION, word) for word in words.NEGATIVE_WORDS}
+    table |= {tuple(spelling.split()): (Kind.UNIT, unit) for spelling, unit in UNITS.items()}
+    for determiner in words.ARTICLES | words.DEMONSTRATIVES:
+        table.pop((determiner,), None)
+        table.pop((determiner, "#"), None)
+    return table
+
+
+def _up_to_its_number(pattern: Pattern) -> Pattern:
+    places = (place for place, part in enumerate(pattern) if part in ("#", "@"))
+    return pattern if (place := next(places, None)) is None else (*pattern[:place], "#")
+
+
+@cache
+def _modal_forces() -> dict[str, str | None]:
+    modals = (row for row in operator_rows() if row.kind == "modal")
+    return {" ".join(row.patterns[0]): _FORCES.get(row.properties["grades"][0]) for row in modals}

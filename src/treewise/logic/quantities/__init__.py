@@ -1,1 +1,0 @@
-"""Numbers, units, dates and times."""
