@@ -12,7 +12,7 @@ VERDICTS = {">": "entailment", "=": "entailment", "!": "contradiction", "#": "ne
 
 def without_guesses(evidence):
     """What is left of it if the network confirms no guess, and overrules nothing else."""
-    return (evidence.otherwise or NO_EVIDENCE.proof) if evidence.is_a_guess else evidence.proof
+    return NO_EVIDENCE.proof if evidence.is_a_guess else evidence.proof
 
 
 def split(line):

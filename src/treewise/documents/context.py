@@ -41,7 +41,7 @@ def _level(heading: Statement, text: str) -> int:
 
 
 def _owners(statements: Sequence[Statement]) -> dict[Statement, Statement]:
-    """The nearest prose of a literal's own paragraph, looking back first; or else the last prose."""
+    """The nearest prose in a literal's paragraph, looking back first, or else the last prose."""
     firsts = {each.group: each for each in reversed(statements) if each.kind != "literal"}
     owners, last = {}, None
     for statement in statements:

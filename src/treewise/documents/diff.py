@@ -1,4 +1,4 @@
-"""Pair the statements of two versions, ask the judge about those that differ, and order the changes."""
+"""Pair the statements of two versions, ask the judge about them, and order the changes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

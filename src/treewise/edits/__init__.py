@@ -1,1 +1,1 @@
-"""Two texts into one typed word diff, with no parser: `terms`, then `word_diff`, then `describe`."""
+"""The typed word diff of two texts, with no parser: `terms`, `word_diff`, then `describe`."""

@@ -13,7 +13,10 @@ _CLAUSES = read_table("clauses")
 
 def summary(diff: WordDiff) -> str:
     """For two versions of a statement: the most telling edits, in the text's order."""
-    ranks = {_described(diff, edit): list(Kind).index(edit.kind) for edit in telling_edits(diff)}
+    ranks = {
+        _described(diff, edit): list(Kind).index(edit.kind)
+        for edit in diff.telling_edits or diff.edits
+    }
     chosen = sorted(ranks, key=ranks.__getitem__)[:_MOST_DESCRIBED]
     text = listed(sorted(ranks, key=lambda clause: clause not in chosen))
     return f"{text[:1].upper()}{text[1:]}." if text else "Only the layout changed."
@@ -21,7 +24,7 @@ def summary(diff: WordDiff) -> str:
 
 def contrast(diff: WordDiff) -> str | None:
     """For two statements side by side: the words in which they differ, if those are few."""
-    quotes = [_quotes(diff, edit) for edit in telling_edits(diff)]
+    quotes = [_quotes(diff, edit) for edit in diff.telling_edits or diff.edits]
     if not 0 < len(quotes) < _MOST_DESCRIBED:
         return None
     return "; ".join(
@@ -30,11 +33,6 @@ def contrast(diff: WordDiff) -> str | None:
         else f"only one says {quoted(old or new)}"
         for old, new in quotes
     )
-
-
-def telling_edits(diff: WordDiff) -> list[Edit]:
-    """Edits of function words and spellings are left out, unless there are no others."""
-    return [edit for edit in diff.edits if edit.kind is not Kind.OTHER] or diff.edits
 
 
 def rule_in(text: str) -> str | None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -27,7 +26,8 @@ class Kind(StrEnum):
     SIGN = "sign"  # a symbol, or punctuation that belongs to a number: -5, 6', ($4)
     PUNCTUATION = "punctuation"  # which parts one phrase from another
     TERM = "term"  # any other content word
-    OTHER = "other"  # a function word, a spelling, a quotation mark or a final stop
+    OTHER = "other"  # a function word, a contraction, a quotation mark or a final stop
+    NOTATION = "notation"  # the same number written another way: "thirty (30)", or "(ii)" for "(b)"
 
 
 class Term(NamedTuple):
@@ -53,8 +53,8 @@ class _Match(NamedTuple):
     key: str | None = None
 
 
-_ENUMERATOR = re.compile(r"(?<!\S)\((?:[a-h]|[ivx]{1,4}|\d)\)(?= )")
-_REFERENCE = re.compile(r"(?i)\b(?:section|clause|paragraph|item|in|under|see|of)s? $")
+_ENUMERATOR = re.compile(r"(?<!\S)\((\w{1,4})\)(?= )")
+_NUMBERINGS = [list("abcdefgh"), "i ii iii iv v vi vii viii".split(), list("12345678")]
 _PAUSES = frozenset(". , ; ! ( ) [ ] -- ...".split())
 _LONGEST_PHRASE, _LONGEST_SYMBOL = 7, 3
 # By the least share of cases, on the scale of `operators.toml`, that makes the modal true.
@@ -62,11 +62,12 @@ _FORCES = {"all": "required", "most": "advised", "one": "allowed or possible"}
 
 
 def terms_of(sentence: Sentence) -> list[Term]:
-    enumerators = set(_enumerators(sentence.text))
+    enumerators = _enumerators(sentence.text)
     terms, start = [], 0
     while start < len(sentence.tokens):
-        if sentence.tokens[start].start in enumerators:
-            match = _Match(start + 1, Kind.OTHER, "")
+        place = enumerators.get(sentence.tokens[start].start)
+        if place is not None and sentence.norms[start + 2 : start + 3] == (")",):
+            match = _Match(start + 3, Kind.NOTATION, "", f"(item {place})")
         else:
             match = _number(sentence, start) or _phrase(sentence, start) or _token(sentence, start)
         span = sentence.tokens[start].start, sentence.tokens[match.stop - 1].end
@@ -81,11 +82,12 @@ def force_of(modal: Term) -> str | None:
     return _modal_forces().get(modal.meaning) if modal.kind is Kind.MODAL else None
 
 
-def _enumerators(text: str) -> Iterator[int]:
-    """The offsets of a list's "(a)" and "(b)", but not of those in "see section (a)"."""
-    found = [m for m in _ENUMERATOR.finditer(text) if not _REFERENCE.search(text, 0, m.start())]
-    for match in found if len(found) > 1 else ():
-        yield from range(*match.span())
+def _enumerators(text: str) -> dict[int, int]:
+    """From the offset of each of a list's "(a)", "(b)" and so on, to its place in the list."""
+    found = list(_ENUMERATOR.finditer(text))
+    labels = [match[1] for match in found]
+    is_a_list = len(labels) > 1 and any(labels == each[: len(labels)] for each in _NUMBERINGS)
+    return {match.start(): place for place, match in enumerate(found) if is_a_list}
 
 
 def _number(sentence: Sentence, start: int) -> _Match | None:

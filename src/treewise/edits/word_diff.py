@@ -54,6 +54,11 @@ class WordDiff:
         return {edit.kind for edit in self.edits}
 
     @property
+    def telling_edits(self) -> list[Edit]:
+        """Without those of function words and notation."""
+        return [edit for edit in self.edits if edit.kind not in (Kind.OTHER, Kind.NOTATION)]
+
+    @property
     def share_kept(self) -> float:
         return self._matcher.ratio()
 
@@ -81,7 +86,7 @@ class WordDiff:
         has_words = any(term.key[0].isalnum() for term in before + after)
         if has_words and self._n_telling_pauses(OLD, old) == self._n_telling_pauses(NEW, new):
             changed.discard(Kind.PUNCTUATION)
-        return next((kind for kind in Kind if kind in changed - {Kind.OTHER}), Kind.OTHER)
+        return next((kind for kind in Kind if kind in changed - {Kind.NOTATION}), Kind.OTHER)
 
     def _n_telling_pauses(self, side: int, places: range) -> int:
         """As in "No, refunds ..." and "Staff, who drive, ..."."""
@@ -97,8 +102,9 @@ class WordDiff:
         for i, j in zip(old, new, strict=True):
             before, after = self.terms[OLD][i], self.terms[NEW][j]
             if before.text != after.text:
-                is_recased = before.text.lower() == after.text.lower() and self._has_telling_case
-                kind = _kind_of_recasing(before, after, 0 in (i, j)) if is_recased else Kind.OTHER
+                kind = Kind.NOTATION if before.kind in (Kind.NUMBER, Kind.NOTATION) else Kind.OTHER
+                if before.text.lower() == after.text.lower() and self._has_telling_case:
+                    kind = _kind_of_recasing(before, after, 0 in (i, j))
                 yield Edit(kind, range(i, i + 1), range(j, j + 1))
 
     @cached_property

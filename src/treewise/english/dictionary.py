@@ -23,7 +23,7 @@ def senses(word: str) -> frozenset[int]:
 
 
 def is_name(word: str, text: str, start: int) -> bool:
-    """Whether the word at `start` is an address, or has a capital that its place does not explain."""
+    """Whether the word at `start` is an address, or has a capital wherever it stands."""
     norm = word.casefold()
     if norm in words.STOP_WORDS or is_numeral(norm):
         return False

@@ -29,7 +29,7 @@ _RELATIONS = {
     (False, False): "independent",
 }
 # A network may call other words a rewording. A change of any other kind takes a proof.
-_REWORDINGS = {Kind.TERM, Kind.OTHER}
+_REWORDINGS = {Kind.TERM, Kind.OTHER, Kind.NOTATION}
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -46,6 +46,8 @@ def relate(
     diff: WordDiff, forward: Judgement, backward: Judgement, *, needs_proof: bool = False
 ) -> Verdict:
     """With `needs_proof`, a network's word is never enough for equivalence."""
+    if diff.kinds == {Kind.NOTATION}:
+        return Verdict(EQUIVALENT, 1.0, "text")
     (ahead, _), (back, _) = forward, backward
     relation, _ = _likeliest(ahead, back)
     source: Source = "logic" if ahead.source == back.source == "logic" else "network"
@@ -84,7 +86,9 @@ def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement
     verdict, (_, telling) = relate(diff, forward, backward), _likeliest(ahead, back)
     way = "First to second" if telling is ahead else "Second to first"
     reason = f"{way}: {telling.reason[0].lower()}{telling.reason[1:]}"
-    if verdict.doubt:
+    if verdict.source == "text":
+        reason = "Only the notation differs."
+    elif verdict.doubt:
         reason = f"They may say the same, but {verdict.doubt}. {reason}"
     steps = (proof and proof.steps) or steps_of(diff)
     if verdict.relation != EQUIVALENT:
@@ -120,7 +124,7 @@ def _strength(prediction: Prediction) -> tuple[bool, float]:
 
 
 def _is_certain(judgement: Judgement) -> bool:
-    """Proved, and with no assumed step, which would be no safer than the network that checked it."""
+    """Proved with no assumed step, which would be no safer than the network that checked it."""
     prediction, proof = judgement
     steps = proof.steps if proof else []
     return prediction.source == "logic" and all(step.basis != "assumption" for step in steps)
@@ -131,7 +135,7 @@ def _has_two_amounts(diff: WordDiff) -> bool:
 
     A number without a unit, as in "Room 4" or "in 2020", may be what its statement is about.
     """
-    edits = [edit for edit in diff.edits if edit.kind is not Kind.OTHER]
+    edits = diff.telling_edits
     if len(edits) != 1 or any([t.kind for t in s] != [Kind.NUMBER] for s in diff.sides(edits[0])):
         return False
     terms, place = diff.terms[OLD], edits[0].old.start

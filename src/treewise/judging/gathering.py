@@ -1,4 +1,4 @@
-"""Collect the evidence on a batch of pairs: one call of the parser, and at most two of a network."""
+"""Collect the evidence on a batch of pairs, in one call of the parser and two of a network."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain

@@ -60,7 +60,7 @@ class Judge:
         calibration = LogicConfig() if self.fallback else self.logic
         return [
             (
-                policy.by_network(pair, estimate, checked.proof, calibration)
+                policy.by_network(pair, estimate, checked, calibration)
                 if estimate
                 else policy.by_logic(checked, self.logic),
                 checked.proof,

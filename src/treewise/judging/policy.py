@@ -2,7 +2,8 @@
 
 1. A proof stands if the network bears out the steps that it takes on trust.
 2. A proof that stands is the answer.
-3. Otherwise the network answers, among the labels that logic has left open.
+3. Otherwise the network answers, among the labels that logic has left open. Where the texts align
+   and a step stands in the way, it must be sure to answer entailment.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,7 +27,8 @@ Example = tuple[Sentence, ...]
 # since the network then answers in its own name. A step that is asked about without its operators
 # reads oddly, so that only a clear "no" means much.
 _BORNE_OUT = {Doubt.PARSE: 0.1, Doubt.STEP: 0.02, Doubt.LIKELY: 0.1, Doubt.PLAIN: 0.8}
-_SURE_OF_A_CONTRADICTION = 0.8
+# What the network needs to answer against the way that logic leans.
+_SURE = 0.8
 
 
 class CheckedProof(NamedTuple):
@@ -34,28 +36,32 @@ class CheckedProof(NamedTuple):
 
     Attributes:
         is_decisive: Whether its verdict is better than the network's.
+        is_near_miss: The texts align, and a step that is not likely to hold is in the way.
         weakest_step: The network's probability for that step, and 1 if there was none to ask about.
     """
 
     proof: Proof
     is_decisive: bool
-    weakest_step: float = 1.0
+    is_near_miss: bool
+    weakest_step: float
 
 
 def check_proof(evidence: Evidence, answers: Mapping[Question, float]) -> CheckedProof:
     """`answers` holds the probability of the label that each question expects."""
+    proof = evidence.proof
+    is_near_miss = proof.is_close and proof.verdict != ENTAILMENT and not evidence.is_likely
     least = min(answers.values(), default=1.0)
     doubted = [question for question, p in answers.items() if p < _BORNE_OUT[question.doubt]]
     if not doubted:
-        return CheckedProof(evidence.proof, evidence.is_decisive, least)
+        return CheckedProof(proof, evidence.is_decisive, is_near_miss, least)
     fallen = replace(
-        evidence.proof,
+        proof,
         verdict="cannot tell",
         rules_out_entailment=False,
         hazard=reasons.describe_doubt(min(doubted, key=answers.__getitem__)),
         assumptions=[],
     )
-    return CheckedProof(fallen, False, least)
+    return CheckedProof(fallen, False, is_near_miss, least)
 
 
 def needs_estimate(checked: CheckedProof) -> bool:
@@ -64,7 +70,7 @@ def needs_estimate(checked: CheckedProof) -> bool:
 
 
 def network_answers(checked: CheckedProof, estimate: Prediction) -> bool:
-    is_contradicted = estimate.probabilities[CONTRADICTION] >= _SURE_OF_A_CONTRADICTION
+    is_contradicted = estimate.probabilities[CONTRADICTION] >= _SURE
     return not checked.is_decisive or (checked.proof.verdict == NEUTRAL and is_contradicted)
 
 
@@ -82,14 +88,17 @@ def by_logic(checked: CheckedProof, config: LogicConfig) -> Prediction:
 
 
 def by_network(
-    pair: Example, estimate: Prediction, proof: Proof, config: LogicConfig
+    pair: Example, estimate: Prediction, checked: CheckedProof, config: LogicConfig
 ) -> Prediction:
     """The estimate, calibrated, and without the labels that the failed proof rules out."""
+    proof = checked.proof
     raw = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
     probabilities = calibration.of_network(raw, config)
     if proof.rules_out_contradiction:
         probabilities = calibration.without_conflict(probabilities)
-    if proof.rules_out_entailment or differ_in_emoji(*pair):  # a network reads past an emoji
+    is_unsure = checked.is_near_miss and probabilities[LOGIC_LABELS.index(ENTAILMENT)] < _SURE
+    # A network has hardly met an emoji, and reads past it.
+    if proof.rules_out_entailment or is_unsure or differ_in_emoji(*pair):
         probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
     label = LOGIC_LABELS[probabilities.argmax()]
     return with_reason(

@@ -32,14 +32,12 @@ class Evidence(NamedTuple):
 
     Attributes:
         is_decisive: Whether the verdict is better than a network's. Some neutrals are not.
-        otherwise: The neutral that holds in its place if a question does not, where one is known.
         is_likely: Whether there is no proof only because a likely step is not known to be safe.
     """
 
     proof: Proof
     questions: tuple[Question, ...] = ()
     is_decisive: bool = False
-    otherwise: Proof | None = None
     is_likely: bool = False
 
     @property

@@ -85,7 +85,9 @@ def _changes_pause(alignment: Alignment, pair: Pair) -> bool:
     before, first = text[i - 1], text[0]
     is_opened = first.upos in ("ADP", "SCONJ", "ADV") or first.kind is OperatorKind.MARKER
     is_optional = (
-        a.upos in ("CCONJ", "SCONJ")
+        a.upos == "SCONJ"
+        # After a longer item, it decides what is joined: "packing for shipment, or distribution".
+        or (a.upos == "CCONJ" and (before.has_pause or a.spelling == "but"))
         or a.kind is OperatorKind.MARKER
         or before.term.pos == a.term.pos == ADJECTIVE
         or (is_opened and text.is_in_subject(i) and not a.lead)

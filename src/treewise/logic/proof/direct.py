@@ -67,22 +67,15 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
     alignment, unknown = attempt.alignment, attempt.unknown
     if not (0 < len(unknown) <= _MAX_GUESSES and all(edit.likely for edit in unknown)):
         return None
-
-    def guessing(relation: Relation | None = None) -> _Attempt:
-        guesses = {e: replace(e, relation=relation or e.likely, is_a_guess=True) for e in unknown}
-        return _Attempt(alignment, [guesses.get(edit, edit) for edit in attempt.edits])
-
-    if not (evidence := _prove(guessed := guessing())):
+    guesses = {edit: replace(edit, relation=edit.likely, is_a_guess=True) for edit in unknown}
+    guessed = _Attempt(alignment, [guesses.get(edit, edit) for edit in attempt.edits])
+    if not (evidence := _prove(guessed)):
         return _no_proof(guessed)
-    is_entailed = evidence.proof.verdict == "entailment"
     if not any(edit.is_logical for edit in attempt.edits):  # the network needs no help
         unproved = replace(_no_proof(attempt).proof, verdict="cannot tell")
-        return Evidence(unproved, is_likely=is_entailed)
-    if not all(edit.is_under_an_operator for edit in unknown):
-        return evidence if len(unknown) == 1 else None
-    if is_entailed and reliability.is_minimal(guessed.edits):
-        return evidence._replace(otherwise=_no_proof(guessing(Relation.INDEPENDENCE)).proof)
-    return evidence
+        return Evidence(unproved, is_likely=evidence.proof.verdict == "entailment")
+    is_safe = len(unknown) == 1 or all(edit.is_under_an_operator for edit in unknown)
+    return evidence if is_safe else None
 
 
 def _no_proof(attempt: _Attempt) -> Evidence:
