@@ -38,14 +38,14 @@ def gather(
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in estimates]:
             estimates.update(zip(new, estimator(new), strict=True))
 
-    def checked(evidence: Evidence) -> CheckedProof:
+    def checked(pair: Example, evidence: Evidence) -> CheckedProof:
         answers = {q: estimates[q[:2]].probabilities[q.expected] for q in evidence.questions}
-        return check_proof(evidence, answers)
+        return check_proof(pair, evidence, answers)
 
     pairs: list[Example] = [tidy(*example) for example in examples]
     evidences = _examine(pairs, prover)
     ask(question[:2] for evidence in evidences for question in evidence.questions)
-    proofs = list(map(checked, evidences))
+    proofs = list(map(checked, pairs, evidences))
     open_ones = [] if logic_only else [i for i, each in enumerate(proofs) if needs_estimate(each)]
     ask(pairs[i] for i in open_ones)
     answers = {

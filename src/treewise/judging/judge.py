@@ -57,7 +57,7 @@ class Judge:
         if self.logic is None:
             return [(p, None) for p in map(policy.with_reason, estimator(examples), examples)]
         # The calibration was fitted to the model's own network.
-        calibration = LogicConfig() if self.fallback else self.logic
+        calibration = LogicConfig(checks_proofs=True) if self.fallback else self.logic
         return [
             (
                 policy.by_network(pair, estimate, checked, calibration)

@@ -2,8 +2,7 @@
 
 1. A proof stands if the network bears out the steps that it takes on trust.
 2. A proof that stands is the answer.
-3. Otherwise the network answers, among the labels that logic has left open. Where the texts align
-   and a step stands in the way, it must be sure to answer entailment.
+3. Otherwise the network answers, among the labels that logic has left open.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL, UNKNOWN
+from treewise.english.words import STOP_WORDS
 from treewise.judging import calibration, reasons
 from treewise.judging.calibration import Probabilities
 from treewise.logic.evidence import Doubt, Evidence, Question
@@ -27,8 +27,7 @@ Example = tuple[Sentence, ...]
 # since the network then answers in its own name. A step that is asked about without its operators
 # reads oddly, so that only a clear "no" means much.
 _BORNE_OUT = {Doubt.PARSE: 0.1, Doubt.STEP: 0.02, Doubt.LIKELY: 0.1, Doubt.PLAIN: 0.8}
-# What the network needs to answer against the way that logic leans.
-_SURE = 0.8
+_SURE_OF_A_CONTRADICTION = 0.8
 
 
 class CheckedProof(NamedTuple):
@@ -36,7 +35,7 @@ class CheckedProof(NamedTuple):
 
     Attributes:
         is_decisive: Whether its verdict is better than the network's.
-        is_near_miss: The texts align, and a step that is not likely to hold is in the way.
+        is_near_miss: It fails on a pair that is one step apart, or has the same words throughout.
         weakest_step: The network's probability for that step, and 1 if there was none to ask about.
     """
 
@@ -46,10 +45,13 @@ class CheckedProof(NamedTuple):
     weakest_step: float
 
 
-def check_proof(evidence: Evidence, answers: Mapping[Question, float]) -> CheckedProof:
+def check_proof(
+    pair: Example, evidence: Evidence, answers: Mapping[Question, float]
+) -> CheckedProof:
     """`answers` holds the probability of the label that each question expects."""
     proof = evidence.proof
-    is_near_miss = proof.is_close and proof.verdict != ENTAILMENT and not evidence.is_likely
+    is_a_miss = proof.is_close and proof.verdict != ENTAILMENT and not evidence.is_likely
+    is_near_miss = is_a_miss and (len(proof.steps) <= 1 or not _brings_new_words(*pair))
     least = min(answers.values(), default=1.0)
     doubted = [question for question, p in answers.items() if p < _BORNE_OUT[question.doubt]]
     if not doubted:
@@ -70,7 +72,7 @@ def needs_estimate(checked: CheckedProof) -> bool:
 
 
 def network_answers(checked: CheckedProof, estimate: Prediction) -> bool:
-    is_contradicted = estimate.probabilities[CONTRADICTION] >= _SURE
+    is_contradicted = estimate.probabilities[CONTRADICTION] >= _SURE_OF_A_CONTRADICTION
     return not checked.is_decisive or (checked.proof.verdict == NEUTRAL and is_contradicted)
 
 
@@ -96,9 +98,10 @@ def by_network(
     probabilities = calibration.of_network(raw, config)
     if proof.rules_out_contradiction:
         probabilities = calibration.without_conflict(probabilities)
-    is_unsure = checked.is_near_miss and probabilities[LOGIC_LABELS.index(ENTAILMENT)] < _SURE
-    # A network has hardly met an emoji, and reads past it.
-    if proof.rules_out_entailment or is_unsure or differ_in_emoji(*pair):
+    # A weak network takes nearly any two texts that look alike for an entailment, and any network
+    # reads past an emoji.
+    is_misled = (checked.is_near_miss and not config.checks_proofs) or differ_in_emoji(*pair)
+    if proof.rules_out_entailment or is_misled:
         probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
     label = LOGIC_LABELS[probabilities.argmax()]
     return with_reason(
@@ -125,6 +128,11 @@ def abstain_if_unsure(prediction: Prediction, min_confidence: float) -> Predicti
         return prediction
     doubt = f"Less than {min_confidence:.0%} sure of {prediction.label}."
     return replace(prediction, label=UNKNOWN, reason=f"{doubt} {prediction.reason}", phrases=[])
+
+
+def _brings_new_words(premise: Sentence, hypothesis: Sentence) -> bool:
+    new = set(hypothesis.norms).difference(premise.norms, STOP_WORDS)
+    return any(word[0].isalnum() for word in new)
 
 
 def _named(probabilities: Probabilities) -> dict[str, float]:

@@ -37,7 +37,9 @@ def calibrate(
                 decided.append((example, checked.proof))
             else:
                 undecided.append((example, list(estimate.probabilities.values())))
-    config = LogicConfig(verdicts=_verdict_shares(decided))
+    # A transformer that reads both texts at once can be trusted where a proof only just fails.
+    is_strong = predictor.config.network.reading == "together"
+    config = LogicConfig(verdicts=_verdict_shares(decided), checks_proofs=is_strong)
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from treewise.english.words import DO, HAVE, INDEFINITE_ARTICLES
+from treewise.english.words import DO, HAVE
 from treewise.logic.analysis.tree import VERB_HELPERS, Tree
 
 
@@ -46,24 +46,9 @@ def is_ongoing(tree: Tree, token: int) -> bool:
 
 
 def is_episodic(tree: Tree, token: int) -> bool:
-    """Whether the token's sentence tells of an event or a scene, and so is no rule or request."""
+    """Whether its sentence tells of a past or ongoing event, and so is no rule or request."""
     sentence = tree.sentence(token)
     tags = tree.xpos[sentence.start : sentence.stop]
     is_past = "VBD" in tags and {"VBZ", "VBP"}.isdisjoint(tags)
-    is_past |= tense(tree, tree.roots[token]) is Tense.PAST
-    return is_a_scene(tree, token) or (is_past and _is_a_statement(tree, sentence))
-
-
-def is_a_scene(tree: Tree, token: int) -> bool:
-    """Whether its sentence says what is going on, as a caption does."""
-    sentence = tree.sentence(token)
-    first, *rest = tree.words[sentence.start : sentence.stop]
-    is_new = first in (*INDEFINITE_ARTICLES, "some", "several") or tree.xpos[sentence[0]] == "CD"
-    is_ongoing = tense(tree, tree.roots[token]) is Tense.PROGRESSIVE
-    is_counted = any(word[0].isdigit() for word in rest)
-    return _is_a_statement(tree, sentence) and (is_ongoing or (is_new and not is_counted))
-
-
-def _is_a_statement(tree: Tree, sentence: range) -> bool:
-    tags = tree.xpos[sentence.start : sentence.stop]
-    return not ("MD" in tags or tags[0] == "VB" or tree.is_question)
+    is_an_event = is_past or tense(tree, tree.roots[token]) in (Tense.PAST, Tense.PROGRESSIVE)
+    return is_an_event and not ("MD" in tags or tags[0] == "VB" or tree.is_question)

@@ -10,7 +10,7 @@ from treewise.english import words
 from treewise.english.numerals import is_numeral
 from treewise.english.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from treewise.logic.analysis.sentence import MarkedSentence, Word
-from treewise.logic.analysis.verbs import is_a_scene, is_episodic
+from treewise.logic.analysis.verbs import is_episodic
 from treewise.logic.lexicon.lexicon import Lexicon
 
 _OPENERS = ("ADP", "SCONJ")
@@ -53,7 +53,7 @@ def changes_the_rest(text: MarkedSentence, run: range, lexicon: Lexicon) -> bool
         or first.spelling not in words.PARTICLES - {"in", "on"}
     ):
         return False
-    is_a_setting = any(_is_a_setting(text, text[index], lexicon) for index in run[1:])
+    is_a_setting = any(_is_a_setting(text[index], lexicon) for index in run[1:])
     return lexicon.knows(text.term(range(run.start - 1, run.start + 1))) and not is_a_setting
 
 
@@ -91,7 +91,7 @@ def _names_some(text: MarkedSentence, noun: Word) -> bool:
     """Whether its phrase is of particular things, unlike "the late fee" or "fear of big dogs"."""
     tree = text.tree
     determiner = next((s for s in text.operators if s.head == noun.token and s.restrictor), None)
-    if is_a_scene(tree, noun.token) or noun.direction < 0:
+    if noun.direction < 0:
         return True
     if determiner is None or determiner.operator.bounds == "bare":
         return False
@@ -111,9 +111,9 @@ def _is_a_circumstance(text: MarkedSentence, run: range, lexicon: Lexicon) -> bo
     if first.spelling not in words.CIRCUMSTANCES:
         return False
     head = text[first.head] if first.head in run and first.head is not None else text[run[-1]]
-    return first.upos == "SCONJ" or _is_a_setting(text, head, lexicon)
+    return first.upos == "SCONJ" or _is_a_setting(head, lexicon)
 
 
-def _is_a_setting(text: MarkedSentence, word: Word, lexicon: Lexicon) -> bool:
-    kinds = words.SETTINGS | ({"physical_entity"} if is_a_scene(text.tree, word.token) else set())
-    return word.is_name or any(lexicon.is_mainly(word.term, k.replace("_", " ")) for k in kinds)
+def _is_a_setting(word: Word, lexicon: Lexicon) -> bool:
+    kinds = (kind.replace("_", " ") for kind in words.SETTINGS)
+    return word.is_name or any(lexicon.is_mainly(word.term, kind) for kind in kinds)

@@ -7,7 +7,7 @@ from treewise.english.wordnet import ADJECTIVE, VERB
 from treewise.logic.alignment.align import Alignment, Pair
 from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, operator_named
 from treewise.logic.analysis.sentence import MarkedSentence, Word
-from treewise.logic.analysis.verbs import Tense, is_a_scene, tense
+from treewise.logic.analysis.verbs import Tense, tense
 from treewise.logic.edits.edit import EXACT_NUMBERS, Basis, Edit, EditKind
 from treewise.logic.edits.forms import change_of_form
 from treewise.logic.edits.scales import clash_as_exact, compare
@@ -120,9 +120,7 @@ def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
     relation = lexicon.relate(old, new, as_places=as_places)
     if not relation or bool(a.scoped) != bool(b.scoped):  # "deny" is no kind of "have"
         return edit
-    is_literal = old.pos != VERB and (
-        a.is_name or lexicon.is_agent(old) or is_a_scene(premise.tree, a.token)
-    )
+    is_literal = old.pos != VERB and (a.is_name or lexicon.is_agent(old))
     if lexicon.needs_a_fact(old, new, as_places=as_places):
         edit = replace(edit, basis=Basis.FACT)
     elif not relation.excludes and not lexicon.holds_in_every_sense(

@@ -7,7 +7,7 @@ from treewise.english.wordnet import ADJECTIVE, NOUN, VERB
 from treewise.english.words import ARTICLES, INDEFINITE_ARTICLES, ROLE_MARKERS
 from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.sentence import SentencePair
-from treewise.logic.analysis.verbs import is_a_scene, is_episodic
+from treewise.logic.analysis.verbs import is_episodic
 from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
@@ -38,8 +38,7 @@ def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
         return not n_denials
     if not (are_known and n_denials < 2 and is_minimal(edits)):
         return False
-    is_a_caption = any(e.kind is EditKind.TENSE and is_a_scene(e.texts[0].tree, 0) for e in edits)
-    return not is_a_caption and any(
+    return any(
         (edit.is_logical or _is_overlooked(edit) or (len(steps) == 1 and _says_more(edit)))
         # To tighten a bound keeps a rule true, if it is one.
         and not (edit.relation is Relation.REVERSE and edit.is_in_doubt)
@@ -103,7 +102,7 @@ def may_both_hold(alignment: Alignment, edits: list[Edit]) -> bool:
     """
     premise, changes = alignment.texts[0], [e for e in edits if e.kind is not EditKind.NEGATION]
     tree, kinds = premise.tree, (EditKind.WORD, *_OVERLOOKED)
-    if len(changes) != 1 or changes[0].kind not in kinds or is_a_scene(tree, 0):
+    if len(changes) != 1 or changes[0].kind not in kinds:
         return False
     word, is_stative = changes[0].word, not is_episodic(tree, 0)
     if len(edits) > 1 or word.direction != 1:
