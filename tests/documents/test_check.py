@@ -107,6 +107,18 @@ def test_we_is_never_read_as_the_name_in_the_claim():
     assert result.verdict == "unsupported"
 
 
+def test_a_guess_does_not_beat_a_proved_contradiction():
+    denial = "Gift cards can't be returned."
+    proving = answering(lambda *pair: "contradiction", source="logic")
+    guessing = answering(lambda *pair: "entailment", confidence=0.7)
+
+    def ask(pairs):
+        return [(proving if pair[0] == denial else guessing)([pair])[0] for pair in pairs]
+
+    result = checked("Gift cards can be returned.", f"Gift cards are sold. {denial}", ask=ask)
+    assert result.verdict == "contradicted"
+
+
 def test_a_sentence_is_nearer_than_its_heading():
     (claim,) = checked("Returns take a month.", "# Returns\n\nYou can send goods back.").claims
     assert [span.text for span in claim.nearest] == ["You can send goods back."]

@@ -110,11 +110,9 @@ def test_one_rule_with_two_amounts_is_a_conflict_whatever_the_judge_says(templat
     assert [conflict.source for conflict in found] == ["text"] * n_conflicts
 
 
-def test_an_unsure_judge_is_believed_only_where_the_words_clash():
-    unsure = answering(lambda *pair: "contradiction", confidence=0.5)
-    rule = "Visitors may park bicycles in the north yard."
-    assert not found_in(
-        f"{rule} Visitors may wash bicycles in the north yard.", ask=unsure
-    ).conflicts
-    result = found_in(f"{rule} Visitors never park bicycles in the north yard.", ask=unsure)
-    assert result.conflicts[0].reason.startswith("They may conflict")
+@pytest.mark.parametrize(("confidence", "n_conflicts"), [(0.5, 0), (0.85, 1)])
+def test_a_conflict_has_the_confidence_of_the_judge(confidence, n_conflicts):
+    ask = answering(lambda *pair: "contradiction", confidence=confidence)
+    text = "Visitors park bicycles in the yard. Visitors never park bicycles in the yard."
+    found = found_in(text, ask=ask).conflicts
+    assert [conflict.confidence for conflict in found] == [confidence] * n_conflicts

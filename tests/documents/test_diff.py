@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 import treewise
 from tests.documents.fakes import answering, by_words
+from tests.edits.test_word_diff import KINDS
 from treewise.documents.alignment import align
+from treewise.documents.context import contexts
 from treewise.documents.diff import diff
 from treewise.errors import TooLongError
 from treewise.judging.judge import Judge
@@ -73,21 +75,43 @@ def test_a_split_or_a_merge_is_one_change():
     [
         ("You will recieve a key.", "You will receive a key."),
         ("You can't email us.", "You cannot email us!"),
-        ("Wait thirty days.", "Wait 30 days."),
-        ("Wait thirty (30) days.", "Wait 30 days."),
         ("Pick a colour once it is cancelled.", "Pick a color once it is canceled."),
-        ("Ask prior to noon in order to book.", "Ask before noon to book."),
         ("We take cash, cards and cheques here.", "We take cheques, cash and cards here."),
-        ("We sell red wine and white wine.", "We sell white wine and red wine."),
-        ("We are not able to refund you.", "ShipCo cannot refund you."),
-        ("You keep your key.", "The Customer keeps the Customer's key."),
-        ("We may (a) repair or (b) replace it.", "We may (i) repair or (ii) replace it."),
+        ("The desk shall not sell maps.", "The desk is prohibited from selling maps."),
     ],
 )
-def test_what_the_words_show_to_be_harmless_is_folded_without_asking(old, new):
-    ask = answering(lambda *pair: "contradiction")
-    assert [change.relation for change in changes(old, new, ask)] == ["equivalent"]
-    assert ask.asked == []
+def test_only_the_judge_calls_an_edit_a_rewording(old, new):
+    assert [change.relation for change in changes(old, new, agreeing())] == ["equivalent"]
+    assert changes(old, new, answering(lambda *pair: "neutral"))[0].changes_meaning
+
+
+@pytest.mark.parametrize("name", [None, "fast"])
+def test_no_bundled_model_folds_a_small_edit_that_matters(name):
+    pairs = [
+        ("No, refunds are allowed.", "No refunds are allowed."),
+        ("Staff who drive get a permit.", "Staff, who drive, get a permit."),
+        (
+            "It covers storing, packing for sale or delivery.",
+            "It covers storing, packing for sale, or delivery.",
+        ),
+        ("Python 3.10 is required.", "Python 3.1 is required."),
+        ("See clause 4.10.", "See clause 4.1."),
+        ("Guests are permitted to smoke.", "Guests might smoke."),
+        ("You shall pay.", "You will pay."),
+        ("Profit was $4.2 million.", "Profit was ($4.2) million."),
+        ("Profit was 4.2 million.", "Profit was (4.2) million."),
+        ("The pole is 6' long.", 'The pole is 6" long.'),
+        ("The pole is 6′ long.", "The pole is 6″ long."),
+        ("It takes 5 hours.", "It takes ~5 hours."),
+        ("The link carries 100 Mb/s.", "The link carries 100 MB/s."),
+        ("The room has 20 m² of floor.", "The room has 20 m³ of floor."),
+        ("Refunds are allowed.", "Refunds are allowed?"),
+        ("# Allowed\nGuests smoke.\n# Prohibited\n", "# Allowed\n# Prohibited\nGuests smoke.\n"),
+    ]
+    model = treewise.load(name)
+    for old, new in pairs:
+        versions = (treewise.Upload("rules.md", text.encode()) for text in (old, new))
+        assert any(change.changes_meaning for change in model.diff(*versions).changes), new
 
 
 @pytest.mark.parametrize(
@@ -121,53 +145,26 @@ def test_a_small_edit_is_not_taken_for_a_typo(old, new):
 
 
 @pytest.mark.parametrize(
-    ("new", "reason"),
-    [
-        (
-            "Guests must park for 2 hours.",
-            "Now required (“must”), was allowed or possible (“may”).",
-        ),
-        ("Guests may park for 3 hours.", "Now “3 hours”, was “2 hours”."),
-        ("Guests may not park for 2 hours.", "Now “may not”, was “may”."),
-        ("Only guests may park for 2 hours.", "Adds “Only”."),
-    ],
-)
-def test_a_network_alone_cannot_fold_a_number_a_modal_a_negation_or_a_limit(new, reason):
-    old = "Guests may park for 2 hours."
-    (change,) = changes(old, new, agreeing())
-    assert change.changes_meaning
-    assert change.reason == reason
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
+    "pair",
     [
         ("We keep logs 30 days and mail 60 days.", "We keep logs 60 days and mail 30 days."),
-        ("We sell maps, pens, and ink.", "We sell maps and ink."),
-        ("We sell maps to tourists.", "We sell maps to tourists or students."),
-        ("Bring a map and a torch.", "Bring a map or a torch."),
-        ("Parcels go through Lyon.", "Parcels go through Dijon."),
-        ("You pay the toll.", "We pay the toll."),
-        ("The deposit is refundable.", "The deposit is nonrefundable."),
-        ("The desk opens early.", "The desk opens late."),
-        ("We refund the fare.", "We refund the fare on written request."),
+        ("ShipCo runs it. We keep the fare.", "ShipCo runs it. ShipCo keeps the fare."),
+        *(
+            pair
+            for kind, pairs in KINDS.items()
+            if kind not in ("term", "other", "notation")
+            for pair in pairs
+        ),
     ],
 )
-def test_nor_a_list_a_name_a_party_an_opposite_or_added_words(old, new):
-    assert [change.relation for change in changes(old, new, agreeing())] == ["unknown"]
+def test_a_network_alone_can_fold_only_a_change_of_plain_words(pair):
+    assert [change.relation for change in changes(*pair, agreeing())] == ["unknown"]
 
 
-def test_we_stands_only_for_the_commonest_name():
-    old = "ShipCo runs the ferry. ShipCo sells tickets. We keep the fare."
-    relations = [changes(old, old.replace("We", n))[0].relation for n in ("ShipCo", "PayCo")]
-    assert relations == ["equivalent", "independent"]
-
-
-def test_only_the_real_edit_is_put_to_the_judge():
-    ask = agreeing()
-    (change,) = changes("You recieve a map.", "The Customer receives a chart.", ask)
-    assert change.new.plain in ask.asked[0]
-    assert ask.asked[0][0].startswith("The Customer ")
+@pytest.mark.parametrize("pair", KINDS["notation"])
+def test_the_same_number_in_another_notation_is_a_rewording(pair):
+    (change,) = changes(*pair, answering(lambda *pair: "neutral"))
+    assert (change.relation, change.source) == ("equivalent", "text")
 
 
 @pytest.mark.parametrize(
@@ -223,7 +220,7 @@ def test_a_proof_that_assumes_a_step_folds_no_number():
 
 
 def test_doubt_is_shown():
-    (change,) = changes("We sell maps here.", "We lend maps here.", agreeing(confidence=0.5))
+    (change,) = changes("We sell maps here.", "We lend maps here.", agreeing(confidence=0.85))
     assert change.relation == "unknown"
 
 
@@ -248,7 +245,8 @@ def test_an_empty_version_has_everything_added():
 def test_every_statement_is_in_exactly_one_match(seed):
     chance, words = random.Random(seed), " ".join(LEASE).replace(".", "").split()
     pool = [*LEASE, *(f"So {' '.join(chance.sample(words, 5))}." for _ in range(9))]
-    old, new = (read_document(" ".join(chance.choices(pool, k=9))).statements for _ in range(2))
-    matches = align(old, new)
+    before, after = (read_document(" ".join(chance.choices(pool, k=9))) for _ in range(2))
+    old, new = before.statements, after.statements
+    matches = align(old, new, contexts(before) | contexts(after))
     assert sorted(i for match in matches for i in match.old) == list(range(len(old)))
     assert sorted(j for match in matches for j in match.new) == list(range(len(new)))

@@ -70,7 +70,7 @@ def _copies(
         return is_literal, plain if is_literal else plain_characters(plain)
 
     def in_context(statement: Statement) -> Hashable:
-        headings, owner = contexts[statement]
+        headings, owner, _ = contexts[statement]
         governors = (each.span.plain for each in (*headings, owner) if each)
         return text(statement), statement.span.lead_in, *governors
 

@@ -3,6 +3,7 @@
 A table row needs nothing here, since it is read with its header.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,22 +16,29 @@ class Context(NamedTuple):
     Attributes:
         headings: Those above it, the outermost first.
         owner: For a literal, the prose that it belongs to, as a link's target does to its sentence.
+        rank: For a literal, its place among those of its owner, from 1.
     """
 
     headings: tuple[Statement, ...]
     owner: Statement | None
+    rank: int
 
 
 def contexts(document: Document) -> dict[Statement, Context]:
     found, owners = {}, _owners(document.statements)
     outline: dict[int, Statement] = {}
+    # By section, since a footnote belongs to that of its mark and not to the last.
+    paths: dict[str | None, tuple[Statement, ...]] = {}
+    n_owned = Counter[Statement | None]()
     for statement in document.statements:
-        level = _level(statement, document.text) if statement.kind == "heading" else None
-        if level is not None:
+        headings, owner = paths.get(statement.span.section, ()), owners.get(statement)
+        if statement.kind == "heading":
+            level = _level(statement, document.text)
             outline = {outer: heading for outer, heading in outline.items() if outer < level}
-        found[statement] = Context(tuple(outline.values()), owners.get(statement))
-        if level is not None:
-            outline[level] = statement
+            headings, outline[level] = tuple(outline.values()), statement
+            paths[statement.span.plain] = (*headings, statement)
+        n_owned[owner] += statement.kind == "literal"
+        found[statement] = Context(headings, owner, n_owned[owner] * (statement.kind == "literal"))
     return found
 
 

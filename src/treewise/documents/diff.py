@@ -24,7 +24,7 @@ class _Revision:
 
     Attributes:
         headings: On each side, those that set its place apart from the other side's.
-        has_other_lead: It is now an item of another list or, if a literal, belongs to other prose.
+        has_other_lead: It is now an item of another list or, if a literal, has another place.
     """
 
     match: Match
@@ -66,6 +66,7 @@ class _Versions:
         )
         if not self._are_alike(before.owner, after.owner):
             has_other_lead |= match.is_moved or self._both_remain(before.owner, after.owner)
+        has_other_lead |= match.is_moved and before.rank != after.rank
         return _Revision(
             match, old, new, self._other_headings(match, before, after), has_other_lead
         )

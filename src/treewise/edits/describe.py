@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from treewise.edits.terms import Kind, force_of
 from treewise.edits.word_diff import NEW, OLD, Edit, WordDiff
 from treewise.english import read_table
+from treewise.results import Phrase
 
 _MOST_DESCRIBED, _LONGEST_QUOTE = 3, 70
 _CLAUSES = read_table("clauses")
@@ -66,6 +67,10 @@ def _described(diff: WordDiff, edit: Edit) -> str:
     return f"now {quoted(new)}, was {quoted(old)}"
 
 
+def _trimmed(phrase: Phrase | None) -> str:
+    return phrase.text.strip(" ,;").removeprefix(". ") or phrase.text if phrase else ""
+
+
 def _quotes(diff: WordDiff, edit: Edit) -> tuple[str, str]:
     """Each side's words, with the unchanged neighbours that they need to be understood."""
     old, new = diff.sides(edit)
@@ -88,4 +93,4 @@ def _quotes(diff: WordDiff, edit: Edit) -> tuple[str, str]:
         diff.phrase(side, range(places.start - back, places.stop + ahead))
         for side, places in ((OLD, edit.old), (NEW, edit.new))
     )
-    return first.text if first else "", second.text if second else ""
+    return _trimmed(first), _trimmed(second)

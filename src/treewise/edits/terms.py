@@ -138,7 +138,7 @@ def _punctuation(sentence: Sentence, index: int) -> tuple[Kind, str]:
         is_sign = opens_a_number and not before.isalpha()
     elif mark == ".":
         is_sign = after[:1].isdigit() and not before.isalpha()
-    elif mark in ("'", '"'):
+    elif mark in ("'", '"', ")"):
         is_sign = before.isdigit()
     elif mark == "(":
         is_sign = opens_a_number

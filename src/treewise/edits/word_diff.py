@@ -82,6 +82,8 @@ class WordDiff:
             return Kind.NEGATION
         if Kind.MODAL in changed and _is_negated(before) != _is_negated(after):
             return Kind.NEGATION
+        if {term.key for term in before + after} == {".", "?"}:
+            return Kind.PUNCTUATION
         # Commas come and go with the words that they set off, so those are not counted.
         has_words = any(term.key[0].isalnum() for term in before + after)
         if has_words and self._n_telling_pauses(OLD, old) == self._n_telling_pauses(NEW, new):
@@ -118,11 +120,11 @@ class WordDiff:
 
 
 def _kind_of_recasing(old: Term, new: Term, opens_a_text: bool) -> Kind:
-    if Kind.UNIT in (old.kind, new.kind) and not opens_a_text:
-        return Kind.UNIT
     if opens_a_text and old.text[1:] == new.text[1:]:
         return Kind.OTHER
-    return Kind.NAME if Kind.NAME in (old.kind, new.kind) else Kind.OTHER
+    return next(
+        (kind for kind in (Kind.UNIT, Kind.NAME) if kind in (old.kind, new.kind)), Kind.OTHER
+    )
 
 
 def _meanings(terms: Sequence[Term], kind: Kind) -> list[str]:

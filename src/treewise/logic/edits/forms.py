@@ -20,7 +20,8 @@ def change_of_form(alignment: Alignment, pair: Pair, lexicon: Lexicon) -> Change
     """The change, if there is one that may alter the meaning."""
     (premise, hypothesis), (a, b) = alignment.texts, alignment.words(pair)
     old, new = premise.tree, hypothesis.tree
-    if a.head is None and a.upos != "operator" and _asks(old) != _asks(new):
+    is_main = a.head is None and (a.upos != "operator" or old.words[:-1] == new.words[:-1])
+    if is_main and _asks(old) != _asks(new):
         return EditKind.MOOD, Relation.INDEPENDENCE
     if a.written == b.written and (change := _of_spelling(premise, hypothesis, a, b, lexicon)):
         return change

@@ -1,9 +1,9 @@
 """What logic asks a network, and what it makes of the answers."""
 
 import pytest
-from treewise.judging.questions import settle
 
 import treewise
+from treewise.judging.gathering import gather
 from treewise.logic.prover import Prover
 from treewise.model.inputs import read_text
 from treewise.results import Prediction
@@ -11,17 +11,22 @@ from treewise.syntax.parser import bundled_parser
 
 KNOWN = ("No dogs bark.", "No small dogs bark.")
 GUESSED = ("She didn't buy a speaker.", "She didn't buy a refurbished speaker.")
-PLAIN = ("A tester found a bug.", "A tester found an insect.")
+PLAIN = ("A tester found a poodle.", "A tester found a dog.")
 
 
 def examine(*pair):
     return Prover().examine(*bundled_parser().parse([read_text(t, max_tokens=99) for t in pair]))
 
 
+def gathered(pairs, estimator, **options):
+    examples = [tuple(read_text(text, max_tokens=99) for text in pair) for pair in pairs]
+    return gather(examples, Prover(), estimator, **options)
+
+
 def answering(entailment, batches=None):
     def estimate(pairs):
         (batches if batches is not None else []).append(pairs)
-        shares = {"entailment": entailment, "neutral": 1 - entailment}
+        shares = {"entailment": entailment, "neutral": 1 - entailment, "contradiction": 0}
         answer = Prediction(label="neutral", probabilities=shares, source="network", reason="")
         return [answer] * len(pairs)
 
@@ -53,24 +58,24 @@ def test_a_step_is_asked_about_without_its_operators(pair, asked):
     ],
 )
 def test_the_answer_is_carried_through_the_operators(pair, answer, verdict, is_decisive):
-    (settled,) = settle([examine(*pair)], answering(answer))
-    assert (settled.proof.verdict, settled.is_decisive) == (verdict, is_decisive)
-
-
-def test_a_weak_network_may_refuse_a_likely_step_but_not_a_known_one():
-    (known,) = settle([examine(*KNOWN)], answering(0.0), may_overrule=False)
-    (guessed,) = settle([examine(*GUESSED)], answering(0.0), may_overrule=False)
-    assert (known.proof.verdict, guessed.proof.verdict) == ("entailment", "neutral")
+    ((_, checked, _),) = gathered([pair], answering(answer))
+    assert (checked.proof.verdict, checked.is_decisive) == (verdict, is_decisive)
 
 
 def test_questions_go_in_one_batch_and_arithmetic_needs_none():
-    batches, sums = [], examine("Reply within 2 days.", "Reply within 9 days.")
-    settled = settle(
-        [examine(*KNOWN), examine(*KNOWN), examine(*PLAIN), sums], answering(0.97, batches)
-    )
+    batches, sums = [], ("Reply within 2 days.", "Reply within 9 days.")
+    found = gathered([KNOWN, KNOWN, PLAIN, sums], answering(0.97, batches))
     assert list(map(len, batches)) == [2]
-    assert [each.sureness for each in settled] == [0.97, 0.97, 0.97, 1]
-    assert [step.basis for step in sums.proof.steps] == ["arithmetic"]
+    assert [each.checked.weakest_step for each in found] == [0.97, 0.97, 0.97, 1]
+    assert [step.basis for step in found[-1].checked.proof.steps] == ["arithmetic"]
+
+
+@pytest.mark.parametrize(("logic_only", "sizes"), [(False, [2, 2]), (True, [2])])
+def test_a_second_batch_reads_what_is_left_open_and_nothing_twice(logic_only, sizes):
+    batches, loose = [], ("Two girls in red coats build a snowman.", "Children are outdoors.")
+    found = gathered([KNOWN, PLAIN, loose], answering(0.01, batches), logic_only=logic_only)
+    assert list(map(len, batches)) == sizes
+    assert [each.estimate is None for each in found] == [logic_only] * 3
 
 
 @pytest.mark.parametrize(
