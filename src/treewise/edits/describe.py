@@ -83,7 +83,9 @@ def _quotes(diff: WordDiff, edit: Edit) -> tuple[str, str]:
     )
     back = ahead = False
     if old and new and old[-1].kind is new[-1].kind is Kind.NUMBER:  # "$5", "5 days" or "Room 5"
-        ahead = any(term.kind in (Kind.UNIT, Kind.TERM) for term in after)
+        ahead = any(
+            t.kind is Kind.UNIT or (t.kind is Kind.TERM and t.key[-1] == "s") for t in after
+        )
         back = any(t.kind is Kind.UNIT or (t.kind is Kind.NAME and not ahead) for t in before)
     elif not any(term.key[0].isalnum() for term in old + new):
         back, ahead = bool(before), bool(after)

@@ -122,6 +122,9 @@ def _token(sentence: Sentence, index: int) -> _Match:
     token, follows = sentence.tokens[index], sentence.norms[index - 1] if index else "."
     if not any(map(str.isalnum, token.norm)):
         return _Match(index + 1, *_punctuation(sentence, index))
+    is_after_a_title = index > 0 and sentence.tokens[index - 1].text.istitle()
+    if token.text == "A" and is_after_a_title:  # as in "Schedule A", and so no article
+        return _Match(index + 1, Kind.SIGN, token.text)
     if token.norm in words.STOP_WORDS:
         return _Match(index + 1, Kind.OTHER, "")
     if follows[0].isdigit() and len(token.norm) <= _LONGEST_SYMBOL:
@@ -135,7 +138,8 @@ def _punctuation(sentence: Sentence, index: int) -> tuple[Kind, str]:
     mark, before, after = token.norm, text[: token.start][-1:], text[token.end : token.end + 2]
     opens_a_number = after[:1].isdigit() or (after[:1] in UNITS and after[1:].isdigit())
     if mark == "-":
-        is_sign = opens_a_number and not before.isalpha()
+        is_by_a_number = before.isdigit() or after.strip()[:1].isdigit() or opens_a_number
+        is_sign = is_by_a_number and not (before.isalpha() or after[:1].isalpha())
     elif mark == ".":
         is_sign = after[:1].isdigit() and not before.isalpha()
     elif mark in ("'", '"', ")"):

@@ -29,12 +29,20 @@ class Gathered(NamedTuple):
 
 
 def gather(
-    examples: Sequence[Example], prover: Prover, estimator: Estimator, *, logic_only: bool = False
+    examples: Sequence[Example],
+    prover: Prover,
+    network: Estimator,
+    *,
+    fallback: Estimator | None = None,
+    logic_only: bool = False,
 ) -> list[Gathered]:
-    """The first call checks the proofs, and the second reads the pairs that they leave open."""
+    """The first call checks the proofs, and the second reads the pairs that they leave open.
+
+    A `fallback` takes the second call.
+    """
     estimates: dict[Example, Prediction] = {}
 
-    def ask(pairs: Iterable[Example]) -> None:
+    def ask(estimator: Estimator, pairs: Iterable[Example]) -> None:
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in estimates]:
             estimates.update(zip(new, estimator(new), strict=True))
 
@@ -44,10 +52,12 @@ def gather(
 
     pairs: list[Example] = [tidy(*example) for example in examples]
     evidences = _examine(pairs, prover)
-    ask(question[:2] for evidence in evidences for question in evidence.questions)
+    ask(network, (question[:2] for each in evidences for question in each.questions))
     proofs = list(map(checked, pairs, evidences))
     open_ones = [] if logic_only else [i for i, each in enumerate(proofs) if needs_estimate(each)]
-    ask(pairs[i] for i in open_ones)
+    if fallback:
+        estimates.clear()
+    ask(fallback or network, (pairs[i] for i in open_ones))
     answers = {
         i: estimates[pairs[i]] for i in open_ones if network_answers(proofs[i], estimates[pairs[i]])
     }

@@ -24,7 +24,7 @@ class Judge:
 
     Attributes:
         logic: None for the network alone.
-        fallback: Takes the place of the model's own network.
+        fallback: Answers in place of the model's own network, which still checks the proofs.
         logic_only: Abstain where logic cannot tell.
     """
 
@@ -53,19 +53,18 @@ class Judge:
         return [(policy.abstain_if_unsure(p, self.min_confidence), proof) for p, proof in judged]
 
     def _judge(self, examples: Sequence[Example]) -> list[Judgement]:
-        estimator = self.fallback or self.predictor.predict
+        network = self.predictor.predict
         if self.logic is None:
-            return [(p, None) for p in map(policy.with_reason, estimator(examples), examples)]
+            estimates = (self.fallback or network)(examples)
+            return [(p, None) for p in map(policy.with_reason, estimates, examples)]
         # The calibration was fitted to the model's own network.
-        calibration = LogicConfig(checks_proofs=True) if self.fallback else self.logic
-        return [
-            (
-                policy.by_network(pair, estimate, checked, calibration)
-                if estimate
-                else policy.by_logic(checked, self.logic),
-                checked.proof,
-            )
-            for pair, checked, estimate in gather(
-                examples, self.prover, estimator, logic_only=self.logic_only
-            )
-        ]
+        config = LogicConfig(checks_proofs=True) if self.fallback else self.logic
+        judged: list[Judgement] = []
+        for pair, checked, estimate in gather(
+            examples, self.prover, network, fallback=self.fallback, logic_only=self.logic_only
+        ):
+            if estimate:
+                judged.append((policy.by_network(pair, estimate, checked, config), checked.proof))
+            else:
+                judged.append((policy.by_logic(checked, self.logic), checked.proof))
+        return judged
