@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-OLD = "# Kennel\n\nAll dogs are allowed. We recieve guests daily.\n"
-NEW = "# Kennel\n\nNo dogs are allowed. We receive guests daily.\n\nTea costs <b>$2 \x1b[2J.\n"
+OLD = "# Kennel\n\nAll dogs are allowed. We shall receive guests daily.\n"
+NEW = "# Kennel\n\nNo dogs are allowed. We must receive guests daily.\n\nTea costs <b>$2 \x1b[2J.\n"
 
 
 @pytest.fixture
@@ -19,8 +19,8 @@ def test_diff_prints_changes_and_folds_rewordings(run, files):
     assert "2 sentences to read: 1 changed, 1 added." in out
     assert "  - [All] dogs are allowed.\n  + [No] dogs are allowed." in out
     assert "\x1b" not in out
-    assert "recieve" not in out
-    assert "[recieve]" in run("diff", *files, "--all").out
+    assert "shall" not in out
+    assert "[shall]" in run("diff", *files, "--all").out
 
 
 def test_diff_as_json(run, files):

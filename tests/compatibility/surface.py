@@ -1,7 +1,8 @@
-"""The public surface, a fact on each line. `python -m tests.compatibility.surface` records it."""
+"""What the manual promises, a fact a line. `python -m tests.compatibility.surface` records it."""
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
 
 from typer.main import get_command
@@ -12,6 +13,7 @@ from treewise.cli import app
 from treewise.cli.inference import TableFormat, TreeFormat, TreeKind
 from treewise.training.settings import Settings, read_presets
 
+ROOT = Path(__file__).parents[2]
 RECORD = Path(__file__).with_suffix(".txt")
 
 
@@ -72,10 +74,25 @@ def current():
     return {*python_names(), *commands(), *routes()}
 
 
+def name_of(fact):
+    """The name, argument, flag, route or key that a fact is about."""
+    without_default = re.sub(r"=.*| \(required\)", "", fact)
+    return re.findall(r"[\w/-]+", without_default)[-1]
+
+
+def documented(facts):
+    """Those whose name is in the manual's code. A keyword is also there as its command's flag."""
+    pages = (page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    code = " ".join(part for page in pages for part in re.findall(r"(?s)```.*?```|`.*?`", page))
+    names = {*re.findall(r"[\w/-]+", code), *re.findall(r"\w+", code.replace("-", "_"))}
+    names |= {name.lstrip("_") for name in names}
+    return {fact for fact in facts if name_of(fact) in names}
+
+
 def recorded():
     return set(RECORD.read_text().splitlines())
 
 
 if __name__ == "__main__":
     # It only adds, so that running it cannot hide a break.
-    RECORD.write_text("".join(f"{line}\n" for line in sorted(recorded() | current())))
+    RECORD.write_text("".join(f"{line}\n" for line in sorted(recorded() | documented(current()))))

@@ -1,9 +1,14 @@
-from tests.compatibility.surface import current, recorded
+from tests.compatibility.surface import ROOT, current, documented, name_of, recorded
 
 
-def test_no_public_name_argument_flag_or_route_is_lost_or_unrecorded():
+def test_what_the_manual_has_promised_still_works_or_has_an_upgrade_step():
     found = current()
     # An argument that has become optional still takes what it took.
-    still_working = found | {f"{fact} (required)" for fact in found}
-    assert sorted(recorded() - still_working) == [], "a program that uses these would break"
-    assert sorted(found - recorded()) == [], "run python -m tests.compatibility.surface"
+    lost = recorded() - found - {f"{fact} (required)" for fact in found}
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    assert sorted(fact for fact in lost if f"`{name_of(fact)}`" not in changelog) == []
+
+
+def test_what_the_manual_promises_is_recorded():
+    unrecorded = documented(current()) - recorded()
+    assert sorted(unrecorded) == [], "run python -m tests.compatibility.surface"

@@ -35,8 +35,8 @@ class WordDiff:
         ]
         self.texts = [sentence.text for sentence in self._sentences]
         self.terms = list(map(terms_of, self._sentences))
-        keys = ([term.key for term in terms] for terms in self.terms)
-        self._matcher = SequenceMatcher(None, *keys, autojunk=False)
+        old_keys, new_keys = ([term.key for term in terms] for terms in self.terms)
+        self._matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
 
     @cached_property
     def edits(self) -> list[Edit]:

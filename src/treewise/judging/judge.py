@@ -13,9 +13,8 @@ from treewise.logic.prover import Prover
 from treewise.model.config import LogicConfig
 from treewise.model.predictor import Predictor
 from treewise.results import Prediction
-from treewise.syntax.sentence import Sentence
 
-Example = tuple[Sentence, ...]
+Example = policy.Example
 
 
 @dataclass(frozen=True, kw_only=True)

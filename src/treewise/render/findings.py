@@ -43,18 +43,11 @@ class Entry(NamedTuple):
         return self.label in ("added", "removed")
 
 
-def is_folded(change: Change) -> bool:
-    """A move to another section is shown, since a heading can say whom a rule is for."""
-    if change.relation == "moved" and change.old and change.new:
-        return change.old.section == change.new.section
-    return not change.changes_meaning
-
-
 def entries(diff: Diff, *, folded: bool) -> list[Entry]:
     found: list[Entry] = []
     by_edit: dict[Hashable, Entry] = {}
     repeats = Counter(map(_edit, diff.changes))
-    for change in (change for change in diff.changes if is_folded(change) == folded):
+    for change in (change for change in diff.changes if change.changes_meaning != folded):
         label = _LABELS.get(change.relation, change.relation)
         entry = Entry(label, [])
         if not entry.is_passage:
@@ -123,16 +116,16 @@ def counted(number: int, noun: str) -> str:
 
 
 def diff_headline(diff: Diff) -> str:
-    counts = Counter(_LABELS.get(c.relation, c.relation) for c in diff.changes if not is_folded(c))
+    counts = Counter(_LABELS.get(c.relation, c.relation) for c in diff.changes if c.changes_meaning)
     if not counts:
         return "No change of meaning found."
-    order = ("changed", "may have changed", "added", "removed", "moved")
+    order = ("changed", "may have changed", "added", "removed")
     parts = ", ".join(f"{counts[label]:,} {label}" for label in order if counts[label])
     return f"{counted(counts.total(), 'sentence')} to read: {parts}."
 
 
 def diff_remainder(diff: Diff) -> str:
-    counts = Counter(change.relation for change in diff.changes if is_folded(change))
+    counts = Counter(change.relation for change in diff.changes if not change.changes_meaning)
     parts = ((counts["equivalent"], "reworded"), (counts["moved"], "moved"))
     listed = [f"{number:,} {label}" for number, label in parts if number]
     return ", ".join([*listed, f"{diff.unchanged:,} unchanged"]) + "."

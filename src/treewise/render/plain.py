@@ -1,7 +1,7 @@
 """An answer in the words of someone who has never heard of entailment."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from treewise.results import Explanation, Phrase, Polarity, Prediction
 
@@ -54,13 +54,14 @@ def texts(explanation: Explanation) -> list[tuple[str, Pieces]]:
     if second is None:
         return [("Text", [(first.text, False)])]
     steps = explanation.proof.steps if explanation.proof else []
+    in_second = [*explanation.prediction.phrases] or [step.new for step in steps]
     return [
         ("First", list(_marked(first, [step.old for step in steps]))),
-        ("Second", list(_marked(second, [step.new for step in steps]))),
+        ("Second", list(_marked(second, in_second))),
     ]
 
 
-def _marked(text: Polarity, phrases: list[Phrase | None]) -> Iterator[tuple[str, bool]]:
+def _marked(text: Polarity, phrases: Sequence[Phrase | None]) -> Iterator[tuple[str, bool]]:
     done = 0
     for phrase in sorted(filter(None, phrases), key=lambda phrase: phrase.start):
         if phrase.end > done and text.text[phrase.start : phrase.end] == phrase.text:

@@ -14,13 +14,12 @@ from typing import NamedTuple
 
 from treewise.english import read_table
 from treewise.english.wordnet import ADJECTIVE, VERB, bundled_wordnet
-from treewise.english.words import DO, STOPS
+from treewise.english.words import DO, DUTY_MODALS, STOPS
 from treewise.logic.analysis.tree import Tree
 from treewise.logic.rewriting.slots import SLOTS, Slots
 
 _SLOT = re.compile(r"(?:(not|base)\(|(non-))?(([A-Z]+)\d?)\)?")
 _MAX_WAYS = 2  # in which one template is tried on one text
-_DUTIES = ("must", "shall", "should")
 
 Bindings = dict[str, range]
 
@@ -121,7 +120,7 @@ def _negated(slots: Slots, run: range) -> list[Piece]:
     tree, verb = slots.tree, slots.first_verb(run) or run[0]
     before, after = _copy(range(run.start, verb)), range(verb + 1, run.stop)
     is_denied = bool(after) and tree.words[after[0]] == "not"
-    if tree.words[verb] in _DUTIES:  # "must not" is more than the negation of "must"
+    if tree.words[verb] in DUTY_MODALS:  # "must not" is more than the negation of "must"
         modal = ["may"] if is_denied else ["need", "not"]
         return [*before, *(Piece(word, verb) for word in modal), *_copy(after[is_denied:])]
     if is_denied:
