@@ -81,12 +81,12 @@ def name_of(fact):
 
 
 def documented(facts):
-    """Those whose name is in the manual's code. A keyword is also there as its command's flag."""
-    pages = (page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-    code = " ".join(part for page in pages for part in re.findall(r"(?s)```.*?```|`.*?`", page))
-    names = {*re.findall(r"[\w/-]+", code), *re.findall(r"\w+", code.replace("-", "_"))}
-    names |= {name.lstrip("_") for name in names}
-    return {fact for fact in facts if name_of(fact) in names}
+    """Those whose name is in the manual, which leaves the layers' arguments to their docstrings."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    manual = " ".join(page.read_text("utf-8") for page in pages)
+    # A keyword is also there as its command's flag.
+    names = {*re.findall(r"[\w/-]+", manual), *re.findall(r"[a-zA-Z]\w*", manual.replace("-", "_"))}
+    return {fact for fact in facts if name_of(fact) in names or fact.startswith("treewise.nn.")}
 
 
 def recorded():

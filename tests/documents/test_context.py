@@ -67,6 +67,18 @@ def test_a_move_is_judged_with_both_headings_and_the_outer_ones_count():
     assert (f"Allowed: {SMOKE}", f"Prohibited: {SMOKE}") in ask.asked
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Can I swim? Yes. Can I fish? No.", "Can I swim? No. Can I fish? Yes."),
+        ("Tea is hot. It is free. Cake is sweet.", "Tea is hot. Cake is sweet. It is free."),
+    ],
+)
+def test_an_answer_goes_with_its_question_and_a_pronoun_with_the_sentence_before(old, new):
+    assert {relation for relation, _ in flagged(markdown([old]), markdown([new]))} == {"unknown"}
+    assert flagged(markdown([old, SWIM]), markdown([SWIM, old])) == []
+
+
 def test_an_edited_or_added_heading_is_reported_once():
     ask = answering(lambda *pair: "contradiction")
     new = markdown(["# Prohibited", SWIM, SMOKE])

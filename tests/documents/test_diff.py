@@ -139,7 +139,6 @@ def test_no_bundled_model_folds_a_small_edit_that_matters(name):
         ("Staff who drive get a permit.", "Staff, who drive, get a permit."),
         ("Entry is free for cats and dogs pay.", "Entry is free for dogs and cats pay."),
         ("Fees are 5 and 8 respectively.", "Fees are 8 and 5 respectively."),
-        ("Pets are not welcome.", "Pets are ~~not~~ welcome."),
     ],
 )
 def test_a_small_edit_is_not_taken_for_a_typo(old, new):
@@ -220,6 +219,12 @@ def test_a_proof_that_assumes_a_step_folds_no_number():
 
     (change,) = changes("It takes 2 weeks.", "It takes 15 days.", ask)
     assert change.relation == "unknown"
+
+
+def test_a_struck_word_is_a_change():
+    found = changes("Pets are not welcome.", "Pets are ~~not~~ welcome.", agreeing())
+    assert found
+    assert all(change.changes_meaning for change in found)
 
 
 def test_doubt_is_shown():

@@ -5,6 +5,7 @@ import pytest
 import treewise
 from treewise.judging.gathering import gather
 from treewise.logic.prover import Prover
+from treewise.model.config import LogicConfig
 from treewise.model.inputs import read_text
 from treewise.results import Prediction
 from treewise.syntax.parser import bundled_parser
@@ -18,9 +19,11 @@ def examine(*pair):
     return Prover().examine(*bundled_parser().parse([read_text(t, max_tokens=99) for t in pair]))
 
 
-def gathered(pairs, estimator, **options):
+def gathered(pairs, estimator, checks_proofs=True, **options):
     examples = [tuple(read_text(text, max_tokens=99) for text in pair) for pair in pairs]
-    return gather(examples, Prover(), estimator, **options)
+    return gather(
+        examples, Prover(), estimator, LogicConfig(checks_proofs=checks_proofs), **options
+    )
 
 
 def answering(entailment, batches=None):
@@ -60,6 +63,11 @@ def test_a_step_is_asked_about_without_its_operators(pair, asked):
 def test_the_answer_is_carried_through_the_operators(pair, answer, verdict, is_decisive):
     ((_, checked, _),) = gathered([pair], answering(answer))
     assert (checked.proof.verdict, checked.is_decisive) == (verdict, is_decisive)
+
+
+def test_a_weak_network_may_refuse_a_likely_step_but_not_a_known_one():
+    found = gathered([KNOWN, GUESSED], answering(0.0), checks_proofs=False)
+    assert [each.checked.proof.verdict for each in found] == ["entailment", "cannot tell"]
 
 
 def test_questions_go_in_one_batch_and_arithmetic_needs_none():

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from treewise.documents.words import starts_with_pronoun
 from treewise.reading.statement import Document, Statement
 
 
@@ -15,7 +16,8 @@ class Context(NamedTuple):
 
     Attributes:
         headings: Those above it, the outermost first.
-        owner: For a literal, the prose that it belongs to, as a link's target does to its sentence.
+        owner: The prose that it depends on: a link's sentence, an answer's question, or the
+            sentence before "it".
         rank: For a literal, its place among those of its owner, from 1.
     """
 
@@ -49,11 +51,16 @@ def _level(heading: Statement, text: str) -> int:
 
 
 def _owners(statements: Sequence[Statement]) -> dict[Statement, Statement]:
-    """The nearest prose in a literal's paragraph, looking back first, or else the last prose."""
+    """A literal's is the nearest prose of its paragraph, looking back first, or else the last."""
     firsts = {each.group: each for each in reversed(statements) if each.kind != "literal"}
-    owners, last = {}, None
+    owners = {}
+    last: Statement | None = None
     for statement in statements:
         if statement.kind != "literal":
+            plain = statement.span.plain
+            is_answer = last is not None and last.span.plain.endswith("?") and plain[-1] != "?"
+            if last and statement.kind != "heading" and (is_answer or starts_with_pronoun(plain)):
+                owners[statement] = last
             last = statement
         elif last and last.group == statement.group:
             owners[statement] = last

@@ -24,6 +24,7 @@ class _Revision:
 
     Attributes:
         headings: On each side, those that set its place apart from the other side's.
+        owners: Each side's `Context.owner`, where those differ.
         has_other_lead: It is now an item of another list or, if a literal, has another place.
     """
 
@@ -31,6 +32,7 @@ class _Revision:
     old: Statement
     new: Statement
     headings: Pair
+    owners: Pair
     has_other_lead: bool
 
     @property
@@ -38,15 +40,24 @@ class _Revision:
         return self.new.kind == "literal"
 
     @property
+    def has_other_context(self) -> bool:
+        return any(self.headings + self.owners)
+
+    @property
     def is_same(self) -> bool:
-        """In its words and its context."""
-        return self.match.is_verbatim and not self.has_other_lead and not any(self.headings)
+        return self.match.is_verbatim and not (self.has_other_lead or self.has_other_context)
 
     @cached_property
     def texts(self) -> Pair:
         """What is judged. An item keeps one lead-in, since a change to that is reported once."""
         old = self.old.reading if self.has_other_lead else self.new.as_read(self.old.span.plain)
-        return self.headings[0] + old, self.headings[1] + self.new.reading
+        before, after = (
+            f"{headings}{owner} {text}" if owner else headings + text
+            for headings, owner, text in zip(
+                self.headings, self.owners, (old, self.new.reading), strict=True
+            )
+        )
+        return before, after
 
 
 class _Versions:
@@ -64,12 +75,19 @@ class _Versions:
         has_other_lead = old.span.lead_in != new.span.lead_in and not self._are_paired(
             old.lead, new.lead
         )
-        if not self._are_alike(before.owner, after.owner):
-            has_other_lead |= match.is_moved or self._both_remain(before.owner, after.owner)
         has_other_lead |= match.is_moved and before.rank != after.rank
+        headings = self._other_headings(match, before, after)
         return _Revision(
-            match, old, new, self._other_headings(match, before, after), has_other_lead
+            match, old, new, headings, self._other_owners(match, before, after), has_other_lead
         )
+
+    def _other_owners(self, match: Match, before: Context, after: Context) -> Pair:
+        """An owner that is added or removed beside a statement is itself the change."""
+        old, new = before.owner, after.owner
+        is_in_both = bool(old and new and self._remains(old) and self._remains(new))
+        if self._are_alike(old, new) or not (match.is_moved or is_in_both):
+            return "", ""
+        return old.span.plain if old else "", new.span.plain if new else ""
 
     def _other_headings(self, match: Match, before: Context, after: Context) -> Pair:
         """A heading that is edited, added or removed above a statement is itself the change."""
@@ -88,9 +106,6 @@ class _Versions:
     def _remains(self, statement: Statement) -> bool:
         """Whether it is in both versions."""
         return bool(self._match_of[statement].old and self._match_of[statement].new)
-
-    def _both_remain(self, old: Statement | None, new: Statement | None) -> bool:
-        return all(map(self._remains, filter(None, (old, new))))
 
 
 def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = None) -> Diff:
@@ -156,8 +171,8 @@ def _changed_literal(revision: _Revision) -> Change:
 
 def _judged(revision: _Revision, forward: Judgement, backward: Judgement) -> Iterator[Change]:
     old, new = revision.old.span, revision.new.span
-    # A heading is a few words beside a whole sentence, and a network reads past it.
-    needs_proof = any(revision.headings)
+    # A network attends to the sentence that is the same, and reads past its context.
+    needs_proof = revision.has_other_context
     verdict = relate(WordDiff(*revision.texts), forward, backward, needs_proof=needs_proof)
     if revision.match.is_guess and verdict.relation == "independent":
         yield _unmatched("removed", revision.old)
@@ -180,11 +195,17 @@ def _judged(revision: _Revision, forward: Judgement, backward: Judgement) -> Ite
 def _reason(revision: _Revision, own_words: WordDiff) -> str:
     if revision.has_other_lead:
         own_words = WordDiff(revision.old.reading, revision.new.reading)
-    if not any(revision.headings):
+    if not revision.has_other_context:
         return describe.summary(own_words)
-    was, now = (
-        f"under {describe.quoted(prefix.removesuffix(': '))}" if prefix else "not"
-        for prefix in revision.headings
+    where, places = (
+        ("under", revision.headings) if any(revision.headings) else ("after", revision.owners)
     )
-    place = f"Now {now}, was {was}." if revision.headings[1] else f"No longer {was}."
+    was, now = (f"{where} {describe.quoted(each.removesuffix(': '))}" for each in places)
+    place = (
+        f"Now {now}, was {was}."
+        if all(places)
+        else f"Now {now}."
+        if places[1]
+        else f"No longer {was}."
+    )
     return f"{place} {describe.summary(own_words)}" if own_words.edits else place

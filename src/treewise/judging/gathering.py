@@ -10,9 +10,11 @@ from treewise.judging.policy import (
     check_proof,
     needs_estimate,
     network_answers,
+    questions_to_ask,
 )
 from treewise.logic.evidence import NO_EVIDENCE, Evidence
 from treewise.logic.prover import Prover
+from treewise.model.config import LogicConfig
 from treewise.results import Prediction
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.tidying import tidy
@@ -32,6 +34,7 @@ def gather(
     examples: Sequence[Example],
     prover: Prover,
     network: Estimator,
+    config: LogicConfig,
     *,
     fallback: Estimator | None = None,
     logic_only: bool = False,
@@ -47,12 +50,13 @@ def gather(
             estimates.update(zip(new, estimator(new), strict=True))
 
     def checked(pair: Example, evidence: Evidence) -> CheckedProof:
-        answers = {q: estimates[q[:2]].probabilities[q.expected] for q in evidence.questions}
+        asked = questions_to_ask(evidence, config)
+        answers = {q: estimates[q[:2]].probabilities[q.expected] for q in asked}
         return check_proof(pair, evidence, answers)
 
     pairs: list[Example] = [tidy(*example) for example in examples]
     evidences = _examine(pairs, prover)
-    ask(network, (question[:2] for each in evidences for question in each.questions))
+    ask(network, (q[:2] for each in evidences for q in questions_to_ask(each, config)))
     proofs = list(map(checked, pairs, evidences))
     open_ones = [] if logic_only else [i for i, each in enumerate(proofs) if needs_estimate(each)]
     if fallback:

@@ -60,7 +60,12 @@ class Judge:
         config = LogicConfig(checks_proofs=True) if self.fallback else self.logic
         judged: list[Judgement] = []
         for pair, checked, estimate in gather(
-            examples, self.prover, network, fallback=self.fallback, logic_only=self.logic_only
+            examples,
+            self.prover,
+            network,
+            self.logic,
+            fallback=self.fallback,
+            logic_only=self.logic_only,
         ):
             if estimate:
                 judged.append((policy.by_network(pair, estimate, checked, config), checked.proof))

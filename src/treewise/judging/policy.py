@@ -45,6 +45,11 @@ class CheckedProof(NamedTuple):
     weakest_step: float
 
 
+def questions_to_ask(evidence: Evidence, config: LogicConfig) -> list[Question]:
+    """A network that is too weak to overrule logic is asked only about its guesses."""
+    return [q for q in evidence.questions if config.checks_proofs or q.doubt is Doubt.LIKELY]
+
+
 def check_proof(
     pair: Example, evidence: Evidence, answers: Mapping[Question, float]
 ) -> CheckedProof:

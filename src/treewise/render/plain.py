@@ -54,7 +54,9 @@ def texts(explanation: Explanation) -> list[tuple[str, Pieces]]:
     if second is None:
         return [("Text", [(first.text, False)])]
     steps = explanation.proof.steps if explanation.proof else []
-    in_second = [*explanation.prediction.phrases] or [step.new for step in steps]
+    in_second: Sequence[Phrase | None] = explanation.prediction.phrases or [
+        step.new for step in steps
+    ]
     return [
         ("First", list(_marked(first, [step.old for step in steps]))),
         ("Second", list(_marked(second, in_second))),

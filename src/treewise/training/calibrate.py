@@ -26,20 +26,20 @@ _DIGITS = 4
 def calibrate(
     predictor: Predictor, texts: Sequence[tuple[Text, ...]], classes: Sequence[tuple[int, ...]]
 ) -> LogicConfig:
+    # A transformer that reads both texts at once knows enough to check a proof.
+    raw = LogicConfig(checks_proofs=predictor.config.network.reading == "together")
     prover = Prover()
     decided, undecided = [], []
     for rows in in_chunks(zip(texts, classes, strict=True)):
         pairs = [tuple(map(predictor.read, pair)) for pair, _ in rows]
         chunk = [Example((), allowed) for _, allowed in rows]
-        gathered = gather(pairs, prover, predictor.predict)
+        gathered = gather(pairs, prover, predictor.predict, raw)
         for example, (_, checked, estimate) in zip(chunk, gathered, strict=True):
             if estimate is None:
                 decided.append((example, checked.proof))
             else:
                 undecided.append((example, list(estimate.probabilities.values())))
-    # A transformer that reads both texts at once can be trusted where a proof only just fails.
-    is_strong = predictor.config.network.reading == "together"
-    config = LogicConfig(verdicts=_verdict_shares(decided), checks_proofs=is_strong)
+    config = raw.model_copy(update={"verdicts": _verdict_shares(decided)})
     return config.model_copy(update=_fit_network(undecided)) if undecided else config
 
 
