@@ -16,12 +16,12 @@ from statistics import fmean
 from typing import Annotated, Any
 
 import typer
+from treewise.judging.claims import LEAST_SUPPORT
 
 import treewise
 from recipes.grounding.rows import Row, is_aside
 from recipes.records import percent, record, recorded
 from treewise.evaluation.ranking import auc, span_f1
-from treewise.judging.claims import LEAST_SUPPORT
 
 # Each set's file, and the most rows to take.
 SETS = {
@@ -37,7 +37,9 @@ _N_BINS = 10
 
 def read_set(data: Path, name: str) -> list[Row]:
     file, most = SETS[name]
-    with (gzip.open if file.endswith(".gz") else open)(data / file, "rt", encoding="utf-8") as lines:
+    with (gzip.open if file.endswith(".gz") else open)(
+        data / file, "rt", encoding="utf-8"
+    ) as lines:
         rows = [json.loads(line) for line in lines]
     return [
         row
@@ -59,7 +61,11 @@ def by_check(model: treewise.Model, row: Row) -> dict[str, Any]:
 def by_overlap(row: Row) -> dict[str, Any]:
     """The share of the answer's word pairs that the source has. It marks words that are new."""
     given = re.findall(r"\w+", " ".join(row["sources"]).lower())
-    words, known, pairs = list(re.finditer(r"\w+", row["answer"].lower())), {*given}, {*pairwise(given)}
+    words, known, pairs = (
+        list(re.finditer(r"\w+", row["answer"].lower())),
+        {*given},
+        {*pairwise(given)},
+    )
     shared = [(first[0], second[0]) in pairs for first, second in pairwise(words)]
     spans = [word.span() for word in words if word[0] not in known]
     return {"support": fmean(shared or [0]), "spans": spans}
@@ -68,8 +74,12 @@ def by_overlap(row: Row) -> dict[str, Any]:
 def figures(rows: Sequence[Row], system: str, threshold: float) -> dict[str, Any]:
     """F1 is for finding the wrong answers. AUC is the mean over the set's tasks."""
     right, wrong = ([r for r in rows if r["supported"] == kind] for kind in (True, False))
-    false_alarms, caught = (sum(r[system]["support"] < threshold for r in x) for x in (right, wrong))
-    tasks = {task: [r for r in rows if r.get("task") == task] for task in {r.get("task") for r in rows}}
+    false_alarms, caught = (
+        sum(r[system]["support"] < threshold for r in x) for x in (right, wrong)
+    )
+    tasks = {
+        task: [r for r in rows if r.get("task") == task] for task in {r.get("task") for r in rows}
+    }
     aucs = {
         task: auc([r[system]["support"] for r in own], [r["supported"] for r in own])
         for task, own in sorted(tasks.items())
@@ -117,7 +127,8 @@ def score(model: treewise.Model, rows: list[Row]) -> dict[str, Any]:
     )
     thresholds = {"treewise": LEAST_SUPPORT, "overlap": best}
     return {
-        part: {"rows": len(own)} | {name: figures(own, name, cut) for name, cut in thresholds.items()}
+        part: {"rows": len(own)}
+        | {name: figures(own, name, cut) for name, cut in thresholds.items()}
         for part, own in (parts | {"all": rows}).items()
     }
 

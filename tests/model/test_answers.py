@@ -80,7 +80,10 @@ def test_a_key_or_a_question_of_any_length_still_fits(layout):
             '{"shop_name": "Elm", "stars": 4.50, "extras": {"hasWifi": false, "music": null}}',
             "shop name: Elm; stars: 4.50. extras: has Wifi: no; music: unknown.",
         ),
-        ('{"reviews": [{"ok": true}, {"tags": ["a", "b"]}]}', "reviews 1: ok: yes. reviews 2: tags: a, b."),
+        (
+            '{"reviews": [{"ok": true}, {"tags": ["a", "b"]}]}',
+            "reviews 1: ok: yes. reviews 2: tags: a, b.",
+        ),
     ],
 )
 def test_the_readers_give_the_forms_that_the_network_was_trained_on(source, expected):
@@ -90,6 +93,9 @@ def test_the_readers_give_the_forms_that_the_network_was_trained_on(source, expe
 def test_a_marked_phrase_is_a_run_of_suspect_words_with_its_signs_and_without_its_stops():
     text = "It costs $40, and it ships in May."
     tokens = tokenise(text)
-    doubt = [{"$": 0.6, "40": 0.9, ",": 0.8, "ships": 0.3, "May": 0.5, ".": 1}.get(t.text, 0) for t in tokens]
+    doubt = [
+        {"$": 0.6, "40": 0.9, ",": 0.8, "ships": 0.3, "May": 0.5, ".": 1}.get(t.text, 0)
+        for t in tokens
+    ]
     labels = np.array([[1 - p, p / 2, p / 2, 0] for p in doubt])
     assert [text[start:end] for start, end in wrong_spans(tokens, labels)] == ["$40", "May"]

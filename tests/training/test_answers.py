@@ -53,7 +53,9 @@ def test_frozen_layers_stay_as_they_were(start, tmp_path):
     for name, n_layers in (("frozen", 1), ("free", 0), ("still", 0)):
         settings = {"frozen_layers": n_layers, "tune_vectors": name != "still", "int8": False}
         train_marker(start, tmp_path / name, **settings)
-        weights[name] = load_folder(tmp_path / name).network.transformer.encoder.layers[0].widen.weight
+        weights[name] = (
+            load_folder(tmp_path / name).network.transformer.encoder.layers[0].widen.weight
+        )
     assert weights["frozen"].equal(weights["still"])
     assert not weights["free"].equal(weights["still"])
     with pytest.raises(ConfigError, match="at least 2 layers"):
@@ -116,7 +118,9 @@ def test_answers_alone_tune_a_model_and_leave_it_its_task_and_logic(start, tmp_p
     assert "before, and is" in caplog.text
 
 
-@pytest.mark.parametrize("labels", [{}, dict.fromkeys(("neutral", "contradiction"), "not_entailment")])
+@pytest.mark.parametrize(
+    "labels", [{}, dict.fromkeys(("neutral", "contradiction"), "not_entailment")]
+)
 def test_tuning_keeps_the_logic_its_calibration_and_the_licence(tmp_path, labels):
     tuned = treewise.train(toy_pairs(), output=tmp_path, init_from="fast", epochs=1, labels=labels)
     pair = [("No dogs bark.", "No small dogs bark.")]

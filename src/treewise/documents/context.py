@@ -10,6 +10,8 @@ from typing import NamedTuple
 from treewise.documents.words import starts_with_pronoun
 from treewise.reading.statement import Document, Statement
 
+_INNERMOST = 100  # the level of a heading that its file does not rank
+
 
 class Context(NamedTuple):
     """The statements that govern another.
@@ -35,19 +37,13 @@ def contexts(document: Document) -> dict[Statement, Context]:
     for statement in document.statements:
         headings, owner = paths.get(statement.span.section, ()), owners.get(statement)
         if statement.kind == "heading":
-            level = _level(statement, document.text)
+            level = _INNERMOST if statement.level is None else statement.level
             outline = {outer: heading for outer, heading in outline.items() if outer < level}
             headings, outline[level] = tuple(outline.values()), statement
             paths[statement.span.plain] = (*headings, statement)
         n_owned[owner] += statement.kind == "literal"
         found[statement] = Context(headings, owner, n_owned[owner] * (statement.kind == "literal"))
     return found
-
-
-def _level(heading: Statement, text: str) -> int:
-    """As Markdown marks it. Headings without such marks count as the outermost."""
-    line = text[text.rfind("\n", 0, heading.span.start) + 1 : heading.span.start]
-    return max(line.count("#"), 1)
 
 
 def _owners(statements: Sequence[Statement]) -> dict[Statement, Statement]:

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from treewise.english.words import DO, HAVE
+from treewise.english.words import DO, HAVE, INDEFINITE_ARTICLES
 from treewise.logic.analysis.tree import VERB_HELPERS, Tree
 
 
@@ -46,9 +46,18 @@ def is_ongoing(tree: Tree, token: int) -> bool:
 
 
 def is_episodic(tree: Tree, token: int) -> bool:
-    """Whether its sentence tells of a past or ongoing event, and so is no rule or request."""
+    """Whether its sentence tells of a particular event, and so is no rule or request.
+
+    That is one in the past, one going on, or one with an indefinite subject and no figures.
+    """
     sentence = tree.sentence(token)
+    first, *rest = tree.words[sentence.start : sentence.stop]
     tags = tree.xpos[sentence.start : sentence.stop]
-    is_past = "VBD" in tags and {"VBZ", "VBP"}.isdisjoint(tags)
-    is_an_event = is_past or tense(tree, tree.roots[token]) in (Tense.PAST, Tense.PROGRESSIVE)
-    return is_an_event and not ("MD" in tags or tags[0] == "VB" or tree.is_question)
+    if "MD" in tags or tags[0] == "VB" or tree.is_question:
+        return False
+    is_indefinite = first in (*INDEFINITE_ARTICLES, "some", "several") or tags[0] == "CD"
+    return (
+        ("VBD" in tags and {"VBZ", "VBP"}.isdisjoint(tags))
+        or tense(tree, tree.roots[token]) in (Tense.PAST, Tense.PROGRESSIVE)
+        or (is_indefinite and not any(word[0].isdigit() for word in rest))
+    )
