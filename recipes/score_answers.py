@@ -16,12 +16,12 @@ from statistics import fmean
 from typing import Annotated, Any
 
 import typer
-from treewise.judging.claims import LEAST_SUPPORT
 
 import treewise
 from recipes.grounding.rows import Row, is_aside
 from recipes.records import percent, record, recorded
 from treewise.evaluation.ranking import auc, span_f1
+from treewise.judging.claims import LEAST_SUPPORT
 
 # Each set's file, and the most rows to take.
 SETS = {

@@ -1,7 +1,6 @@
-"""Score diff, check and conflicts, each beside its baselines.
+"""Score diff and conflicts, each beside its baselines.
 
-python -m recipes.score_documents DATA [--only edits|claims|summedits|wice|conflicts]
-    [--summedits 240] [--wice 150] [--statements 1000] [--cache FILE]
+python -m recipes.score_documents DATA [--only edits|conflicts] [--statements 1000] [--cache FILE]
 
 Thresholds are set on the tuning part. Every third row, from the third, is held aside.
 """
@@ -12,20 +11,16 @@ import random
 import re
 import shelve
 import tomllib
-from collections import Counter
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from functools import cached_property
 from itertools import combinations, islice
-from math import fsum
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import typer
 
 import treewise
-from recipes.records import percent, record, recorded
-from treewise.documents.check import SUPPORTED
+from recipes.records import record, recorded
 from treewise.documents.words import content_stems, numbers_in, words_of
 from treewise.english.words import NEGATIVE_WORDS
 from treewise.reading.formats import read_document
@@ -37,8 +32,6 @@ PARTS = {"tuning": (0, 1), "held_aside": (2,)}  # by a row's index modulo 3
 Row = dict[str, Any]
 Figures = dict[str, Any]
 
-_VERDICTS = {"entailment": "supported", "contradiction": "contradicted", "neutral": "unsupported"}
-_N_SENTENCES_TRIED = 5
 _N_PLANTED_BY_RULE = 30
 _HIGH_OVERLAP = 0.5
 _REVERSALS = [
@@ -67,20 +60,6 @@ class Transformer:
     def labels(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
         return [max(each, key=each.__getitem__) for each in self.probabilities(pairs)]
 
-    def support(self, source: str, text: str) -> float:
-        """The worst sentence's best score over the source's sentences that are most like it."""
-        given = [(set(plain_words(each)), each) for each in sentences(source)]
-        shares = Counter(word for words, _ in given for word in words)
-
-        def pairs(claim: str) -> list[tuple[str, str]]:
-            wanted = set(plain_words(claim))
-            ranked = sorted(given, key=lambda g: -fsum(shares[w] ** -0.5 for w in g[0] & wanted))
-            return [(sentence, claim) for _, sentence in ranked[:_N_SENTENCES_TRIED]]
-
-        claims = list(map(pairs, sentences(text)))
-        self.probabilities([pair for each in claims for pair in each])
-        return min(max(p["entailment"] for p in self.probabilities(each)) for each in claims)
-
 
 def read_rows(path: Path) -> list[Row]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
@@ -100,11 +79,6 @@ def sentences(text: str | Path) -> list[str]:
 
 def plain_words(text: str) -> list[str]:
     return [word.norm for word in words_of(text)]
-
-
-def overlap(source: str, claim: str) -> float:
-    wanted = content_stems(claim)
-    return len(wanted & content_stems(source)) / max(len(wanted), 1)
 
 
 def score_edits(model: treewise.Model, transformer: Transformer, rows: list[Row]) -> Figures:
@@ -127,79 +101,6 @@ def score_edits(model: treewise.Model, transformer: Transformer, rows: list[Row]
         }
 
     return by_part(rows, score)
-
-
-def score_claims(model: treewise.Model, transformer: Transformer, rows: list[Row]) -> Figures:
-    whole = transformer.labels([(row["source"], row["claim"]) for row in rows])
-    for row, label in zip(rows, whole, strict=True):
-        row["verdicts"] = {
-            "treewise": model.check(row["source"], row["claim"]).verdict,
-            "deberta": _VERDICTS[label],
-            "always_supported": "supported",
-        }
-
-    def score(part: list[Row]) -> Figures:
-        bad = [row for row in part if row["label"] != "supported"]
-        return {"claims": len(part), "bad_claims": len(bad)} | {
-            system: {
-                "right": sum(row["verdicts"][system] == row["label"] for row in part),
-                "bad_supported": sum(row["verdicts"][system] == "supported" for row in bad),
-            }
-            for system in rows[0]["verdicts"]
-        }
-
-    return by_part(rows, score)
-
-
-def sample(rows: list[Row], size: int) -> list[Row]:
-    """A larger sample holds each smaller one."""
-    return random.Random(0).sample(rows, len(rows))[:size]
-
-
-def score_support(model: treewise.Model, transformer: Transformer, rows: list[Row]) -> Figures:
-    """treewise keeps its own threshold. Each baseline gets its best on the tuning part."""
-    for row in rows:
-        source, claim = row["premise"], row["hypothesis"]
-        row["scores"] = {
-            "treewise": model.check(source, claim).support,
-            "deberta_best_sentence": transformer.support(source, claim),
-            "word_overlap": overlap(source, claim),
-        }
-    tuning = [row for row in rows if row["index"] % 3 in PARTS["tuning"]]
-    cuts = {
-        system: max(
-            (row["scores"][system] for row in tuning),
-            key=lambda cut: balanced_accuracy(tuning, system, cut),
-        )
-        for system in rows[0]["scores"]
-    } | {"treewise": SUPPORTED}
-
-    def score(part: list[Row]) -> Figures:
-        return {"rows": len(part)} | {
-            system: {
-                "auc": percent(auc(part, system)),
-                "balanced_accuracy": percent(balanced_accuracy(part, system, cut)),
-            }
-            for system, cut in cuts.items()
-        }
-
-    return by_part(rows, score)
-
-
-def _good_and_bad(rows: list[Row], system: str) -> tuple[np.ndarray, np.ndarray]:
-    scores = np.array([row["scores"][system] for row in rows])
-    is_good = np.array([row["label"] == "entailment" for row in rows])
-    return scores[is_good], scores[~is_good]
-
-
-def auc(rows: list[Row], system: str) -> float:
-    good, bad = _good_and_bad(rows, system)
-    return float(np.sign(good[:, None] - bad).mean() + 1) / 2
-
-
-def balanced_accuracy(rows: list[Row], system: str, cut: float) -> float:
-    good, bad = _good_and_bad(rows, system)
-    return float((good >= cut).mean() + (bad < cut).mean()) / 2
 
 
 def real_statements(data: Path) -> Iterator[str]:
@@ -295,8 +196,6 @@ def score_conflicts(model: treewise.Model, data: Path, n_statements: int) -> Fig
 def main(
     data: Path,
     only: list[str] | None = None,
-    summedits: int = 240,
-    wice: int = 150,
     statements: int = 1000,
     cache: Path = Path("runs/deberta-answers"),
 ) -> None:
@@ -308,11 +207,6 @@ def main(
         systems = model, _ = treewise.load(), Transformer(answers)
         jobs = {
             "edits": lambda: score_edits(*systems, rows("documents/edits.jsonl")),
-            "claims": lambda: score_claims(*systems, rows("documents/claims.jsonl")),
-            "summedits": lambda: score_support(
-                *systems, sample(rows("eval/summedits.jsonl.gz"), summedits)
-            ),
-            "wice": lambda: score_support(*systems, sample(rows("eval/wice_test.jsonl.gz"), wice)),
             "conflicts": lambda: score_conflicts(model, data, statements),
         }
         record("documents", recorded("documents") | {name: jobs[name]() for name in only or jobs})

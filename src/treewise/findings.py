@@ -1,5 +1,6 @@
 """What `diff`, `check` and `conflicts` return: plain data that points into the user's documents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
@@ -87,9 +88,10 @@ class CheckedClaim:
 
     Attributes:
         support: From 0 to 1. A claim is supported from 0.5 up.
+        phrases: The wrong parts of it, as places in the whole text; none if it is supported.
         evidence: The sentences that support or contradict it; none if it is unsupported.
         nearest: For an unsupported claim, the sentences that came closest.
-        judgement: Whether the claim follows from those sentences.
+        judgement: Whether the claim follows from those sentences, if they decided it alone.
     """
 
     claim: Span
@@ -99,6 +101,7 @@ class CheckedClaim:
     confidence: float
     source: Source
     reason: str
+    phrases: list[Phrase] = field(default_factory=list)
     nearest: list[Span] = field(default_factory=list)
     judgement: Prediction | None = None
 
@@ -117,7 +120,12 @@ class Conflict:
     backward: Prediction | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
 class _Findings(HtmlDisplay):
+    """`notes` say how the files were read, as that tracked changes were taken as accepted."""
+
+    notes: list[str] = field(default_factory=list)
+
     def to_dict(self) -> dict[str, Any]:
         return _as_json(self)
 
@@ -140,20 +148,33 @@ class Diff(_Findings):
 
 @dataclass(frozen=True, kw_only=True)
 class Check(_Findings):
-    """`verdict` and `support` are those of the worst claim. `id` is the input row's."""
+    """`verdict` and `support` are those of the worst claim. It is true only if that is supported.
+
+    Attributes:
+        skipped: The parts of the text that claim nothing, such as a greeting.
+        id: The input row's.
+    """
 
     _template = "check"
 
     verdict: ClaimVerdict
     support: float
     claims: list[CheckedClaim]
+    skipped: list[Span] = field(default_factory=list)
     id: RowId | None = None
 
     @classmethod
-    def of(cls, claims: list[CheckedClaim]) -> "Check":
+    def of(
+        cls, claims: list[CheckedClaim], skipped: Sequence[Span] = (), notes: Sequence[str] = ()
+    ) -> "Check":
         verdict = max((each.verdict for each in claims), key=VERDICTS.index, default=VERDICTS[0])
         support = min((each.support for each in claims), default=1.0)
-        return cls(verdict=verdict, support=support, claims=claims)
+        return cls(
+            verdict=verdict, support=support, claims=claims, skipped=[*skipped], notes=[*notes]
+        )
+
+    def __bool__(self) -> bool:
+        return self.verdict == "supported"
 
 
 @dataclass(frozen=True, kw_only=True)

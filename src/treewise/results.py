@@ -274,6 +274,8 @@ class Report(HtmlDisplay):
         reliability: The bins that hold any answer.
         errors: As many as were asked for, the most confident first.
         skipped: The number of faulty rows that `skip_bad_rows` passed over.
+        auc: For answers, the chance that a supported one gets more support than another.
+        span_f1: For answers with spans, the F1 of the characters that were marked as wrong.
     """
 
     _template = "report"
@@ -293,6 +295,8 @@ class Report(HtmlDisplay):
     reliability: list[ConfidenceBin] = field(default_factory=list)
     errors: list[WrongAnswer] = field(default_factory=list, repr=False)
     skipped: int = 0
+    auc: float | None = None
+    span_f1: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         errors = [vars(e) | {"explanation": e.explanation.to_dict()} for e in self.errors]

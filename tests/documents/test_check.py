@@ -1,27 +1,37 @@
+"""`check`, through the default model. `tests/judging/test_claims.py` has its policy."""
+
+import json
+from pathlib import Path
+
 import pytest
 
-from tests.documents.fakes import answering, by_words
+import treewise
+from tests.toy import write_jsonl
 from treewise import Upload
-from treewise.documents.check import Case, check
 from treewise.errors import InputError
-from treewise.reading.formats import read_document
 
-FILLER = " ".join(f"Shelf {number} holds atlases." for number in range(100, 140))
+FILLER = " ".join(f"Shelf {number} holds atlases." for number in range(100, 110))
 LIBRARY = f"""The library opens at 9 on weekdays. {FILLER}
 The reading room is upstairs. It has 40 desks. {FILLER} Members borrow books."""
+PLANS = "# Free plan\n\nStorage is 2 GB.\n\n# Team plan\n\nStorage is 50 GB."
+CAFE = {"name": "Elm Cafe", "features": {"outdoor_seating": True, "delivery": False, "wifi": None}}
 
 
-def checked(text, *sources, ask=None):
-    documents = [read_document(source) for source in sources or [LIBRARY]]
-    return check([Case.of(documents, read_document(text))], ask or answering(by_words))[0]
+@pytest.fixture(scope="module")
+def model():
+    return treewise.load()
 
 
 def quotes(claim):
     return [span.text for span in claim.evidence]
 
 
-def test_each_claim_gets_its_verdict_and_evidence_and_the_text_gets_the_worst():
-    result = checked("# Hours\nThe library opens at 9. The library opens at 7. Coffee is free.")
+def marks(result):
+    return [phrase.text for claim in result.claims for phrase in claim.phrases]
+
+
+def test_each_claim_gets_its_verdict_and_evidence_and_the_text_gets_the_worst(model):
+    result = model.check(LIBRARY, "The library opens at 9. The library opens at 7. Coffee is free.")
     opening = ["The library opens at 9 on weekdays."]
     assert [(claim.verdict, quotes(claim)) for claim in result.claims] == [
         ("supported", opening),
@@ -30,109 +40,157 @@ def test_each_claim_gets_its_verdict_and_evidence_and_the_text_gets_the_worst():
     ]
     assert result.verdict == "contradicted"
     assert result.support == min(claim.support for claim in result.claims) < 0.5
+    assert not result
+    assert model.check(LIBRARY, "Members borrow books.")
 
 
-def test_a_pronoun_is_read_with_the_sentence_before():
-    (claim,) = checked("The room has 40 desks.").claims
+def test_the_wrong_phrase_is_marked_at_its_place_in_the_answer(model):
+    answer = "Here is what I found:\r\n\r\n1. It’s **upstairs**.\r\n2. The room has **65** desks."
+    result = model.check(LIBRARY, answer, "Where is the reading room?")
+    assert marks(result) == ["65"]
+    (phrase,) = result.claims[-1].phrases
+    assert answer[phrase.start : phrase.end] == "65"
+    assert '"65"' in result.claims[-1].reason
+    assert '<mark class="old">65</mark>' in result.to_html()
+    assert result.to_dict()["claims"][-2]["phrases"] == []
+
+
+def test_a_long_answer_against_a_long_source_keeps_its_places(model):
+    rooms = [f"Room {number} is on floor {number % 7}." for number in range(200, 340)]
+    answer = " ".join([*rooms[100:], "The caretaker keeps three parrots."])
+    result = model.check(" ".join(rooms), answer)
+    assert len(result.claims) == 41
+    assert result.claims[-1].verdict == "unsupported"
+    assert "parrots" in marks(result)[-1]
+    assert all(answer[p.start : p.end] == p.text for c in result.claims for p in c.phrases)
+
+
+def test_a_pronoun_is_quoted_with_the_sentence_before(model):
+    (claim,) = model.check(LIBRARY, "The room has 40 desks.").claims
     assert quotes(claim) == ["The reading room is upstairs.", "It has 40 desks."]
 
 
-def test_a_claim_may_need_sentences_of_two_sources():
+def test_a_claim_may_need_sentences_of_two_sources(model):
     sources = Upload("a.txt", LIBRARY.encode()), Upload("b.txt", b"Children borrow games.")
-    (claim,) = checked("Members borrow books, children borrow games.", *sources).claims
+    (claim,) = model.check(sources, "Members borrow books, and children borrow games.").claims
     assert claim.verdict == "supported"
     assert [span.file for span in claim.evidence] == ["a.txt", "b.txt"]
 
 
-def test_a_sentence_on_another_matter_contradicts_nothing():
-    ask = answering(lambda *pair: "contradiction")
-    assert checked("Parrots eat figs.", "The lift is slow.", ask=ask).verdict == "unsupported"
+@pytest.mark.parametrize(
+    ("source", "question", "right", "wrong"),
+    [
+        ("The fast ferry leaves Dover at nine.", None, "The boat leaves Dover at 9.", wrong)
+        for wrong in (
+            "The ferry leaves Dover at 7.",
+            "The ferry leaves Calais at 9.",
+            "The slow ferry leaves Dover at 9.",
+            "The ferry never leaves Dover at 9.",
+        )
+    ]
+    + [
+        (PLANS, None, "Team plan storage is 50 GB.", "Team plan storage is 2 GB."),
+        (PLANS, "How much storage does the free plan have?", "2 GB", "50 GB"),
+        ("Dogs are not allowed in the pool.", "Can my dog swim in the pool?", "No.", "Yes."),
+        ("We offer free shipping.", None, "We ship for free.", "Shopify offers free shipping."),
+        (
+            "You own the cargo, and ShipCo insures it.",
+            None,
+            "You own the cargo.",
+            "ShipCo owns it.",
+        ),
+        (
+            "Ana: Hello.\nBo: Hi. I sold the kayak.",
+            None,
+            "Bo sold the kayak.",
+            "Ana sold the kayak.",
+        ),
+        (CAFE, None, "Elm Cafe has outdoor seating.", "Elm Cafe offers delivery."),
+        (json.dumps(CAFE), None, "Elm Cafe does not deliver.", "Elm Cafe offers WiFi."),
+        (
+            "☒ Bikes are allowed.\n\n☐ Pets are allowed.",
+            None,
+            "Bikes are allowed.",
+            "Pets are allowed.",
+        ),
+        ("Tea is free. ~~Cake is free.~~", None, "Tea is free.", "Cake is free."),
+        ("Run `make test`.", None, "```\nmake test\n```", "```\nmake check\n```"),
+        (
+            "# Returns\n\nСпасибо за покупку\n\nGift cards can't be returned.",
+            None,
+            "Gift cards cannot be returned.",
+            "Gift cards can be returned.",
+        ),
+    ],
+)
+def test_an_answer_is_told_from_its_false_twin(model, source, question, right, wrong):
+    assert model.check(source, right, question).verdict == "supported"
+    assert model.check(source, wrong, question).verdict != "supported"
 
 
-def test_the_judge_sees_a_few_short_passages_and_never_the_whole_source():
-    ask = answering(by_words)
-    checked("Some shelf holds rare atlases of weekdays.", ask=ask)
-    assert 0 < len(ask.asked) <= 6
-    assert max(premise.count(".") for premise, _ in ask.asked) <= 12
+def test_a_proved_contradiction_is_the_verdict(model):
+    (claim,) = model.check("Gift cards can't be returned.", "Gift cards can be returned.").claims
+    assert (claim.verdict, claim.source, claim.judgement.label) == (
+        "contradicted",
+        "logic",
+        "contradiction",
+    )
+    assert claim.phrases
 
 
-@pytest.mark.parametrize(("text", "source"), [(" ", "Tea is free."), ("Tea is free.", "---")])
-def test_nothing_to_check_is_an_error_and_not_a_pass(text, source):
+def test_what_claims_nothing_is_skipped_and_a_heading_is_checked(model):
+    answer = "Great question!\n\n# Coffee is free\n\nMembers borrow books [1].\n\nHope this helps!"
+    result = model.check(LIBRARY, answer)
+    assert [span.text for span in result.skipped] == ["Great question!", "Hope this helps!"]
+    assert [claim.verdict for claim in result.claims] == ["unsupported", "supported"]
+
+
+def test_another_language_is_never_supported_by_a_guess(model):
+    french = "Les chiens ne sont pas admis dans la piscine."
+    (claim,) = model.check("Dogs are not allowed in the pool.", french).claims
+    assert (claim.verdict, claim.source) == ("unsupported", "text")
+
+
+@pytest.mark.parametrize("sources", [[], [" "]])
+def test_an_empty_search_supports_nothing(model, sources):
+    assert model.check(sources, "Tea is free.").verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("source", "text"), [("Tea is free.", " "), (Upload("a.md", b"---"), "Tea is free.")]
+)
+def test_a_blank_answer_or_file_is_an_error_and_not_a_pass(model, source, text):
     with pytest.raises(InputError, match="has no sentences"):
-        checked(text, source)
+        model.check(source, text)
 
 
-@pytest.mark.parametrize(
-    ("claim", "lacking"),
-    [
-        ("The ferry leaves Dover at 7.", "“7”"),
-        ("The ferry leaves Calais at 9.", "“Calais”"),
-        ("The slow ferry leaves Dover at 9.", "“slow”"),
-        ("The ferry never leaves Dover at 9.", "“never”"),
-    ],
-)
-def test_a_particular_that_the_source_lacks_outweighs_a_hopeful_network(claim, lacking):
-    hopeful = answering(lambda *pair: "entailment", confidence=0.7)
-    source = "The fast ferry leaves Dover at nine."
-    assert checked("The boat leaves Dover at 9.", source, ask=hopeful).verdict == "supported"
-    (result,) = checked(claim, source, ask=hopeful).claims
-    assert result.verdict == "unsupported"
-    assert result.reason.endswith(f"lack {lacking}.")
+@pytest.mark.parametrize("options", [{"model": "fast"}, {"logic_only": True}])
+def test_a_model_without_the_phrase_head_checks_by_pairs(options):
+    source = "Dogs are allowed. All rooms have a desk."
+    result = treewise.load(**options).check(source, "Dogs are allowed. No room has a desk.")
+    assert [claim.verdict for claim in result.claims] == ["supported", "contradicted"]
+    assert marks(result) == ["No room has a desk."]
 
 
-def test_a_proof_needs_no_word_for_word_match():
-    proved = answering(lambda *pair: "entailment", source="logic")
-    assert checked("It takes 14 days.", "It takes 2 weeks.", ask=proved).verdict == "supported"
+def test_a_folder_of_format_2_checks():
+    folder = Path(__file__).parents[1] / "compatibility/format-2/pair-tree"
+    (claim,) = treewise.load(folder).check("A small dog runs.", "A dog runs.").claims
+    assert 0 < claim.support < 1
 
 
-def test_a_sentence_is_read_under_its_heading():
-    plans = "# Free plan\n\nStorage is 2 GB.\n\n# Team plan\n\nStorage is 50 GB."
-    ask = answering(by_words)
-    (claim,) = checked("Team plan storage is 50 GB.", plans, ask=ask).claims
-    assert ask.asked[0][0] == "Team plan: Storage is 50 GB."
-    assert quotes(claim) == ["Storage is 50 GB."]
-
-
-def test_a_sentence_of_a_transcript_is_read_with_its_speaker():
-    talk = "Ana: Hello.\nBo: Hello. I sold the kayak.\nAna: Good.\nBo: Yes."
-    ask = answering(by_words)
-    checked("Bo sold the kayak.", talk, ask=ask)
-    assert ask.asked[0][0] == "Bo: I sold the kayak."
-
-
-def test_we_is_never_read_as_the_name_in_the_claim():
-    hopeful = answering(lambda *pair: "entailment", confidence=0.7)
-    result = checked("ShipCo is open on holidays.", "We are open on holidays.", ask=hopeful)
-    assert hopeful.asked[0][0] == "We are open on holidays."
-    assert result.verdict == "unsupported"
-
-
-def test_a_guess_does_not_beat_a_proved_contradiction():
-    denial = "Gift cards can't be returned."
-    proving = answering(lambda *pair: "contradiction", source="logic")
-    guessing = answering(lambda *pair: "entailment", confidence=0.7)
-
-    def ask(pairs):
-        return [(proving if pair[0] == denial else guessing)([pair])[0] for pair in pairs]
-
-    result = checked("Gift cards can be returned.", f"Gift cards are sold. {denial}", ask=ask)
-    assert result.verdict == "contradicted"
-
-
-def test_a_sentence_is_nearer_than_its_heading():
-    (claim,) = checked("Returns take a month.", "# Returns\n\nYou can send goods back.").claims
-    assert [span.text for span in claim.nearest] == ["You can send goods back."]
-
-
-@pytest.mark.parametrize(
-    ("claim", "verdict"),
-    [
-        ("ShipCo owns the cargo.", "unsupported"),
-        ("You will insure the cargo.", "unsupported"),
-        ("You own the cargo.", "supported"),
-    ],
-)
-def test_what_one_party_does_supports_no_claim_about_the_other(claim, verdict):
-    hopeful = answering(lambda *pair: "entailment", confidence=0.9)
-    source = "You own the cargo at ShipCo, and we insure it."
-    assert checked(claim, source, ask=hopeful).verdict == verdict
+def test_rows_are_checked_and_scored_under_the_names_of_ragas(model, tmp_path):
+    asked = {
+        "user_input": "How much storage does the free plan have?",
+        "retrieved_contexts": [PLANS],
+    }
+    rows = [
+        asked | {"response": "It has 2 GB.", "supported": True, "spans": []},
+        asked | {"response": "It has 50 GB.", "supported": False, "spans": [[7, 9]]},
+    ]
+    file = write_jsonl(tmp_path / "rows.jsonl", rows)
+    for row, result in zip(rows, model.check_file(file), strict=True):
+        alone = model.check([PLANS], row["response"], row["user_input"])
+        assert result.support == pytest.approx(alone.support, abs=1e-4)
+    report = model.evaluate(file)
+    assert (report.accuracy, report.auc) == (1, 1)
+    assert report.span_f1 > 0.5

@@ -7,7 +7,7 @@ from treewise.data.files import PathLike
 from treewise.errors import ConfigError
 from treewise.judging.fallback import TransformerFallback
 from treewise.judging.judge import Judge
-from treewise.model.config import DEFAULT_MAX_TOKENS
+from treewise.model.config import DEFAULT_MAX_TOKENS, LOGIC_LABELS, LogicConfig
 from treewise.model.devices import choose_device
 from treewise.model.folder import BUNDLED_MODELS, load_folder
 from treewise.model.hub import find_folder
@@ -47,7 +47,7 @@ def token_limit(max_tokens: int | None) -> int:
 def make_judge(
     predictor: Predictor,
     *,
-    logic: bool,
+    logic: bool | None,
     logic_only: bool,
     facts: Facts | None,
     fallback: str | None,
@@ -56,15 +56,20 @@ def make_judge(
     if not 0 <= min_confidence <= 1:
         raise ConfigError(f"--min-confidence must be from 0 to 1, not {min_confidence}")
     for name, is_given in (("--logic-only", logic_only), ("--facts", facts is not None)):
-        if is_given and not logic:
+        if is_given and logic is False:
             raise ConfigError(f"{name} and --no-logic cannot go together")
     if logic_only and fallback:
         raise ConfigError("--logic-only and --fallback cannot go together")
-    if (logic_only or fallback or facts is not None) and not predictor.config.logic:
+    config = predictor.config
+    if logic and (config.labels != LOGIC_LABELS or config.network.n_texts != 2):
+        raise ConfigError(f"logic needs a model of pairs with the labels {', '.join(LOGIC_LABELS)}")
+    uncalibrated = LogicConfig(checks_proofs=config.network.reading == "together")
+    calibration = None if logic is False else config.logic or (uncalibrated if logic else None)
+    if (logic_only or fallback or facts is not None) and not (config.logic or logic):
         raise ConfigError("this model uses no logic; train it with --set logic=true")
     return Judge(
         predictor=predictor,
-        logic=predictor.config.logic if logic else None,
+        logic=calibration,
         facts=() if facts is None else tuple(read_facts(facts)),
         fallback=TransformerFallback(fallback, predictor.device) if fallback else None,
         logic_only=logic_only,

@@ -18,10 +18,10 @@ from treewise.api.streaming import Job
 from treewise.data.files import PathLike
 from treewise.data.labels import ENTAILMENT
 from treewise.data.records import Records
-from treewise.data.row import Text
+from treewise.data.row import Row, Text
 from treewise.data.source import ColumnsOption, LabelsOption, make_source
 from treewise.documents.asking import Progress, asking
-from treewise.documents.check import Case, check
+from treewise.documents.check import Case, Checker
 from treewise.documents.conflicts import conflicts
 from treewise.documents.diff import diff
 from treewise.errors import ConfigError
@@ -48,7 +48,7 @@ def load(
     model: PathLike | None = None,
     *,
     facts: Facts | None = None,
-    logic: bool = True,
+    logic: bool | None = None,
     logic_only: bool = False,
     fallback: str | None = None,
     min_confidence: float = 0.0,
@@ -61,7 +61,8 @@ def load(
     Args:
         facts: Your own lexical facts for the logic: a file, or a list of sentences such as
             `"a MacBook is a kind of laptop"` or of triples such as `("on", "excludes", "off")`.
-        logic: False for the network alone. Logic runs only if the model's config enables it.
+        logic: False for the network alone, and True for logic even if the model was trained
+            without it. By default it is as the model was trained.
         logic_only: Answer "unknown" where logic cannot tell.
         fallback: A Hugging Face NLI model, by name or folder, to use in place of the network.
         min_confidence: Answer "unknown" where the likeliest label is less likely than this.
@@ -168,17 +169,25 @@ class Model:
         return diff(documents.read(old), documents.read(new), asking(self._judge), progress)
 
     def check(
-        self, sources: documents.Documents, text: DocumentLike, *, progress: Progress | None = None
+        self,
+        sources: documents.Documents,
+        answer: DocumentLike,
+        question: str | None = None,
+        *,
+        progress: Progress | None = None,
     ) -> Check:
-        """Whether one or more sources support each claim of a text. See `diff`."""
-        case = Case.of(documents.read_all(sources), documents.read(text))
-        return check([case], asking(self._judge), progress)[0]
+        """Whether one or more sources support each claim of an answer. See `diff`.
+
+        A source may also be a mapping, which is read as a JSON record.
+        """
+        case = Case.of(documents.read_all(sources), documents.read(answer), question)
+        return Checker(self._judge).check([case], progress)[0]
 
     def check_file(
         self, path: PathLike, *, columns: ColumnsOption | None = None
     ) -> Iterator[Check | RowError]:
-        """Each row holds the text of a source, and a claim."""
-        return documents.check_rows(make_source(path, columns=columns), asking(self._judge))
+        """Each row holds one or more sources, an answer or a claim, and perhaps a question."""
+        return documents.check_rows(make_source(path, columns=columns), Checker(self._judge))
 
     def conflicts(
         self, sources: documents.Documents, *, progress: Progress | None = None
@@ -255,7 +264,8 @@ class Model:
             trees=trees,
             skip_bad_rows=skip_bad_rows,
         )
-        return evaluate(self._judge, source, [by] if isinstance(by, str) else by, n_errors)
+        groups = [by] if isinstance(by, str) else by
+        return evaluate(self._judge, source, groups, n_errors, check=self._check_row)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model to a folder, without the checkpoint that training leaves."""
@@ -275,6 +285,9 @@ class Model:
     @cached_property
     def _alone(self) -> Predictor:
         return for_texts_alone(self._predictor)
+
+    def _check_row(self, row: Row) -> Check:
+        return Checker(self._judge).check([documents.case_of(row)])[0]
 
     def _predicting(self) -> Job[Prediction]:
         return Job(self.n_texts, self._predictor.read, self._judge.predict, self._judge.check)

@@ -1,5 +1,6 @@
 """The commands for whole documents: diff, check and conflicts."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,11 +62,14 @@ def check(
     source: Annotated[
         list[str] | None, Option(metavar="FILE", help="A document to check against. Repeatable.")
     ] = None,
+    question: Annotated[
+        str | None, Option(metavar="TEXT", help="The question that the text answers.")
+    ] = None,
     claims: Annotated[
         str | None, Option(metavar="FILE", help="A document to check, in place of the text.")
     ] = None,
     input: Annotated[
-        str | None, Option(metavar="FILE", help="Rows of source and claim; writes JSON Lines.")
+        str | None, Option(metavar="FILE", help="Rows of source and answer; writes JSON Lines.")
     ] = None,
     columns: options.Columns = None,
     output: Page = None,
@@ -79,7 +83,7 @@ def check(
     """Say whether the sources support each claim of a text, and quote the evidence."""
     kinds = _kinds(fail_on, VERDICTS, any=VERDICTS[1:])
     if input is not None:
-        if text is not None or source or claims:
+        if text is not None or source or claims or question:
             raise ConfigError("--input holds the sources and the claims, so give no others")
         _exit_if_found(kinds, _check_rows(input, columns, output, model))
         return
@@ -87,11 +91,13 @@ def check(
         raise ConfigError("give --source FILE with either a text or --claims FILE, or give --input")
     if columns is not None:
         raise ConfigError("--columns goes with --input")
+    if text and os.path.isfile(text):  # noqa: PTH113 (it never raises)
+        raise ConfigError(f"{text!r} is the name of a file; to check its content, give --claims")
     with results_to(output or "-", *source, claims, model.facts, model.model) as sink:
         paths = _paths([*source, *filter(None, [claims])])
         with _progress_bar("Checking") as progress:
             checked = paths.pop() if claims else text or ""
-            result = model.load().check(paths, checked, progress=progress)
+            result = model.load().check(paths, checked, question, progress=progress)
         shown = findings.check_headline(result)
         _write(result, sink, output, json, shown, format_check(result, _width()))
     _exit_if_found(kinds, (claim.verdict for claim in result.claims))

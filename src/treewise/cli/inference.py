@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, NetworkOptions, with_model_options
-from treewise.cli.sink import check_one_input, print_result, results_to, warn_of_file_names
+from treewise.cli.sink import check_one_input, print_result, refuse_file_names, results_to
 from treewise.errors import ConfigError
 from treewise.render.spreadsheet import csv_lines
 from treewise.render.terminal import format_prediction, json_line
@@ -52,7 +52,7 @@ def predict(
 ) -> None:
     """Label one example, or every row of a file as JSON Lines."""
     check_one_input(texts, input, columns=columns, trees=trees, format=format)
-    warn_of_file_names(texts or ())
+    refuse_file_names(texts or ())
     if format == TableFormat.csv and json:
         raise ConfigError("--format csv and --json cannot go together")
     if input is not None and format is None and output.lower().endswith(".csv"):

@@ -25,7 +25,7 @@ class NetworkOptions:
 
     def load(self) -> "treewise.Model":
         arguments = asdict(self)
-        return treewise.load(logic=not arguments.pop("no_logic", False), **arguments)
+        return treewise.load(logic=False if arguments.pop("no_logic", False) else None, **arguments)
 
 
 @dataclass(frozen=True, kw_only=True)

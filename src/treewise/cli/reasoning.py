@@ -9,7 +9,7 @@ from typer import Argument, Option
 import treewise
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, with_model_options
-from treewise.cli.sink import check_one_input, results_to, warn_of_file_names
+from treewise.cli.sink import check_one_input, refuse_file_names, results_to
 from treewise.errors import ConfigError
 from treewise.render.terminal import json_line, printable
 from treewise.results import Polarity, RowError
@@ -61,7 +61,7 @@ def compare(
     check_one_input(first, input, columns=columns)
     if input is None and second is None:
         raise ConfigError("compare takes two texts; put quotes around each text")
-    warn_of_file_names([first, second])
+    refuse_file_names([first, second])
     with results_to(output, input, model.facts, model.model) as sink:
         loaded = model.load()
         if input is None:

@@ -1,6 +1,5 @@
 """A command's one input, its output, and the exit status that faulty rows earn."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,8 +11,6 @@ from treewise.data.outputs import open_output
 from treewise.data.source import split_options
 from treewise.errors import ConfigError, InputError
 from treewise.results import RowError
-
-logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -74,10 +71,10 @@ def check_one_input(texts: object, input: str | None, **file_options: str | None
             raise ConfigError(f"--{name} goes with --input")
 
 
-def warn_of_file_names(texts: Iterable[str | None]) -> None:
+def refuse_file_names(texts: Iterable[str | None]) -> None:
     # Unlike Path.is_file, this takes a text that is too long to be a name.
     if names := [text for text in texts if text and os.path.isfile(text)]:  # noqa: PTH113
-        logger.warning(
-            f"judging the name {names[0]!r} as a text, not the file's content; for documents, "
+        raise InputError(
+            f"{names[0]!r} is the name of a file, not a text to judge; for documents, "
             "run treewise diff OLD NEW, and for a file of rows, give --input"
         )

@@ -45,6 +45,18 @@ class LabelledSpan(NamedTuple):
     is_exact: bool = True
 
 
+class Truth(NamedTuple):
+    """What a row says of its answer: a verdict, spans, or both."""
+
+    verdict: tuple[int, ...]
+    spans: list[LabelledSpan] | None
+
+    @property
+    def is_supported(self) -> bool:
+        labels = (*self.verdict, *(span.labels[0] for span in self.spans or ()))
+        return not any(label in WRONG for label in labels)
+
+
 def verdict_of(label: Label) -> tuple[int, ...]:
     """The phrase labels that a row's label allows; none unless it says right or else wrong."""
     verdicts = [_VERDICTS.get(label_key(name), ()) for name in label]

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from treewise.data.answers import Truth, read_spans, verdict_of
 from treewise.data.decoding import decode_lines, peek_text
 from treewise.data.files import open_bytes
 from treewise.data.json_rows import read_json_array, read_json_lines
@@ -184,3 +185,18 @@ def task_label(label: Label | None, source: DataSource, relabelling: Renaming) -
             "the row has no label; if its column has an unusual name, use --columns label=NAME"
         )
     return without_left_out(rename(rename(label, source.renaming), relabelling))
+
+
+def answer_truth(row: Row, source: DataSource, relabelling: Renaming) -> Truth | None:
+    """None if the row's label leaves it out."""
+    spans = read_spans(row.spans, str(row.texts[1]))
+    if row.label is None and spans is not None:
+        return Truth((), spans)
+    if not (label := task_label(row.label, source, relabelling)):
+        return None
+    if not (verdict := verdict_of(label)):
+        raise InputError(
+            f"the label {'|'.join(label)!r} is not supported, unsupported or contradicted; "
+            "rename it with --labels"
+        )
+    return Truth(verdict, spans)

@@ -1,17 +1,15 @@
 """Put questions about plain texts to the judge."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+from treewise.data.answers import SUPPORTED, verdict_of
 from treewise.data.labels import ENTAILMENT
 from treewise.errors import ConfigError, TooLongError
 from treewise.judging.comparison import Judgement
 from treewise.judging.judge import Judge
 from treewise.judging.policy import not_judged
-
-logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 Pair = tuple[str, str]
@@ -24,9 +22,11 @@ _BATCH_SIZE = 32
 _TEXTS_KEPT = 4096
 
 
-def asking(judge: Judge) -> Ask:
+def asking(judge: Judge, *, one_way: bool = False) -> Ask:
+    """To judge `one_way`, a label that means entailment will do, as "supported" does."""
     config = judge.predictor.config
-    if ENTAILMENT not in config.labels or config.network.n_texts != 2:
+    has_its_like = one_way and any(verdict_of((name,)) == (SUPPORTED,) for name in config.labels)
+    if not (ENTAILMENT in config.labels or has_its_like) or config.network.n_texts != 2:
         raise ConfigError("documents need a model of pairs that has the label entailment")
     read = lru_cache(_TEXTS_KEPT)(judge.predictor.read)
 
@@ -34,10 +34,9 @@ def asking(judge: Judge) -> Ask:
         """One sentence that is too long to read is left in doubt, and does not stop the rest."""
         try:
             return judge.judge([(read(premise), read(hypothesis)) for premise, hypothesis in pairs])
-        except TooLongError as error:
+        except TooLongError:
             if half := len(pairs) // 2:
                 return judged(pairs[:half]) + judged(pairs[half:])
-            logger.warning(f"{pairs[0][1]!r:.50} was not judged: {error}")
             return [(not_judged(config.labels, "Too long to judge."), None)]
 
     def ask(pairs: Sequence[Pair]) -> list[Judgement]:

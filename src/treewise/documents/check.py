@@ -1,158 +1,171 @@
-"""Whether each claim of a text is supported by its sources, and by which sentences."""
+"""Whether each claim of an answer is supported by its sources, and by which sentences."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
-from math import prod
 
-from treewise.data.labels import CONTRADICTION, ENTAILMENT
-from treewise.documents.asking import Ask, Progress, in_batches
+from treewise.documents.asking import Progress, asking, in_batches
 from treewise.documents.evidence import Passage, Sources
-from treewise.documents.gaps import Gap, gaps
-from treewise.documents.words import content_stems
-from treewise.edits.describe import quoted
 from treewise.errors import InputError
-from treewise.findings import Check, CheckedClaim, ClaimVerdict
-from treewise.judging.comparison import chance
-from treewise.reading.statement import Document, Statement
-from treewise.results import Prediction
+from treewise.findings import Check, CheckedClaim, Span
+from treewise.judging import claims
+from treewise.judging.claims import MarkedClaim, Ruling
+from treewise.judging.judge import Judge
+from treewise.model.answers import Unit
+from treewise.model.marking import GroundedText, label_words
+from treewise.reading.statement import Document, Statement, notes_of
+from treewise.results import Phrase, Prediction
 
-SUPPORTED = 0.5
-# What each kind of gap between a claim and a passage does to the odds of support.
-GAP_ODDS = {"party": 0.05, "number": 0.1, "name": 0.3, "opposite": 0.3, "negation": 0.4, "word": 1}
-SETTLED = 0.85  # the support at which no more passages are tried
-CONTRADICTED = 0.6  # the chance of contradiction that a sentence must have
-SAME_MATTER = 0.25  # and the coverage of the claim
-_MOST_NAMED = 4
+_CHECKED_EXACTLY = ("code", "formula", "foreign")
+_MOST_CLAIMS_AT_ONCE = 32
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
-    """Claims, and the sources to check them against."""
+    """An answer, with the sources to check it against and the question that it answers."""
 
     sources: Sources
-    claims: Sequence[Statement]
+    answer: Document
+    question: str | None
 
     @classmethod
-    def of(cls, sources: Sequence[Document], text: Document) -> "Case":
-        if not sources:
-            raise InputError("give at least one source")
-        for source in sources:
-            if not source.statements:
-                raise InputError(f"{source.file or 'a source'}: has no sentences")
-        claims = [each for each in text.statements if each.is_assertion] or text.statements
-        if not claims:
-            raise InputError(f"{text.file or 'the text to check'}: has no sentences")
-        return cls(Sources(sources), claims)
+    def of(
+        cls, sources: Sequence[Document], answer: Document, question: str | None = None
+    ) -> "Case":
+        """A search may find nothing, or a blank passage. A blank file is a mistake."""
+        for document in (*(source for source in sources if source.file), answer):
+            if not document.statements:
+                raise InputError(f"{document.file or 'the text to check'}: has no sentences")
+        return cls(Sources(sources), answer, question)
 
 
 @dataclass(frozen=True)
-class _Answer:
-    """How a claim stands to one passage. `coverage` is the share of its words that are there."""
+class _Run:
+    """Statements of one answer that the network reads together."""
 
-    passage: Passage
-    prediction: Prediction
-    gaps: list[Gap]
-    coverage: float
-
-    @cached_property
-    def support(self) -> float:
-        """Each kind of gap shortens the odds that the network gives. A proof needs no such care."""
-        entailed = chance(self.prediction, ENTAILMENT)
-        if self.prediction.source == "logic":
-            return entailed
-        kinds = {gap.kind for gap in self.gaps}
-        weighed = entailed * prod(GAP_ODDS[kind] for kind in kinds)
-        return weighed / (weighed + 1 - entailed)
-
-    @property
-    def denial(self) -> float:
-        """Only a sentence on the same matter can say otherwise."""
-        is_apt = self.passage.stands_alone and self.coverage >= SAME_MATTER
-        return chance(self.prediction, CONTRADICTION) if is_apt else 0.0
+    case: Case
+    statements: Sequence[Statement]
 
 
-@dataclass
-class _Inquiry:
-    """One claim, with the passages that have been judged against it so far."""
+class Checker:
+    def __init__(self, judge: Judge) -> None:
+        self._judge, self._predictor = judge, judge.predictor
+        self._marks = judge.predictor.marks_phrases and not (judge.fallback or judge.logic_only)
+        # Beside the phrase head, a pair is put only to the logic.
+        self._asks = not self._marks or judge.logic is not None
+        self._ask = asking(replace(judge, logic_only=True) if self._marks else judge, one_way=True)
 
-    claim: Statement
-    sources: Sources
-    answers: list[_Answer] = field(default_factory=list)
+    def check(self, cases: Sequence[Case], progress: Progress | None = None) -> list[Check]:
+        outcomes: dict[Statement, CheckedClaim | None] = {}
+        units: dict[Case, list[Unit]] = {}
+        for batch in _batches(cases, progress):
+            marks = dict(self._mark(batch, units)) if self._marks else {}
+            outcomes.update(self._rule(batch, marks))
+        return [_result(case, outcomes) for case in cases]
 
-    def add(self, passage: Passage, prediction: Prediction) -> None:
-        coverage = self.sources.index.coverage(content_stems(self.claim.reading), passage.stems)
-        lacking = gaps(self.claim.reading, passage.text)
-        self.answers.append(_Answer(passage, prediction, lacking, coverage))
+    def _mark(
+        self, runs: Sequence[_Run], units: dict[Case, list[Unit]]
+    ) -> Iterator[tuple[Statement, MarkedClaim]]:
+        texts = []
+        for run in runs:
+            case, spans = run.case, [each.span for each in run.statements]
+            if case not in units:
+                units[case] = self._predictor.answer_layout.read_source(case.sources.statements)
+            text = case.answer.text[_start_of(run) : max(span.end for span in spans)]
+            texts.append(GroundedText(units[case], case.question, text))
+        for run, (text, parts) in zip(runs, label_words(self._predictor, texts), strict=True):
+            starts = [token.start + _start_of(run) for token in text.tokens]
+            for each in run.statements:
+                words = range(*(bisect_left(starts, n) for n in (each.span.start, each.span.end)))
+                if words:
+                    yield each, claims.marked_claim(text, parts, words)
 
-    @property
-    def is_settled(self) -> bool:
-        return any(answer.support >= SETTLED for answer in self.answers)
+    def _rule(
+        self, runs: Sequence[_Run], marks: dict[Statement, MarkedClaim]
+    ) -> Iterator[tuple[Statement, CheckedClaim | None]]:
+        """None for a statement that claims nothing."""
+        asked: list[tuple[_Run, Statement, list[Passage]]] = []
+        for run in runs:
+            for each in run.statements:
+                if each.literal in _CHECKED_EXACTLY:
+                    ruling = claims.rule_on_literal(each.span.plain, run.case.sources.exact_text)
+                    yield each, _checked(each.span, ruling, 0, [], [])
+                elif self._is_a_claim(each, run.case, marks.get(each)):
+                    asked.append((run, each, run.case.sources.passages(each.reading)))
+                else:
+                    yield each, None
+        pairs = [(p.text, each.reading) for _, each, passages in asked for p in passages]
+        answers = (prediction for prediction, _ in self._ask(pairs * self._asks))
+        config, least = self._predictor.config.support, self._judge.min_confidence
+        for run, each, passages in asked:
+            own = list(islice(answers, len(passages)))
+            ruling = claims.rule_on_claim(marks.get(each), own, config, least)
+            yield each, _checked(each.span, ruling, _start_of(run), passages, own)
+
+    def _is_a_claim(self, statement: Statement, case: Case, marked: MarkedClaim | None) -> bool:
+        if statement.kind == "literal":
+            return statement.is_assertion
+        if marked:
+            return not claims.claims_nothing(marked)
+        return statement.is_assertion or not any(s.is_assertion for s in case.answer.statements)
 
 
-def check(cases: Sequence[Case], ask: Ask, progress: Progress | None = None) -> list[Check]:
-    checked: list[CheckedClaim] = []
-    claims = [(claim, case.sources) for case in cases for claim in case.claims]
-    for batch in in_batches(claims, progress):
-        inquiries = [_Inquiry(*each) for each in batch]
-        _inquire(inquiries, ask)
-        checked += map(_conclude, inquiries)
-    results = iter(checked)
-    return [Check.of(list(islice(results, len(case.claims)))) for case in cases]
+def _batches(cases: Sequence[Case], progress: Progress | None) -> Iterator[Sequence[_Run]]:
+    """An answer is cut in the same places whatever is checked beside it."""
+    report, done = progress or (lambda done, total: None), 0
+    total = sum(len(case.answer.statements) for case in cases)
+    batch: list[_Run] = []
+    report(done, total)
+    for case in cases:
+        for statements in in_batches(case.answer.statements, None):
+            batch.append(_Run(case, statements))
+            size = sum(len(run.statements) for run in batch)
+            if size >= _MOST_CLAIMS_AT_ONCE or done + size == total:
+                yield batch
+                batch, done = [], done + size
+                report(done, total)
 
 
-def _inquire(inquiries: Sequence[_Inquiry], ask: Ask) -> None:
-    """Each round tries the next passage of each claim that is still open."""
-    waiting = [(each, each.sources.passages(each.claim)) for each in inquiries]
-    while waiting := [(each, rest) for each, rest in waiting if rest and not each.is_settled]:
-        answers = ask([(rest[0].text, each.claim.reading) for each, rest in waiting])
-        for (inquiry, rest), (prediction, _) in zip(waiting, answers, strict=True):
-            inquiry.add(rest.pop(0), prediction)
+def _start_of(run: _Run) -> int:
+    """That of its first line, so that a list keeps its marks."""
+    first, text = run.statements[0], run.case.answer.text
+    return first.span.start if first.follows else text.rfind("\n", 0, first.span.start) + 1
 
 
-def _conclude(inquiry: _Inquiry) -> CheckedClaim:
-    if not inquiry.answers:
-        return CheckedClaim(
-            claim=inquiry.claim.span,
-            verdict="unsupported",
-            support=0,
-            evidence=[],
-            confidence=1,
-            source="text",
-            reason="No sentence of the sources shares a word with it.",
-        )
-    best = max(inquiry.answers, key=lambda answer: answer.support)
-    worst = max(inquiry.answers, key=lambda answer: answer.denial)
-    verdict: ClaimVerdict
-    is_refuted = worst.prediction.source == "logic" and worst.denial >= CONTRADICTED
-    if best.support >= SUPPORTED and (best.prediction.source == "logic" or not is_refuted):
-        verdict, answer, confidence = "supported", best, best.support
-        reason = "The source says so."
-    elif worst.denial >= CONTRADICTED:
-        verdict, answer, confidence = "contradicted", worst, worst.denial
-        reason = "The source says otherwise."
-    else:
-        verdict, answer, confidence = "unsupported", inquiry.answers[0], 1 - best.support
-        reason = _what_is_missing(inquiry.answers)
-    spans = [statement.span for statement in answer.passage.quoted]
+def _checked(
+    claim: Span,
+    ruling: Ruling,
+    offset: int,
+    passages: Sequence[Passage],
+    answers: Sequence[Prediction],
+) -> CheckedClaim:
+    """The ruling's spans count from `offset`. Without any, the whole claim is what is wrong."""
+    quoted = [s.span for s in passages[ruling.passage or 0].statements] if passages else []
+    ranges = [(offset + start, offset + end) for start, end in ruling.spans]
+    ranges = ranges or [(claim.start, claim.end)] * (ruling.verdict != "supported")
+    is_found = ruling.verdict != "unsupported"
     return CheckedClaim(
-        claim=inquiry.claim.span,
-        verdict=verdict,
-        support=best.support,
-        evidence=[] if verdict == "unsupported" else spans,
-        nearest=spans if verdict == "unsupported" else [],
-        confidence=confidence,
-        source=answer.prediction.source,
-        reason=reason,
-        judgement=answer.prediction,
+        claim=claim,
+        verdict=ruling.verdict,
+        support=ruling.support,
+        phrases=[
+            Phrase(text=claim.text[start - claim.start : end - claim.start], start=start, end=end)
+            for start, end in ranges
+        ],
+        evidence=quoted if is_found else [],
+        nearest=[] if is_found else quoted,
+        confidence=ruling.confidence,
+        source=ruling.source,
+        reason=ruling.reason,
+        judgement=None if ruling.passage is None else answers[ruling.passage],
     )
 
 
-def _what_is_missing(answers: Sequence[_Answer]) -> str:
-    lacking = [gap for gap in answers[0].gaps if all(gap in each.gaps for each in answers)]
-    lacking = [gap for gap in lacking if gap.kind != "party"]  # its words are all there
-    particulars = [gap for gap in lacking if gap.kind in ("number", "name")] or lacking
-    if not (named := [quoted(gap.text) for gap in particulars[:_MOST_NAMED]]):
-        return "The sources do not say this."
-    return f"The sources do not say this: the nearest sentences lack {', '.join(named)}."
+def _result(case: Case, outcomes: dict[Statement, CheckedClaim | None]) -> Check:
+    statements = case.answer.statements
+    return Check.of(
+        [claim for each in statements if (claim := outcomes[each])],
+        skipped=[each.span for each in statements if outcomes[each] is None],
+        notes=notes_of([*case.sources.documents, case.answer]),
+    )

@@ -12,7 +12,7 @@ from treewise.edits.word_diff import WordDiff
 from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
 from treewise.judging.comparison import Verdict, find_conflict, may_conflict
-from treewise.reading.statement import Document, Statement
+from treewise.reading.statement import Document, Statement, notes_of
 from treewise.results import Prediction
 
 _N_NEIGHBOURS = 3
@@ -44,7 +44,9 @@ def conflicts(
         seen |= pairs
         found += _judged([(statements[i], statements[j]) for i, j in sorted(pairs)], ask)
     found.sort(key=lambda conflict: -round(conflict.confidence, 2))
-    return Conflicts(conflicts=found, statements=len(statements), pairs=len(seen))
+    return Conflicts(
+        conflicts=found, statements=len(statements), pairs=len(seen), notes=notes_of(documents)
+    )
 
 
 def _candidates(

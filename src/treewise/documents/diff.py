@@ -1,5 +1,6 @@
 """Pair the statements of two versions, ask the judge about them, and order the changes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +12,11 @@ from treewise.documents.context import Context, contexts
 from treewise.documents.words import word_changes
 from treewise.edits import describe
 from treewise.edits.word_diff import WordDiff
-from treewise.findings import Change, Diff, Span
+from treewise.findings import Change, Diff
 from treewise.judging.comparison import EQUIVALENT, Judgement, relate
-from treewise.reading.statement import Document, Statement
+from treewise.reading.statement import Document, Statement, notes_of
 
+_STEP = re.compile(r"\d+[.)]?")
 _LONGEST_LITERAL_MARKED = 2000  # characters; a word diff takes quadratic time
 
 
@@ -129,11 +131,17 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
         elif not revisions[match].is_same:
             changes.append(_changed_literal(revisions[match]))
         elif match.is_moved:
-            changes.append(_moved(revisions[match].old.span, revisions[match].new.span))
+            changes.append(_moved(revisions[match].old, revisions[match].new))
         else:
             unchanged += 1
     changes.sort(key=lambda change: (not change.changes_meaning, change.relation == EQUIVALENT))
-    return Diff(changes=changes, unchanged=unchanged, old_file=old.file, new_file=new.file)
+    return Diff(
+        changes=changes,
+        unchanged=unchanged,
+        old_file=old.file,
+        new_file=new.file,
+        notes=notes_of([old, new]),
+    )
 
 
 def _as_prefix(headings: Sequence[Statement]) -> str:
@@ -149,9 +157,14 @@ def _unmatched(relation: str, statement: Statement) -> Change:
     return Change(relation=relation, old=old, new=new, confidence=1, source="text", reason=reason)
 
 
-def _moved(old: Span, new: Span) -> Change:
-    reason = "The same words, in another place."
-    return Change(relation="moved", old=old, new=new, confidence=1, source="text", reason=reason)
+def _moved(old: Statement, new: Statement) -> Change:
+    """The steps of a numbered list are done in order, so a new order may be a new meaning."""
+    relation, reason = "moved", "The same words, in another place."
+    if all(each.kind == "item" and _STEP.fullmatch(each.marker or "") for each in (old, new)):
+        relation, reason = UNKNOWN, "The same step, at another place in its numbered list."
+    return Change(
+        relation=relation, old=old.span, new=new.span, confidence=1, source="text", reason=reason
+    )
 
 
 def _changed_literal(revision: _Revision) -> Change:

@@ -1,16 +1,19 @@
 """Score a model on a labelled file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import tee
 
 from treewise.data.columns import column_key
 from treewise.data.faults import BadRows
 from treewise.data.labels import class_indices, make_renaming
-from treewise.data.reader import check_row, read_rows, task_label
-from treewise.data.row import Text, located
+from treewise.data.reader import answer_truth, check_row, read_rows, task_label
+from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import InputError
+from treewise.evaluation.answers import CheckedAnswer, score_answers
 from treewise.evaluation.scores import Outcome, most_confident_errors, score
+from treewise.findings import Check
 from treewise.judging.explaining import explain
 from treewise.judging.judge import Judge
 from treewise.model.batching import in_chunks
@@ -21,9 +24,56 @@ from treewise.syntax.sentence import Sentence
 _TAGS_COLUMN = "genre"
 
 
-def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors: int = 0) -> Report:
-    """Unless the user skips it, a faulty row is an error: a score on the others would mislead."""
+def evaluate(
+    judge: Judge,
+    source: DataSource,
+    by: Sequence[str],
+    n_errors: int,
+    *,
+    check: Callable[[Row], Check],
+) -> Report:
+    """Unless the user skips it, a faulty row is an error: a score on the others would mislead.
+
+    `check` is for a file of answers, as its first row that can be read shows it to be.
+    """
     source.refuse_sampling()
+    source = replace(source, groups=(_TAGS_COLUMN, *by))
+    rows, ahead = tee(read_rows(source, judge.predictor.config.network.n_texts))
+    has_answers = next((row.answer is not None for row in ahead if not row.error), False)
+    del ahead  # or it would keep every row
+    if has_answers:
+        report = _on_answers(check, source, rows, by)
+    else:
+        report = _on_examples(judge, source, rows, by, n_errors)
+    for column in by:
+        if column not in report.breakdown:
+            raise InputError(
+                f"{source.name}: there is no column {column!r} with values to group by"
+            )
+    return report
+
+
+def _on_answers(
+    check: Callable[[Row], Check], source: DataSource, rows: Iterable[Row], by: Sequence[str]
+) -> Report:
+    answers, left_out, bad_rows = [], 0, BadRows(source)
+    for row in rows:
+        with bad_rows.watching(row):
+            check_row(row, 2)
+            if truth := answer_truth(row, source, {}):
+                groups = _groups(row.fields, by)
+                answers.append(CheckedAnswer(check(row), truth.is_supported, truth.spans, groups))
+            else:
+                left_out += 1
+    bad_rows.report(n_good=len(answers) + left_out)
+    if not answers:
+        raise InputError(f"{source.name}: has no labelled row to score")
+    return replace(score_answers(answers, left_out=left_out), skipped=bad_rows.count)
+
+
+def _on_examples(
+    judge: Judge, source: DataSource, rows: Iterable[Row], by: Sequence[str], n_errors: int
+) -> Report:
     predictor = judge.predictor
     classes, n_texts = predictor.config.labels, predictor.config.network.n_texts
     relabelling = make_renaming(predictor.config.relabel)
@@ -32,7 +82,7 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors:
 
     def examples() -> Iterator[tuple[tuple[Sentence, ...], tuple[str, ...], dict[str, list[str]]]]:
         nonlocal left_out
-        for row in read_rows(replace(source, groups=(_TAGS_COLUMN, *by)), n_texts):
+        for row in rows:
             texts = None
             with bad_rows.watching(row):
                 check_row(row, n_texts)
@@ -60,11 +110,6 @@ def evaluate(judge: Judge, source: DataSource, by: Sequence[str] = (), n_errors:
     if not outcomes:
         raise InputError(f"{source.name}: has no labelled row to score")
     report = score(outcomes, classes, left_out=left_out)
-    for column in by:
-        if column not in report.breakdown:
-            raise InputError(
-                f"{source.name}: there is no column {column!r} with values to group by"
-            )
     errors = []
     for index in most_confident_errors(outcomes, classes, n_errors):
         line, texts = kept[index]

@@ -12,6 +12,7 @@ from treewise.logic.lexicon.facts import Fact
 from treewise.logic.prover import Prover
 from treewise.model.config import LogicConfig
 from treewise.model.predictor import Predictor
+from treewise.reading import language
 from treewise.results import Prediction
 
 Example = policy.Example
@@ -47,9 +48,18 @@ class Judge:
             self.fallback.check(example)
 
     def judge(self, examples: Sequence[Example]) -> list[Judgement]:
-        self.predictor.coverage.check(examples)
-        judged = self._judge(examples) if examples else []
+        is_foreign = [self._is_foreign(example) for example in examples]
+        english = [example for example, skip in zip(examples, is_foreign, strict=True) if not skip]
+        self.predictor.coverage.check(english)
+        answers = iter(self._judge(english) if english else [])
+        refusal = policy.not_judged(self.predictor.config.labels, "Not judged: it is not English.")
+        judged = [(refusal, None) if skip else next(answers) for skip in is_foreign]
         return [(policy.abstain_if_unsure(p, self.min_confidence), proof) for p, proof in judged]
+
+    def _is_foreign(self, example: Example) -> bool:
+        """Only a model that has logic is known to be one of English."""
+        reads_english = self.predictor.config.logic is not None and not self.fallback
+        return reads_english and any(language.is_foreign(text.text) for text in example)
 
     def _judge(self, examples: Sequence[Example]) -> list[Judgement]:
         network = self.predictor.predict

@@ -100,7 +100,8 @@ class LogicConfig(StrictConfig):
         verdicts: For each kind of verdict, the probability of each label.
         network_weight: Scales the network's log-probabilities.
         network_bias: What is then added to them.
-        checks_proofs: Whether the network is strong enough to overrule a step of a proof.
+        checks_proofs: Whether the network is strong enough to overrule logic: to fell a proof, or
+            to answer entailment where a proof just failed.
     """
 
     verdicts: dict[str, tuple[PositiveFloat, PositiveFloat, PositiveFloat]] = {}

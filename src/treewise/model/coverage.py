@@ -24,6 +24,6 @@ class Coverage:
         if 2 * sum(map(len, unknown)) > sum(map(len, words)):
             self._known = None
             logger.warning(
-                f"most of the text is in words that the model does not know, such as "
-                f"{unknown[0]!r:.40}, so its answers mean little; is it in another language?"
+                "most of the text is in words that the model does not know, so its answers mean "
+                "little; is it in another language?"
             )

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from treewise.data.answers import WRONG
+from treewise.data.answers import UNSUPPORTED, WRONG
 from treewise.syntax.tokeniser import Token
 
 WordLabels = NDArray[np.float64]  # (n_words, n_phrase_labels) probabilities
@@ -17,6 +17,11 @@ _SHARE_OF_THE_WORST = 0.5
 def doubts(labels: WordLabels) -> NDArray[np.float64]:
     """`(n_words,)`: the probability that each is unsupported or contradicted."""
     return labels[:, WRONG].sum(axis=1)
+
+
+def most_telling(windows: Sequence[WordLabels]) -> WordLabels:
+    """Of the same words' labels against several windows, those that leave the least unsupported."""
+    return min(windows, key=lambda labels: labels[:, UNSUPPORTED].max(initial=0))
 
 
 def wrong_spans(tokens: Sequence[Token], labels: WordLabels) -> list[tuple[int, int]]:

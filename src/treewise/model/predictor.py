@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import chain, pairwise, starmap
+from itertools import chain, islice, pairwise, starmap
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -21,12 +22,13 @@ from treewise.model.coverage import Coverage
 from treewise.model.devices import mixed_precision
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.network import Network
+from treewise.model.phrases import most_telling, wrong_spans
 from treewise.model.pieces import PieceCutter
 from treewise.model.vocabulary import Vocabulary
 from treewise.model.windows import join_windows, windows
 from treewise.nn.segments import segment_starts
 from treewise.nn.threads import map_on_cores, on_one_core
-from treewise.results import Prediction
+from treewise.results import Phrase, Prediction
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree, merges_from_parents
 from treewise.syntax.parser import BUNDLED_PARSER
@@ -164,15 +166,33 @@ class Predictor:
         cuts = list(map(self._windows, examples))
         texts = [words for parts in cuts for part in parts for pair in part for words in pair]
         sizes = [len(part) for parts in cuts for part in parts]
-        by_part = iter(self.probabilities(self.encode(texts, 2)).split(sizes))
+        encodings = self.encode(texts, 2)
+        by_part, hypotheses = (
+            iter(self.probabilities(encodings).split(sizes)),
+            iter(encodings[1::2]),
+        )
         predictions = []
-        for parts in cuts:
+        for (_, hypothesis), parts in zip(examples, cuts, strict=True):
             if (n_windows := sum(map(len, parts))) == 1:
-                predictions.append(self._prediction(next(by_part)[0].tolist()))
+                prediction = self._prediction(next(by_part)[0].tolist())
             else:
                 row = join_windows([next(by_part) for _ in parts], self.config.labels).tolist()
-                predictions.append(self._prediction(row, f"read the texts in {n_windows} windows"))
+                prediction = self._prediction(row, f"read the texts in {n_windows} windows")
+            read = [list(islice(hypotheses, len(part))) for part in parts]
+            predictions.append(replace(prediction, phrases=self._phrases(hypothesis, read)))
         return predictions
+
+    def _phrases(self, hypothesis: Sentence, parts: list[list[Encoding]]) -> list[Phrase]:
+        """The words that are most likely wrong, given each part's encoding in each window."""
+        if not self.marks_phrases or ENTAILMENT not in self.config.labels:
+            return []
+        labels = [
+            [e.word_labels.numpy() for e in part if e.word_labels is not None] for part in parts
+        ]
+        spans = wrong_spans(hypothesis.tokens, np.concatenate(list(map(most_telling, labels))))
+        return [
+            Phrase(text=hypothesis.text[start:end], start=start, end=end) for start, end in spans
+        ]
 
     def _windows(self, pair: Sequence[Sentence]) -> list[list[Group]]:
         assert self.cutter

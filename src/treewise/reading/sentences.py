@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from treewise.english.word_classes import FUNCTION_WORDS
+from treewise.english.words import STOP_WORDS
 from treewise.reading.blocks import HARD_BREAK
 from treewise.reading.numbering import BULLETS, find_marker
 from treewise.syntax.normalise import ABBREVIATIONS
@@ -54,7 +54,7 @@ def line_breaks(text: str) -> Iterator[int]:
         elif TICK_BOX.match(following.lstrip()):
             yield place
         elif (
-            before[-1].lower() in FUNCTION_WORDS
+            before[-1].lower() in STOP_WORDS
             or line.endswith((",", "-"))
             or (line.endswith(".") and len(line) + len(after[0]) >= _SHORT_LINE * width)
         ):

@@ -1,7 +1,7 @@
 """The unit that every job works on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -92,3 +92,8 @@ class Document:
         end = max(self.statements[index].span.end for index in run)  # a link lies in its sentence
         text = self.text[first.span.start : end]
         return replace(first, span=replace(first.span, text=text, end=end, plain=plain))
+
+
+def notes_of(documents: Iterable[Document]) -> list[str]:
+    named = (f"{d.file}: {note}" if d.file else note for d in documents for note in d.notes)
+    return list(dict.fromkeys(named))

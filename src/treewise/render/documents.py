@@ -15,7 +15,7 @@ def format_diff(diff: Diff, width: int = 80, *, show_all: bool = False) -> str:
     folded = findings.entries(diff, folded=True)
     shown = findings.entries(diff, folded=False) + folded * show_all
     lines = wrap(f"{diff.old_file or 'old'} → {diff.new_file or 'new'}", width)
-    lines += wrap(findings.diff_headline(diff), width)
+    lines += _opening(findings.diff_headline(diff), diff.notes, width)
     for entry in shown:
         lines += ["", *_entry(entry, width)]
     hint = " --all lists the rewordings and moves." if folded and not show_all else ""
@@ -23,19 +23,23 @@ def format_diff(diff: Diff, width: int = 80, *, show_all: bool = False) -> str:
 
 
 def format_check(check: Check, width: int = 80) -> str:
-    lines = wrap(findings.check_headline(check), width)
+    lines = _opening(findings.check_headline(check), check.notes, width)
     for claim in check.claims:
-        lines += ["", *wrap(f"{claim.verdict.upper()}  {_in_full(claim.claim)}", width, 2)]
+        words = "".join(_bracketed(findings.marked_claim(claim)))
+        text = " ".join(filter(None, (claim.claim.lead_in, *words.split())))
+        lines += ["", *wrap(f"{claim.verdict.upper()}  {text}", width, 2)]
         lines += _indented("", claim.reason, width)
         for span in claim.evidence or claim.nearest[:1]:
             name = place(span, with_file=True) + _under(span)
             quote = f"{'' if claim.evidence else 'nearest, '}{name}: {_in_full(span)}"
             lines += _indented("> ", quote, width)
+    for span in check.skipped:
+        lines += ["", *wrap(f"SKIPPED  {span.plain}", width, 2)]
     return "\n".join(lines)
 
 
 def format_conflicts(found: Conflicts, width: int = 80) -> str:
-    lines = wrap(findings.conflicts_headline(found), width)
+    lines = _opening(findings.conflicts_headline(found), found.notes, width)
     for conflict in found.conflicts:
         lines += ["", *wrap(f"CONFLICT  {conflict.reason}", width, 2)]
         for span, side in ((conflict.first, "old"), (conflict.second, "new")):
@@ -43,6 +47,10 @@ def format_conflicts(found: Conflicts, width: int = 80) -> str:
             text = " ".join(filter(None, (span.lead_in, words)))
             lines += _indented("> ", f"{place(span, with_file=True)}{_under(span)}: {text}", width)
     return "\n".join(lines)
+
+
+def _opening(headline: str, notes: Sequence[str], width: int) -> list[str]:
+    return [line for text in (headline, *notes) for line in wrap(text, width)]
 
 
 def _entry(entry: Entry, width: int) -> Iterator[str]:

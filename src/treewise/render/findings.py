@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from treewise.findings import VERDICTS, Change, Check, Conflicts, Diff, Span, WordChange
+from treewise.findings import (
+    VERDICTS,
+    Change,
+    Check,
+    CheckedClaim,
+    Conflicts,
+    Diff,
+    Span,
+    WordChange,
+)
 from treewise.render import plain
 from treewise.results import Prediction
 
@@ -111,6 +120,16 @@ def marked(span: Span, words: Sequence[WordChange], side: str) -> Iterator[tuple
     yield span.plain[done:], False
 
 
+def marked_claim(claim: CheckedClaim) -> Iterator[tuple[str, bool]]:
+    """The claim as it was written, in pieces, each with whether it is a wrong phrase."""
+    span, done = claim.claim, 0
+    for phrase in (phrase for phrase in claim.phrases if phrase.text != span.text):
+        yield span.text[done : phrase.start - span.start], False
+        yield phrase.text, True
+        done = phrase.end - span.start
+    yield span.text[done:], False
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -134,7 +153,7 @@ def diff_remainder(diff: Diff) -> str:
 def check_headline(check: Check) -> str:
     counts = Counter(claim.verdict for claim in check.claims)
     parts = ", ".join(f"{counts[each]:,} {each}" for each in reversed(VERDICTS) if counts[each])
-    return f"{counted(len(check.claims), 'claim')}: {parts}."
+    return f"{counted(len(check.claims), 'claim')}: {parts}." if parts else "It claims nothing."
 
 
 def conflicts_headline(found: Conflicts) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from treewise.render import captions, findings, plain
 from treewise.render.charts import draw_reliability
 from treewise.render.columns import aligned_columns
-from treewise.render.scores import score_tables
+from treewise.render.scores import detection_scores, score_tables
 from treewise.render.terminal import printable
 from treewise.render.tree_pictures import draw_dependency, draw_latent
 from treewise.syntax.latent import LatentTree
@@ -41,6 +41,7 @@ def _environment() -> Environment:
         "findings": findings,
         "plain": plain,
         "aligned_columns": aligned_columns,
+        "detection_scores": detection_scores,
         "score_tables": score_tables,
     }
     environment.filters |= {

@@ -31,6 +31,12 @@ def score_tables(report: Report) -> Iterator[tuple[list[str], list[ScoreRow]]]:
         )
 
 
+def detection_scores(report: Report) -> list[tuple[str, float]]:
+    """Those that only a file of answers has."""
+    named = {"AUC": report.auc, "Span F1": report.span_f1}
+    return [(name, share) for name, share in named.items() if share is not None]
+
+
 def format_report(report: Report) -> RenderableType:
     left_out = f" ({report.left_out:,} more left out by their label)" if report.left_out else ""
     skipped = f" ({report.skipped:,} faulty rows skipped)" if report.skipped else ""
@@ -38,6 +44,7 @@ def format_report(report: Report) -> RenderableType:
         f"Examples  {report.examples:,}{left_out}{skipped}",
         f"Accuracy  {report.accuracy:.1%} (commonest label: {report.majority_accuracy:.1%})",
         f"Macro-F1  {report.macro_f1:.1%}",
+        *(f"{name}  {share:.1%}" for name, share in detection_scores(report)),
         f"Calibration error  {report.calibration_error:.3f}",
         *[f"Abstained on {report.abstained:,}, which count as wrong."] * bool(report.abstained),
         *report.notes,

@@ -132,6 +132,7 @@ class CheckRequest(BaseModel):
 
     sources: Documents
     text: Document = Field(description="The text whose claims are checked, likewise.")
+    question: str | None = Field(None, max_length=10_000, description="What the text answers.")
     facts: Facts = []
 
 

@@ -25,7 +25,8 @@ async def run_job(
     progress: Progress | None = None,
 ) -> Reply:
     """A request's fields are the arguments of the `Model` method of this name, in order."""
-    fields = {field: given for field, given in request if field != "facts"}
+    fields = {field: given for field, given in request if field not in ("facts", "question")}
+    options = request.model_dump(include={"question"})
 
     def read(field: str, given: DocumentBody | list[DocumentBody]) -> object:
         if isinstance(given, list):
@@ -35,7 +36,7 @@ async def run_job(
 
     def work(model: Model) -> Reply:
         documents = [read(field, given) for field, given in fields.items()]
-        return present(getattr(model, name)(*documents, progress=progress))
+        return present(getattr(model, name)(*documents, **options, progress=progress))
 
     lists = (given if isinstance(given, list) else [given] for given in fields.values())
     size = sum(document.size for documents in lists for document in documents)

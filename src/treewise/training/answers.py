@@ -22,6 +22,7 @@ def answer_pairs(
         raise InputError("the answer is empty")
     regions = regions_of(sentence, verdict, spans)
     statements = [each for text in answer.sources for each in read_document(text).statements]
+    statements = [each for each in statements if each.is_evidence]
     source, start = layout.read_source(statements), 0
     for part in layout.parts(words):
         stop = start + len(part.norms)

@@ -16,7 +16,7 @@ from treewise.data.labels import (
     label_key,
     make_renaming,
 )
-from treewise.data.reader import check_row, read_rows, task_label
+from treewise.data.reader import answer_truth, check_row, read_rows, task_label
 from treewise.data.row import Row, Text, located
 from treewise.data.source import DataSource
 from treewise.errors import ConfigError, InputError, TooLongError
@@ -258,22 +258,13 @@ class _FileReader:
             raise ConfigError(
                 f"{source.name}: answers need a network that marks phrases; add --init-from default"
             )
-        label: Label = ("spans",)
-        spans = read_spans(row.spans, row.answer.text)
-        verdict: tuple[int, ...] = ()
-        if row.label or spans is None:
-            if not (label := task_label(row.label, source, self._relabelling)):
-                return _Labelled(source.place(row), (), ())
-            if not (verdict := verdict_of(label)):
-                raise InputError(
-                    f"the label {'|'.join(label)!r} is not supported, unsupported or contradicted; "
-                    "rename it with --labels"
-                )
+        if not (truth := answer_truth(row, source, self._relabelling)):
+            return _Labelled(source.place(row), (), ())
         layout = AnswerLayout(self._cutter, self.settings.answer_window)
-        pairs = answer_pairs(layout, row.answer, verdict, spans)
+        pairs = answer_pairs(layout, row.answer, *truth)
         if not (parts := tuple(Example(texts, (), (), regions) for texts, regions in pairs)):
             raise TooLongError("the answer is too long to learn from without its spans")
-        return _Labelled(source.place(row), (), label, as_written=row.texts, parts=parts)
+        return _Labelled(source.place(row), (), (ANSWERS_TASK,), as_written=row.texts, parts=parts)
 
     def _labelled(
         self, source: DataSource, place: str, texts: Sequence[Text], raw_label: Label | None

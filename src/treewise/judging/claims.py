@@ -1,0 +1,148 @@
+"""Whether a claim is supported, from the phrase head's labels and from verdicts on pairs.
+
+1. A proved contradiction stands, unless another passage proves the claim.
+2. Otherwise a claim is as well supported as its worst word. A model that has no phrase head
+   takes the passage from which the claim follows best.
+3. A proof that the claim follows adds to the odds. It does not settle them, since it has seen one
+   sentence, and not the question or the rest of the source.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from treewise.data.answers import CONTRADICTED, NO_CLAIM, SUPPORTED, UNSUPPORTED, verdict_of
+from treewise.data.labels import CONTRADICTION, ENTAILMENT
+from treewise.edits.describe import listed
+from treewise.findings import ClaimVerdict, Source
+from treewise.logic.proof.reasons import quote
+from treewise.model.config import SupportConfig
+from treewise.model.marking import Part
+from treewise.model.phrases import WordLabels, doubts, most_telling, wrong_spans
+from treewise.results import Prediction
+from treewise.syntax.sentence import Sentence
+
+LEAST_SUPPORT = 0.5
+
+_SMALLEST = 1e-9
+
+
+class MarkedClaim(NamedTuple):
+    words: Sentence
+    labels: WordLabels
+
+
+class Ruling(NamedTuple):
+    """`spans` are the wrong characters, and `passage` the number of one that decided alone."""
+
+    verdict: ClaimVerdict
+    support: float
+    confidence: float
+    source: Source
+    reason: str
+    spans: Sequence[tuple[int, int]] = ()
+    passage: int | None = None
+
+
+def marked_claim(text: Sentence, parts: Sequence[Part], words: range) -> MarkedClaim:
+    """These words of a text, as they stand to the window that has most to say of them."""
+
+    def chosen() -> Iterator[WordLabels]:
+        for start, windows in parts:
+            own = [w[max(words.start - start, 0) : max(words.stop - start, 0)] for w in windows]
+            yield most_telling(own)
+
+    tokens = text.tokens[words.start : words.stop]
+    return MarkedClaim(Sentence(text.text, tokens), np.concatenate(list(chosen())))
+
+
+def claims_nothing(claim: MarkedClaim) -> bool:
+    """As a greeting or "I don't know" does."""
+    is_word = [any(map(str.isalnum, token.text)) for token in claim.words.tokens]
+    return bool((claim.labels[is_word].argmax(axis=1) == NO_CLAIM).all())
+
+
+def rule_on_claim(
+    claim: MarkedClaim | None,
+    pairs: Sequence[Prediction],
+    config: SupportConfig,
+    min_confidence: float = 0.0,
+) -> Ruling:
+    """`pairs` has the verdict on the claim against each of its nearest passages."""
+    proved = {p.label: n for n, p in reversed(list(enumerate(pairs))) if p.source == "logic"}
+    spans = wrong_spans(claim.words.tokens, claim.labels) if claim else []
+    if CONTRADICTION in proved and ENTAILMENT not in proved:
+        proof = pairs[proved[CONTRADICTION]]
+        support = _chance(proof, SUPPORTED)
+        return Ruling(
+            "contradicted",
+            support,
+            proof.confidence,
+            "logic",
+            proof.reason,
+            spans,
+            proved[proof.label],
+        )
+    if claim is None:
+        return _by_pairs(pairs, max(LEAST_SUPPORT, min_confidence))
+
+    worst = claim.labels[doubts(claim.labels).argmax()]
+    log_odds = config.weight * _log_odds(worst[SUPPORTED] + worst[NO_CLAIM]) + config.bias
+    passage = proved.get(ENTAILMENT) if CONTRADICTION not in proved else None
+    log_odds += 0 if passage is None else _log_odds(pairs[passage].confidence)
+    support = 1 / (1 + math.exp(-log_odds))
+    if support >= max(LEAST_SUPPORT, min_confidence):
+        source: Source = "network" if passage is None else "logic"
+        return Ruling("supported", support, support, source, _says_so(support), passage=passage)
+    quotes = listed([quote(claim.words.text[start:end]) for start, end in spans], ", ") or "this"
+    against = (1 - support) * worst[CONTRADICTED] / (worst[CONTRADICTED] + worst[UNSUPPORTED])
+    if against > max(1 - support - against, min_confidence):
+        reason = f"The source conflicts with {quotes}."
+        return Ruling("contradicted", support, float(against), "network", reason, spans)
+    reason = f"The sources do not support {quotes}."
+    return Ruling("unsupported", support, 1 - support, "network", reason, spans)
+
+
+def rule_on_literal(text: str, source: str) -> Ruling:
+    """Code, a formula or another language gets no judgement: each line is in the source, or not."""
+    if all(" ".join(line.split()) in source for line in text.splitlines()):
+        return Ruling("supported", 1, 1, "text", "The source has exactly this.")
+    reason = "This is not English prose, and the sources do not have it exactly."
+    return Ruling("unsupported", 0, 1, "text", reason)
+
+
+def _by_pairs(pairs: Sequence[Prediction], least_support: float) -> Ruling:
+    if not pairs:
+        return Ruling(
+            "unsupported", 0, 1, "text", "No sentence of the sources shares a word with it."
+        )
+    best, worst = (
+        max(range(len(pairs)), key=[_chance(each, label) for each in pairs].__getitem__)
+        for label in (SUPPORTED, CONTRADICTED)
+    )
+    support, against = _chance(pairs[best], SUPPORTED), _chance(pairs[worst], CONTRADICTED)
+    if support >= least_support:
+        return Ruling(
+            "supported", support, support, pairs[best].source, _says_so(support), (), best
+        )
+    if against >= least_support:
+        reason = "The source says otherwise."
+        return Ruling("contradicted", support, against, pairs[worst].source, reason, (), worst)
+    reason = "The sources do not say this."
+    return Ruling("unsupported", support, 1 - support, pairs[best].source, reason)
+
+
+def _says_so(support: float) -> str:
+    return "The source says so." if support >= 0.8 else "The source probably says so."
+
+
+def _chance(prediction: Prediction, label: int) -> float:
+    """Whatever the model calls that label. Nothing is taken from one that abstains."""
+    named = prediction.probabilities if prediction.label in prediction.probabilities else {}
+    return sum(p for name, p in named.items() if verdict_of((name,)) == (label,))
+
+
+def _log_odds(probability: float) -> float:
+    return math.log(max(probability, _SMALLEST) / max(1 - probability, _SMALLEST))
