@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from recipes.default.sets import Record, read_pairs
-from recipes.grounding import marked, public, records, sentences
+from recipes.grounding import marked, public, records, sections, sentences
 from recipes.grounding.passages import read_set
 from recipes.grounding.phrasing import as_retrieved
 from recipes.grounding.rows import Row, is_aside
@@ -18,7 +18,7 @@ from recipes.teaching.pairs import CONTRADICTION, ENTAILMENT, NEUTRAL, NOT_ENTAI
 TEACHING = Path("runs/data/teaching")
 # How many pairs a stage reads, and a label that says only that the hypothesis does not follow.
 CORPORA = {
-    "mnli/train_part.jsonl.gz": (6_000, ""),
+    "mnli/train_part.jsonl.gz": (7_000, ""),
     "snli/train_part.jsonl.gz": (1_500, ""),
     "extra_train/counterfactual_nli.jsonl.gz": (600, ""),
     "help/train.jsonl.gz": (1_200, NEUTRAL),
@@ -43,12 +43,12 @@ def _written(pattern: str):
 
 # What draws the rows, how many a stage reads, and the share that get other passages around them.
 ANSWERS = {
-    "ragtruth": (public.ragtruth, 300, 0),
-    "written passages": (_written("passages*"), 2_500, 0.12),
-    "written records": (_written("records*"), 600, 0),
+    "ragtruth": (public.ragtruth, 500, 0),
+    "written passages": (_written("passages*"), 1_800, 0.12),
+    "written records": (_written("records*"), 700, 0),
     "written workplace": (_written("workplace*"), 700, 0.1),
     "written searches": (_written("search*"), 600, 0),
-    "infotabs": (public.infotabs, 1_500, 0),
+    "infotabs": (public.infotabs, 1_200, 0),
     "tabfact": (public.tabfact, 250, 0),
     "contractnli": (public.contracts, 350, 0),
     "wice": (public.wice, 200, 0),
@@ -57,7 +57,8 @@ ANSWERS = {
     "begin": (partial(public.claims, "begin_dev"), 100, 0),
     "fool me twice": (partial(public.claims, "fool_me_twice_dev"), 500, 0),
     "symmetric fever": (partial(public.claims, "fever_symmetric_dev"), 400, 0),
-    "listings": (records.listing, 600, 0),
+    "listings": (records.listing, 900, 0),
+    "sections": (sections.sections, 3_000, 0.06),
     "look-ups": (records.lookups, 300, 0),
     "extracts": (sentences.extracts, 300, 0.1),
 }
@@ -93,7 +94,7 @@ def pairs(data: Path, rng: Random, scale: float) -> list[Record]:
     ):
         rows += _records(_some(list(found), scale * count, rng))
     short = (r for r in rows if len(f"{r['premise']} {r['hypothesis']}".split()) <= _MOST_WORDS)
-    return [row | {"spans": _changed_words(row)} for row in short]
+    return [row | {"spans": changed_words(row)} for row in short]
 
 
 def pairs_aside(data: Path, rng: Random, count: int) -> list[Record]:
@@ -121,7 +122,7 @@ def _paws(data: Path, rng: Random, *, aside: bool) -> Iterable[Pair]:
             yield Pair(*rng.sample([row["old"], row["new"]], 2), label)
 
 
-def _changed_words(row: Record) -> list[list[int]] | None:
+def changed_words(row: Record) -> list[list[int]] | None:
     """Where one edit makes a hypothesis wrong, the words that it brings are the wrong ones."""
     old, new = (list(re.finditer(r"\w+", row[key])) for key in ("premise", "hypothesis"))
     matcher = SequenceMatcher(

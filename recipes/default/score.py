@@ -4,13 +4,15 @@ python -m recipes.default.score DATA [SYSTEM...]
 """
 
 from pathlib import Path
+from random import Random
 from statistics import fmean
 from typing import Annotated
 
 import typer
 
 import treewise
-from recipes.default.sets import MED, SETS, read_set
+from recipes.default.mix import changed_words
+from recipes.default.sets import MED, OWN_PAIRS, SETS, read_set
 from recipes.default.start import TRANSFORMER
 from recipes.records import percent, record, summarise
 from treewise.data.reader import read_rows
@@ -24,6 +26,7 @@ SYSTEMS = {
     "deberta": {"model": "fast", "fallback": TRANSFORMER, "logic": False},
     "fast": {"model": "fast"},
 }
+MINIMAL_PAIRS = (OWN_PAIRS, "sick/SICK_test_annotated.txt.gz", "eval/conjnli_dev.jsonl.gz")
 NEGATION_WORDS = {"no", "not", "never", "nobody", "nothing", "none", "neither", "without"}
 
 
@@ -66,6 +69,26 @@ def polarity(path: Path) -> dict[str, float]:
     }
 
 
+def marked_phrases(data: Path) -> dict[str, float]:
+    """On minimal pairs that the network rejects: do its phrases hold the words that changed?
+
+    The baseline marks as many characters, at a random place.
+    """
+    rows = [row for name in MINIMAL_PAIRS for row in read_set(data, name) if changed_words(row)]
+    rng, hits, shares, by_chance = Random(0), [], [], []
+    for row, prediction in zip(rows, treewise.load(logic=False).predict(rows), strict=True):
+        if prediction.label != "entailment":
+            ((start, end),), text = changed_words(row), row["hypothesis"]
+            changed = {n for n in range(start, end) if text[n].isalnum()}
+            marked = {n for phrase in prediction.phrases for n in range(phrase.start, phrase.end)}
+            first = rng.randint(0, len(text) - len(marked))
+            hits.append(2 * len(changed & marked) >= len(changed))
+            by_chance.append(2 * sum(0 <= n - first < len(marked) for n in changed) >= len(changed))
+            shares.append(len(marked) / len(text))
+    figures = {"holds_the_change": hits, "by_chance": by_chance, "share_marked": shares}
+    return {"pairs": len(hits)} | {name: percent(fmean(each)) for name, each in figures.items()}
+
+
 def score(data: Path, model: treewise.Model) -> dict[str, object]:
     return {name: describe(model.evaluate(read_set(data, name), by=["part"])) for name in SETS}
 
@@ -75,6 +98,7 @@ def main(data: Path, systems: Annotated[list[str] | None, typer.Argument()] = No
         scores = score(data, treewise.load(**SYSTEMS[system]))
         if system == "default":
             scores["negation_and_length"] = negation_and_length(data / MED)
+            scores["phrases"] = marked_phrases(data)
             scores["polarity/gold.txt"] = polarity(data / "polarity/gold.txt")
         record(f"scores-{system}", scores)
 

@@ -1,9 +1,10 @@
-"""Train one stage of the default network, in `runs/default-STAGE`. It takes two hours on one core.
+"""Train one stage of the default network. At full scale it takes 95 minutes on one core.
 
 python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--device cuda]
 
-A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Run
-the command again to resume after a stop. Run `recipes.teaching` first.
+A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Its
+checkpoints are in `runs/default-STAGE`, so that the same command resumes it, and its last weights in
+`runs/default-STAGE-last`. Run `recipes.teaching` first.
 """
 
 import logging
@@ -16,12 +17,13 @@ import typer
 
 import treewise
 from recipes.default import mix
+from treewise.model.folder import CHECKPOINT, load_folder, model_files, read_tensors, write_folder
 
-N_CHECKPOINTS = 10  # each has its dev scores, which make the learning curve
+N_CHECKPOINTS = 6  # each has its dev scores, which make the learning curve
 SETTINGS: dict[str, Any] = {
     "phrases": "words",
     "batch_size": 32,
-    "transformer_rate_factor": 0.09,
+    "transformer_rate_factor": 0.15,
     "frozen_layers": 6,
     "guide_weight": 0.05,
     "logic": False,  # `recipes.default.calibrate` fits it to harder rows
@@ -71,6 +73,13 @@ def main(
 ) -> None:
     output = Path(f"runs/default-{stage}")
     train(data, output, stage=stage, start=start, scale=scale, device=device)
+    # The rate falls to nothing, so the last weights are a better choice than so few dev rows make.
+    last, (tensors, _) = load_folder(output), read_tensors(output / CHECKPOINT)
+    learned = {
+        k.removeprefix("weights/"): v for k, v in tensors.items() if k.startswith("weights/")
+    }
+    files = model_files(last, last.network.state_dict() | learned)
+    write_folder(Path(f"{output}-last"), files)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
+from recipes.grounding import marked
 from recipes.grounding.passages import read_set
 from recipes.grounding.phrasing import chatty, phrasing, pick
 from recipes.grounding.public import markdown_table
@@ -33,6 +34,9 @@ _SUBJECT = "[It|The business|The place|This establishment|The venue]"
 
 def listing(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
     """Without end. The same words are right of one record and wrong of another."""
+    written = (item["source"] for item in marked.read("records*"))
+    lists = (v for each in written if not is_aside(each) for k, v in each.items() if "review" in k)
+    reviews = [review for each in lists if isinstance(each, list) for review in each]
     while True:
         fill, amenities = Filling(rng).fill, phrasing()["amenities"]
         offered, moods, lots = (
@@ -71,6 +75,8 @@ def listing(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
             fill("[attributes|features]"): attributes,
             fill("[business_stars|rating]"): stars,
         }
+        if rng.random() < 0.5:  # they part the answer from the fields, as in real records
+            record["reviews"] = rng.sample(reviews, rng.randint(2, 7))
         rng.shuffle(claims)
         first = [*opening, Segment(rating, SUPPORTED if is_right else CONTRADICTED), Segment(".")]
         yield make_row([record], chatty(joined([first, *claims], rng), rng))

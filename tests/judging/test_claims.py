@@ -50,9 +50,8 @@ def test_the_verdict_and_who_gives_it(claim, pairs, verdict, source):
 def test_support_is_that_of_the_worst_word_once_calibrated():
     ruling = rule_on_claim(marked(ABSENT), [], SupportConfig())
     assert (ruling.support, ruling.spans) == (pytest.approx(0.1), [(10, 14)])
-    assert rule_on_claim(marked(ABSENT), [], SupportConfig(weight=0.5)).support == pytest.approx(
-        0.25
-    )
+    lenient = SupportConfig(weight=2, bias=(np.log(1 / 32), 0))
+    assert rule_on_claim(marked(ABSENT), [], lenient).support == pytest.approx(0.25)
 
 
 def test_support_below_the_least_confidence_is_none():

@@ -74,12 +74,12 @@ class Checker:
                 units[case] = self._predictor.answer_layout.read_source(case.sources.statements)
             text = case.answer.text[_start_of(run) : max(span.end for span in spans)]
             texts.append(GroundedText(units[case], case.question, text))
-        for run, (text, parts) in zip(runs, label_words(self._predictor, texts), strict=True):
-            starts = [token.start + _start_of(run) for token in text.tokens]
+        for run, (answer, parts) in zip(runs, label_words(self._predictor, texts), strict=True):
+            starts = [token.start + _start_of(run) for token in answer.tokens]
             for each in run.statements:
                 words = range(*(bisect_left(starts, n) for n in (each.span.start, each.span.end)))
                 if words:
-                    yield each, claims.marked_claim(text, parts, words)
+                    yield each, claims.marked_claim(answer, parts, words)
 
     def _rule(
         self, runs: Sequence[_Run], marks: dict[Statement, MarkedClaim]

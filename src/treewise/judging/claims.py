@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treewise.data.answers import CONTRADICTED, NO_CLAIM, SUPPORTED, UNSUPPORTED, verdict_of
+from treewise.data.answers import CONTRADICTED, NO_CLAIM, SUPPORTED, UNSUPPORTED, WRONG, verdict_of
 from treewise.data.labels import CONTRADICTION, ENTAILMENT
 from treewise.edits.describe import listed
 from treewise.findings import ClaimVerdict, Source
@@ -46,6 +46,12 @@ class Ruling(NamedTuple):
     passage: int | None = None
 
 
+def calibrated(labels: WordLabels, config: SupportConfig) -> WordLabels:
+    weights = np.maximum(labels, _SMALLEST) ** config.weight
+    weights[:, WRONG] *= np.exp(config.bias)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
 def marked_claim(text: Sentence, parts: Sequence[Part], words: range) -> MarkedClaim:
     """These words of a text, as they stand to the window that has most to say of them."""
 
@@ -72,6 +78,7 @@ def rule_on_claim(
 ) -> Ruling:
     """`pairs` has the verdict on the claim against each of its nearest passages."""
     proved = {p.label: n for n, p in reversed(list(enumerate(pairs))) if p.source == "logic"}
+    claim = claim and claim._replace(labels=calibrated(claim.labels, config))
     spans = wrong_spans(claim.words.tokens, claim.labels) if claim else []
     if CONTRADICTION in proved and ENTAILMENT not in proved:
         proof = pairs[proved[CONTRADICTION]]
@@ -89,7 +96,7 @@ def rule_on_claim(
         return _by_pairs(pairs, max(LEAST_SUPPORT, min_confidence))
 
     worst = claim.labels[doubts(claim.labels).argmax()]
-    log_odds = config.weight * _log_odds(worst[SUPPORTED] + worst[NO_CLAIM]) + config.bias
+    log_odds = _log_odds(worst[SUPPORTED] + worst[NO_CLAIM])
     passage = proved.get(ENTAILMENT) if CONTRADICTION not in proved else None
     log_odds += 0 if passage is None else _log_odds(pairs[passage].confidence)
     support = 1 / (1 + math.exp(-log_odds))

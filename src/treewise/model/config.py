@@ -111,10 +111,15 @@ class LogicConfig(StrictConfig):
 
 
 class SupportConfig(StrictConfig):
-    """Calibrates the phrase head: a weight and a bias on the log-odds that a claim is supported."""
+    """Calibrates the phrase head.
+
+    Attributes:
+        weight: Scales its log-probabilities.
+        bias: What is then added to those of unsupported and of contradicted.
+    """
 
     weight: PositiveFloat = 1.0
-    bias: float = 0.0
+    bias: tuple[float, float] = (0.0, 0.0)
 
 
 class TaskConfig(StrictConfig):
