@@ -72,14 +72,33 @@ def test_a_proof_points_past_the_emoji_into_the_users_text(model):
     assert "🙂" in explanation.to_html()
 
 
-def test_another_language_earns_one_warning(caplog):
+def test_another_language_gets_no_verdict_and_stays_out_of_the_log(caplog):
     model = treewise.load()
-    model.predict([("Zxqvrk sleeps in the garden.", "Somebody sleeps.")])
-    assert caplog.messages == []
+    odd, german = model.predict(
+        [
+            ("Zxqvrk sleeps in the garden.", "Somebody sleeps."),
+            ("Der Hund schläft nicht im Garten.", "Ein Tier schläft."),
+        ]
+    )
+    assert (odd.label, german.label, caplog.messages) == ("entailment", "unknown", [])
+    assert "not English" in german.reason
+
+
+def test_words_that_the_model_does_not_know_earn_one_warning_that_quotes_none(caplog):
+    model = treewise.load()
     for _ in range(2):
-        model.predict([("Der Hund schläft im Garten.", "Ein Tier schläft.")])
+        model.predict([("Zxqvrk blorfed.", "Zxqvrk wuggled.")])
     (warning,) = caplog.messages
-    assert "another language" in warning
+    assert "does not know" in warning
+    assert "zxqvrk" not in warning.lower()
+
+
+@pytest.mark.parametrize(
+    "pair", [("Add 1½ cups.", "Add 11/2 cups."), ("It holds 10⁶ rows.", "It holds 106 rows.")]
+)
+def test_numbers_keep_their_form(pair):
+    model = treewise.load(logic_only=True)
+    assert "entailment" not in [each.label for each in model.predict([pair, pair[::-1]])]
 
 
 @pytest.mark.parametrize(

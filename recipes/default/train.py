@@ -3,8 +3,8 @@
 python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--device cuda]
 
 A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Its
-checkpoints are in `runs/default-STAGE`, so that the same command resumes it, and its last weights in
-`runs/default-STAGE-last`. Run `recipes.teaching` first.
+checkpoints are in `runs/default-STAGE`, so that the same command resumes it, and its last weights
+in `runs/default-STAGE-last`. Run `recipes.teaching` first.
 """
 
 import logging

@@ -65,7 +65,7 @@ def test_check_quotes_its_evidence(run, files):
     assert result["claims"][0]["evidence"][0]["text"] == "All dogs are allowed."
     status, out, _ = run("check", "--source", files[0], "No dogs are allowed.")
     assert status == 0
-    assert "CONTRADICTED  No dogs are allowed." in out
+    assert "CONTRADICTED  [No] dogs are allowed." in out
 
 
 def test_check_takes_rows_and_a_faulty_one_keeps_its_place(run, write):
@@ -101,6 +101,7 @@ def test_compare_takes_rows(run, write):
 
 
 @pytest.mark.parametrize("command", ["compare", "predict"])
-def test_names_of_files_given_as_texts_earn_a_warning(run, files, command):
-    assert "treewise diff" in run(command, *files).err
+def test_names_of_files_given_as_texts_are_refused(run, files, command):
+    status, out, err = run(command, *files)
+    assert (status, out, "treewise diff" in err) == (2, "", True)
     assert run(command, "Cats nap.", "Cats nap " * 100).err == ""

@@ -53,6 +53,8 @@ def check_rows(source: DataSource, checker: Checker) -> Iterator[Check | RowErro
 def case_of(row: Row) -> Case:
     check_row(row, 2)
     given, claims = (text if isinstance(text, str) else text.text for text in row.texts)
+    if not (row.answer or given.strip()):  # a list of sources may be empty, but not a cell
+        raise InputError("the source is empty")
     text, sources, question = row.answer or Answer(claims, (given,))
     return Case.of(list(map(read_document, sources)), read_document(text), question)
 

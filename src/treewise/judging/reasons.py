@@ -65,6 +65,8 @@ def explain_estimate(estimate: Prediction, example: Sequence[Sentence], proof: P
         verb = "conflicts with" if estimate.label == "contradiction" else "does not support"
         quotes = listed([quote(phrase.text) for phrase in estimate.phrases], ", ")
         grounds = f"The first text {verb} {quotes}."
+        if proof and proof.condition:  # the fact that the user could give
+            grounds = f"{give_reason(proof)} {grounds}"
     elif (
         proof and is_telling and proof.is_close and proof.verdict in ("cannot tell", estimate.label)
     ):

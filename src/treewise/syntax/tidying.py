@@ -1,14 +1,16 @@
-"""Mend damaged negations and set aside decoration. The tokens still point into the user's text."""
+"""Mend negations and mixed numbers, and drop decoration. Tokens still point into the text."""
 
 from collections.abc import Sequence
 
 import regex
 
 from treewise.syntax.dependency import DependencyTree
+from treewise.syntax.normalise import normalise_word
 from treewise.syntax.sentence import Sentence
 from treewise.syntax.tokeniser import Token, tokenise
 
 _EMOJI = regex.compile(r"(?![©®™])[\p{Extended_Pictographic}\p{Regional_Indicator}]")
+_MIXED_NUMBER = regex.compile(r"(\d+)([¼-¾⅐-⅞])")
 _DENIALS = frozenset("❌❎✖🚫⛔🛑👎🙅")
 # An apostrophe that was escaped for SQL or HTML, or decoded as the wrong encoding.
 _DAMAGED = regex.compile(
@@ -21,6 +23,7 @@ def tidy(first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
     first, second = _with_mended_negations(first), _with_mended_negations(second)
     if first.text.isascii() and second.text.isascii():
         return first, second
+    first, second = _with_mixed_numbers_split(first), _with_mixed_numbers_split(second)
     ours, theirs = ([t.norm for t in text.tokens if _is_emoji(t)] for text in (first, second))
     if ours and theirs and ours != theirs:  # the change of emoji may be the whole point
         return first, second
@@ -61,6 +64,22 @@ def _words(tokens: Sequence[Token]) -> list[Token]:
 
 def _is_emoji(token: Token) -> bool:
     return _EMOJI.match(token.text) is not None
+
+
+def _with_mixed_numbers_split(sentence: Sentence) -> Sentence:
+    """As one token, 1½ has the normal form 11/2."""
+    if isinstance(sentence, DependencyTree) or not _MIXED_NUMBER.search(sentence.text):
+        return sentence
+    tokens: list[Token] = []
+    for token in sentence.tokens:
+        start = token.start
+        for part in filter(None, _MIXED_NUMBER.split(token.text)):
+            end = start + len(part)
+            tokens.append(
+                token if part == token.text else Token(part, normalise_word(part), start, end)
+            )
+            start = end
+    return Sentence(sentence.text, tuple(tokens))
 
 
 def _with_mended_negations(sentence: Sentence) -> Sentence:
