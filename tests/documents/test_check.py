@@ -1,5 +1,6 @@
 """`check`, through the default model. `tests/judging/test_claims.py` has its policy."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -115,6 +116,7 @@ def test_a_claim_may_need_sentences_of_two_sources(model):
         ),
         ("Tea is free. ~~Cake is free.~~", None, "Tea is free.", "Cake is free."),
         ("Run `make test`.", None, "```\nmake test\n```", "```\nmake check\n```"),
+        ("```\nwait = 300\n```", None, "```\nwait = 300\n```", "```\nwait = 30\n```"),
         (
             "# Returns\n\nСпасибо за покупку\n\nGift cards can't be returned.",
             None,
@@ -157,7 +159,13 @@ def test_an_empty_search_supports_nothing(model, sources):
 
 
 @pytest.mark.parametrize(
-    ("source", "text"), [("Tea is free.", " "), (Upload("a.md", b"---"), "Tea is free.")]
+    ("source", "text"),
+    [
+        ("Tea is free.", " "),
+        ("Tea is free.", "![Free](x.png)"),
+        ("Tea is free.", "?!..."),
+        (Upload("a.md", b"---"), "Tea is free."),
+    ],
 )
 def test_a_blank_answer_or_file_is_an_error_and_not_a_pass(model, source, text):
     with pytest.raises(InputError, match="has no sentences"):
@@ -194,3 +202,17 @@ def test_rows_are_checked_and_scored_under_the_names_of_ragas(model, tmp_path):
     report = model.evaluate(file)
     assert (report.accuracy, report.auc) == (1, 1)
     assert report.span_f1 > 0.5
+
+
+@pytest.mark.parametrize("cell", [json.dumps, repr])
+def test_a_cell_may_hold_a_list_of_sources(model, tmp_path, cell):
+    with (tmp_path / "rows.csv").open("w", newline="") as file:
+        sources = cell(["Cake costs $4.", "Tea is free."])
+        csv.writer(file).writerows([("sources", "answer"), (sources, "Tea is free.")])
+    (result,) = model.check_file(tmp_path / "rows.csv")
+    assert quotes(result.claims[0]) == ["Tea is free."]
+
+
+def test_a_record_that_json_cannot_hold_is_refused(model):
+    with pytest.raises(InputError, match="not a text, a JSON record"):
+        model.check({(1, 2): 3}, "It is.")

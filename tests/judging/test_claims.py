@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from treewise.judging.claims import MarkedClaim, claims_nothing, marked_claim, rule_on_claim
+from treewise.judging.claims import MarkedClaim, claims_nothing, judge_claim, marked_claim
 from treewise.model.config import LOGIC_LABELS, SupportConfig
 from treewise.model.inputs import read_text
 from treewise.model.marking import Part
@@ -42,20 +42,20 @@ def pair(label, source="logic", confidence=0.98):
     ],
 )
 def test_the_verdict_and_who_gives_it(claim, pairs, verdict, source):
-    ruling = rule_on_claim(claim, pairs, SupportConfig())
-    assert (ruling.verdict, ruling.source) == (verdict, source)
-    assert (ruling.support >= 0.5) == (verdict == "supported")
+    judged = judge_claim(claim, pairs, SupportConfig())
+    assert (judged.verdict, judged.source) == (verdict, source)
+    assert (judged.support >= 0.5) == (verdict == "supported")
 
 
 def test_support_is_that_of_the_worst_word_once_calibrated():
-    ruling = rule_on_claim(marked(ABSENT), [], SupportConfig())
-    assert (ruling.support, ruling.spans) == (pytest.approx(0.1), [(10, 14)])
+    judged = judge_claim(marked(ABSENT), [], SupportConfig())
+    assert (judged.support, judged.spans) == (pytest.approx(0.1), [(10, 14)])
     lenient = SupportConfig(weight=2, bias=(np.log(1 / 32), 0))
-    assert rule_on_claim(marked(ABSENT), [], lenient).support == pytest.approx(0.25)
+    assert judge_claim(marked(ABSENT), [], lenient).support == pytest.approx(0.25)
 
 
 def test_support_below_the_least_confidence_is_none():
-    assert rule_on_claim(marked(RIGHT), [], SupportConfig(), 0.99).verdict == "unsupported"
+    assert judge_claim(marked(RIGHT), [], SupportConfig(), 0.99).verdict == "unsupported"
 
 
 def test_a_claim_is_read_in_one_window_and_not_stitched_from_two():

@@ -95,7 +95,7 @@ def test_an_inexact_region_needs_only_one_wrong_word():
         ({"spans": "small"}, "not a list of"),
         ({"spans": None}, "has no label"),
         ({"label": "good"}, "rename it with --labels"),
-        ({"source": 7}, "not a text, a record"),
+        ({"source": 7}, "not a text, a JSON record"),
         ({"answer": " ", "spans": []}, "the answer is empty"),
     ],
 )

@@ -1,6 +1,8 @@
 """An answer with its question and sources, and the labels of its parts."""
 
+import ast
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -28,6 +30,7 @@ _VERDICTS: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("contradicted", CONTRADICTION), (CONTRADICTED,)),
     NEUTRAL: (UNSUPPORTED,),
 }
+_LIST_OF_TEXTS = re.compile(r"""\s*\[\s*["'\]]""")
 
 
 class Answer(NamedTuple):
@@ -65,15 +68,17 @@ def verdict_of(label: Label) -> tuple[int, ...]:
 
 
 def read_sources(value: object) -> tuple[str, ...]:
-    """One text or record, or a list of them. A table's cell may hold the list as JSON."""
-    if isinstance(value, str) and value.lstrip().startswith('["'):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value)
+    """One text or record, or a list of them. A table's cell holds a list as JSON or as Python."""
+    if isinstance(value, str) and _LIST_OF_TEXTS.match(value):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+                return read_sources(parse(value.strip()))
     value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's arrays
     items = list(value) if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(item, str | Mapping) for item in items):
-        raise InputError(f"the source {value!r:.40} is not a text, a record or a list of them")
-    return tuple(x if isinstance(x, str) else json.dumps(x, default=str) for x in items)
+    with suppress(TypeError, ValueError, RecursionError):
+        if all(isinstance(item, str | Mapping) for item in items):
+            return tuple(x if isinstance(x, str) else json.dumps({**x}, default=str) for x in items)
+    raise InputError(f"the source {value!r:.40} is not a text, a JSON record or a list of them")
 
 
 def read_spans(value: object, answer: str) -> list[LabelledSpan] | None:

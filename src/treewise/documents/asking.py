@@ -25,8 +25,8 @@ _TEXTS_KEPT = 4096
 def asking(judge: Judge, *, one_way: bool = False) -> Ask:
     """To judge `one_way`, a label that means entailment will do, as "supported" does."""
     config = judge.predictor.config
-    has_its_like = one_way and any(verdict_of((name,)) == (SUPPORTED,) for name in config.labels)
-    if not (ENTAILMENT in config.labels or has_its_like) or config.network.n_texts != 2:
+    has_a_synonym = one_way and any(verdict_of((name,)) == (SUPPORTED,) for name in config.labels)
+    if not (ENTAILMENT in config.labels or has_a_synonym) or config.network.n_texts != 2:
         raise ConfigError("documents need a model of pairs that has the label entailment")
     read = lru_cache(_TEXTS_KEPT)(judge.predictor.read)
 

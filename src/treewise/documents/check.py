@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from treewise.documents.asking import Progress, asking, in_batches
+from treewise.documents.asking import Progress, asking
 from treewise.documents.evidence import Passage, Sources
 from treewise.errors import InputError
 from treewise.findings import Check, CheckedClaim, Span
 from treewise.judging import claims
-from treewise.judging.claims import MarkedClaim, Ruling
+from treewise.judging.claims import ClaimJudgement, MarkedClaim
 from treewise.judging.judge import Judge
 from treewise.model.answers import Unit
+from treewise.model.batching import in_chunks
 from treewise.model.marking import GroundedText, label_words
 from treewise.reading.statement import Document, Statement, notes_of
 from treewise.results import Phrase, Prediction
@@ -34,9 +35,11 @@ class Case:
         cls, sources: Sequence[Document], answer: Document, question: str | None = None
     ) -> "Case":
         """A search may find nothing, or a blank passage. A blank file is a mistake."""
-        for document in (*(source for source in sources if source.file), answer):
-            if not document.statements:
-                raise InputError(f"{document.file or 'the text to check'}: has no sentences")
+        blank = [source.file for source in sources if source.file and not source.statements]
+        if not any(map(_can_be_checked, answer.statements)):
+            blank.append(answer.file or "the text to check")
+        if blank:
+            raise InputError(f"{blank[0]}: has no sentences")
         return cls(Sources(sources), answer, question)
 
 
@@ -61,7 +64,7 @@ class Checker:
         units: dict[Case, list[Unit]] = {}
         for batch in _batches(cases, progress):
             marks = dict(self._mark(batch, units)) if self._marks else {}
-            outcomes.update(self._rule(batch, marks))
+            outcomes.update(self._judge_claims(batch, marks))
         return [_result(case, outcomes) for case in cases]
 
     def _mark(
@@ -81,7 +84,7 @@ class Checker:
                 if words:
                     yield each, claims.marked_claim(answer, parts, words)
 
-    def _rule(
+    def _judge_claims(
         self, runs: Sequence[_Run], marks: dict[Statement, MarkedClaim]
     ) -> Iterator[tuple[Statement, CheckedClaim | None]]:
         """None for a statement that claims nothing."""
@@ -89,8 +92,8 @@ class Checker:
         for run in runs:
             for each in run.statements:
                 if each.literal in _CHECKED_EXACTLY:
-                    ruling = claims.rule_on_literal(each.span.plain, run.case.sources.exact_text)
-                    yield each, _checked(each.span, ruling, 0, [], [])
+                    judged = claims.judge_literal(each.span.plain, run.case.sources.exact_text)
+                    yield each, _checked(each.span, judged, 0, [], [])
                 elif self._is_a_claim(each, run.case, marks.get(each)):
                     asked.append((run, each, run.case.sources.passages(each.reading)))
                 else:
@@ -100,8 +103,8 @@ class Checker:
         config, least = self._predictor.config.support, self._judge.min_confidence
         for run, each, passages in asked:
             own = list(islice(answers, len(passages)))
-            ruling = claims.rule_on_claim(marks.get(each), own, config, least)
-            yield each, _checked(each.span, ruling, _start_of(run), passages, own)
+            judged = claims.judge_claim(marks.get(each), own, config, least)
+            yield each, _checked(each.span, judged, _start_of(run), passages, own)
 
     def _is_a_claim(self, statement: Statement, case: Case, marked: MarkedClaim | None) -> bool:
         if statement.kind == "literal":
@@ -111,6 +114,11 @@ class Checker:
         return statement.is_assertion or not any(s.is_assertion for s in case.answer.statements)
 
 
+def _can_be_checked(statement: Statement) -> bool:
+    is_prose = statement.kind != "literal" or statement.is_assertion
+    return is_prose or statement.literal in _CHECKED_EXACTLY
+
+
 def _batches(cases: Sequence[Case], progress: Progress | None) -> Iterator[Sequence[_Run]]:
     """An answer is cut in the same places whatever is checked beside it."""
     report, done = progress or (lambda done, total: None), 0
@@ -118,7 +126,7 @@ def _batches(cases: Sequence[Case], progress: Progress | None) -> Iterator[Seque
     batch: list[_Run] = []
     report(done, total)
     for case in cases:
-        for statements in in_batches(case.answer.statements, None):
+        for statements in in_chunks(case.answer.statements, _MOST_CLAIMS_AT_ONCE):
             batch.append(_Run(case, statements))
             size = sum(len(run.statements) for run in batch)
             if size >= _MOST_CLAIMS_AT_ONCE or done + size == total:
@@ -128,37 +136,37 @@ def _batches(cases: Sequence[Case], progress: Progress | None) -> Iterator[Seque
 
 
 def _start_of(run: _Run) -> int:
-    """That of its first line, so that a list keeps its marks."""
+    """Where the network starts to read: at the start of the line, so that a list keeps its marks."""
     first, text = run.statements[0], run.case.answer.text
     return first.span.start if first.follows else text.rfind("\n", 0, first.span.start) + 1
 
 
 def _checked(
     claim: Span,
-    ruling: Ruling,
+    judged: ClaimJudgement,
     offset: int,
     passages: Sequence[Passage],
     answers: Sequence[Prediction],
 ) -> CheckedClaim:
-    """The ruling's spans count from `offset`. Without any, the whole claim is what is wrong."""
-    quoted = [s.span for s in passages[ruling.passage or 0].statements] if passages else []
-    ranges = [(offset + start, offset + end) for start, end in ruling.spans]
-    ranges = ranges or [(claim.start, claim.end)] * (ruling.verdict != "supported")
-    is_found = ruling.verdict != "unsupported"
+    """Its spans count from `offset`. Without any, the whole claim is what is wrong."""
+    quoted = [s.span for s in passages[judged.passage or 0].statements] if passages else []
+    ranges = [(offset + start, offset + end) for start, end in judged.spans]
+    ranges = ranges or [(claim.start, claim.end)] * (judged.verdict != "supported")
+    is_found = judged.verdict != "unsupported"
     return CheckedClaim(
         claim=claim,
-        verdict=ruling.verdict,
-        support=ruling.support,
+        verdict=judged.verdict,
+        support=judged.support,
         phrases=[
             Phrase(text=claim.text[start - claim.start : end - claim.start], start=start, end=end)
             for start, end in ranges
         ],
         evidence=quoted if is_found else [],
         nearest=[] if is_found else quoted,
-        confidence=ruling.confidence,
-        source=ruling.source,
-        reason=ruling.reason,
-        judgement=None if ruling.passage is None else answers[ruling.passage],
+        confidence=judged.confidence,
+        source=judged.source,
+        reason=judged.reason,
+        judgement=None if judged.passage is None else answers[judged.passage],
     )
 
 

@@ -30,7 +30,7 @@ class Sources:
 
     @cached_property
     def exact_text(self) -> str:
-        """On one line."""
+        """All the sources' words on one line, in which to look for code or another language."""
         kept = (
             s
             for d in self.documents

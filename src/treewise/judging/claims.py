@@ -8,6 +8,7 @@
 """
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,10 +18,11 @@ from treewise.data.answers import CONTRADICTED, NO_CLAIM, SUPPORTED, UNSUPPORTED
 from treewise.data.labels import CONTRADICTION, ENTAILMENT
 from treewise.edits.describe import listed
 from treewise.findings import ClaimVerdict, Source
+from treewise.judging.comparison import chance
 from treewise.logic.proof.reasons import quote
 from treewise.model.config import SupportConfig
 from treewise.model.marking import Part
-from treewise.model.phrases import WordLabels, doubts, most_telling, wrong_spans
+from treewise.model.phrases import WordLabels, doubts, is_word, most_informative, wrong_spans
 from treewise.results import Prediction
 from treewise.syntax.sentence import Sentence
 
@@ -34,7 +36,7 @@ class MarkedClaim(NamedTuple):
     labels: WordLabels
 
 
-class Ruling(NamedTuple):
+class ClaimJudgement(NamedTuple):
     """`spans` are the wrong characters, and `passage` the number of one that decided alone."""
 
     verdict: ClaimVerdict
@@ -58,24 +60,25 @@ def marked_claim(text: Sentence, parts: Sequence[Part], words: range) -> MarkedC
     def chosen() -> Iterator[WordLabels]:
         for start, windows in parts:
             own = [w[max(words.start - start, 0) : max(words.stop - start, 0)] for w in windows]
-            yield most_telling(own)
+            yield most_informative(own)
 
     tokens = text.tokens[words.start : words.stop]
     return MarkedClaim(Sentence(text.text, tokens), np.concatenate(list(chosen())))
 
 
 def claims_nothing(claim: MarkedClaim) -> bool:
-    """As a greeting or "I don't know" does."""
-    is_word = [any(map(str.isalnum, token.text)) for token in claim.words.tokens]
-    return bool((claim.labels[is_word].argmax(axis=1) == NO_CLAIM).all())
+    """Whether every word is labelled as no claim, as in a greeting or "I don't know"."""
+    return bool(
+        (claim.labels[list(map(is_word, claim.words.tokens))].argmax(axis=1) == NO_CLAIM).all()
+    )
 
 
-def rule_on_claim(
+def judge_claim(
     claim: MarkedClaim | None,
     pairs: Sequence[Prediction],
     config: SupportConfig,
     min_confidence: float = 0.0,
-) -> Ruling:
+) -> ClaimJudgement:
     """`pairs` has the verdict on the claim against each of its nearest passages."""
     proved = {p.label: n for n, p in reversed(list(enumerate(pairs))) if p.source == "logic"}
     claim = claim and claim._replace(labels=calibrated(claim.labels, config))
@@ -83,7 +86,7 @@ def rule_on_claim(
     if CONTRADICTION in proved and ENTAILMENT not in proved:
         proof = pairs[proved[CONTRADICTION]]
         support = _chance(proof, SUPPORTED)
-        return Ruling(
+        return ClaimJudgement(
             "contradicted",
             support,
             proof.confidence,
@@ -102,27 +105,31 @@ def rule_on_claim(
     support = 1 / (1 + math.exp(-log_odds))
     if support >= max(LEAST_SUPPORT, min_confidence):
         source: Source = "network" if passage is None else "logic"
-        return Ruling("supported", support, support, source, _says_so(support), passage=passage)
+        return ClaimJudgement(
+            "supported", support, support, source, _says_so(support), passage=passage
+        )
     quotes = listed([quote(claim.words.text[start:end]) for start, end in spans], ", ") or "this"
     against = (1 - support) * worst[CONTRADICTED] / (worst[CONTRADICTED] + worst[UNSUPPORTED])
     if against > max(1 - support - against, min_confidence):
         reason = f"The source conflicts with {quotes}."
-        return Ruling("contradicted", support, float(against), "network", reason, spans)
+        return ClaimJudgement("contradicted", support, float(against), "network", reason, spans)
     reason = f"The sources do not support {quotes}."
-    return Ruling("unsupported", support, 1 - support, "network", reason, spans)
+    return ClaimJudgement("unsupported", support, 1 - support, "network", reason, spans)
 
 
-def rule_on_literal(text: str, source: str) -> Ruling:
+def judge_literal(text: str, source: str) -> ClaimJudgement:
     """Code, a formula or another language gets no judgement: each line is in the source, or not."""
-    if all(" ".join(line.split()) in source for line in text.splitlines()):
-        return Ruling("supported", 1, 1, "text", "The source has exactly this.")
+    lines = (re.escape(" ".join(line.split())) for line in text.splitlines() if line.strip())
+    # Whole, so that "timeout = 30" is not found in "timeout = 300" or "timeout = 30.5".
+    if all(re.search(rf"(?<![\w./-]){line}(?![./-]?\w)", source) for line in lines):
+        return ClaimJudgement("supported", 1, 1, "text", "The source has exactly this.")
     reason = "This is not English prose, and the sources do not have it exactly."
-    return Ruling("unsupported", 0, 1, "text", reason)
+    return ClaimJudgement("unsupported", 0, 1, "text", reason)
 
 
-def _by_pairs(pairs: Sequence[Prediction], least_support: float) -> Ruling:
+def _by_pairs(pairs: Sequence[Prediction], least_support: float) -> ClaimJudgement:
     if not pairs:
-        return Ruling(
+        return ClaimJudgement(
             "unsupported", 0, 1, "text", "No sentence of the sources shares a word with it."
         )
     best, worst = (
@@ -131,14 +138,16 @@ def _by_pairs(pairs: Sequence[Prediction], least_support: float) -> Ruling:
     )
     support, against = _chance(pairs[best], SUPPORTED), _chance(pairs[worst], CONTRADICTED)
     if support >= least_support:
-        return Ruling(
+        return ClaimJudgement(
             "supported", support, support, pairs[best].source, _says_so(support), (), best
         )
     if against >= least_support:
         reason = "The source says otherwise."
-        return Ruling("contradicted", support, against, pairs[worst].source, reason, (), worst)
+        return ClaimJudgement(
+            "contradicted", support, against, pairs[worst].source, reason, (), worst
+        )
     reason = "The sources do not say this."
-    return Ruling("unsupported", support, 1 - support, pairs[best].source, reason)
+    return ClaimJudgement("unsupported", support, 1 - support, pairs[best].source, reason)
 
 
 def _says_so(support: float) -> str:
@@ -146,9 +155,9 @@ def _says_so(support: float) -> str:
 
 
 def _chance(prediction: Prediction, label: int) -> float:
-    """Whatever the model calls that label. Nothing is taken from one that abstains."""
-    named = prediction.probabilities if prediction.label in prediction.probabilities else {}
-    return sum(p for name, p in named.items() if verdict_of((name,)) == (label,))
+    """The probability of the model's labels that mean this phrase label, or 0 if it abstained."""
+    names = (name for name in prediction.probabilities if verdict_of((name,)) == (label,))
+    return sum(chance(prediction, name) for name in names)
 
 
 def _log_odds(probability: float) -> float:

@@ -26,7 +26,7 @@ def migrate_digests(metadata: dict[str, str], version: int, checksum: str) -> st
 
 
 def migrate_identity(identity: Json, defaults: Json, present: Json) -> Json:
-    """Of a checkpoint. A setting that a release lacked had its default.
+    """What a checkpoint says of its run. A setting that a release lacked had its default.
 
     Format 1 has no digest of the word vectors that another processor could reproduce.
     """

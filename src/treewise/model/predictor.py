@@ -22,7 +22,7 @@ from treewise.model.coverage import Coverage
 from treewise.model.devices import mixed_precision
 from treewise.model.inputs import Words, read_text, with_heads
 from treewise.model.network import Network
-from treewise.model.phrases import most_telling, wrong_spans
+from treewise.model.phrases import most_informative, wrong_spans
 from treewise.model.pieces import PieceCutter
 from treewise.model.vocabulary import Vocabulary
 from treewise.model.windows import join_windows, windows
@@ -189,7 +189,7 @@ class Predictor:
         labels = [
             [e.word_labels.numpy() for e in part if e.word_labels is not None] for part in parts
         ]
-        spans = wrong_spans(hypothesis.tokens, np.concatenate(list(map(most_telling, labels))))
+        spans = wrong_spans(hypothesis.tokens, np.concatenate(list(map(most_informative, labels))))
         return [
             Phrase(text=hypothesis.text[start:end], start=start, end=end) for start, end in spans
         ]

@@ -246,7 +246,7 @@ class _FileReader:
         return whole
 
     def _regions(self, row: Row, label: Label) -> tuple[Region, ...]:
-        """None where a pair's labels are not about what follows."""
+        """Empty where a pair's labels are not about what follows."""
         if not (verdict := verdict_of(label)):
             return ()
         hypothesis = read_text(row.texts[1], self.settings.max_tokens)
