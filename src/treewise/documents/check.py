@@ -136,7 +136,7 @@ def _batches(cases: Sequence[Case], progress: Progress | None) -> Iterator[Seque
 
 
 def _start_of(run: _Run) -> int:
-    """Where the network starts to read: at the start of the line, so that a list keeps its marks."""
+    """The network reads from the start of the line, so that a list keeps its marks."""
     first, text = run.statements[0], run.case.answer.text
     return first.span.start if first.follows else text.rfind("\n", 0, first.span.start) + 1
 
