@@ -51,7 +51,8 @@ def test_rewrapping_renumbering_and_markup_are_no_change():
 def test_changes_of_meaning_come_first_and_only_edits_are_judged():
     repairs, smoking = "Repairs are made within 30 days.", "Smoking is banned."
     ask = answering(by_words)
-    found = changes(LEASE, [LEASE[4], LEASE[0], repairs, LEASE[3], smoking], ask)
+    versions = LEASE, [LEASE[4], LEASE[0], repairs, LEASE[3], smoking]
+    found = changes(*map("\n\n".join, versions), ask)
     assert told(found) == [
         ("removed", LEASE[1], None),
         ("conflicting", LEASE[2], repairs),
@@ -109,6 +110,12 @@ def test_no_bundled_model_folds_a_small_edit_that_matters(name):
         ("The link carries 100 Mb/s.", "The link carries 100 MB/s."),
         ("The room has 20 m² of floor.", "The room has 20 m³ of floor."),
         ("Refunds are allowed.", "Refunds are allowed?"),
+        ("The bond is rated AA- today.", "The bond is rated AA today."),
+        ("The limit is 2<sup>n</sup> items.", "The limit is 2n items."),
+        ("The client MUST retry.", "The client must retry."),
+        ("The client SHOULD retry.", "The client should retry."),
+        ("The field is REQUIRED here.", "The field is required here."),
+        ("The employee's records are deleted.", "The employees' records are deleted."),
         ("# Allowed\nGuests smoke.\n# Prohibited\n", "# Allowed\n# Prohibited\nGuests smoke.\n"),
     ]
     model = treewise.load(name)

@@ -21,6 +21,10 @@ KINDS = {
         ("Use Python 3.10.", "Use Python 3.1."),
         ("It is 1,000 m.", "It is 1.000 m."),
         ("It is 10² m.", "It is 102 m."),
+        ("The limit is 2ⁿ items.", "The limit is 2n items."),
+        ("The limit is xⁿ items.", "The limit is xn items."),
+        ("Use 10₂ here.", "Use 102 here."),
+        ("The employee's files go.", "The employees' files go."),
         ("Dial 007.", "Dial 7."),
         ("Wait thirty (30) days.", "Wait thirty (60) days."),
         ("Losses were (1) and (2) million.", "Losses were (3) and (4) million."),
@@ -36,6 +40,8 @@ KINDS = {
         ("Guests are permitted to smoke.", "Guests are required to smoke."),
         ("Guests may smoke.", "Guests might smoke."),
         ("You shall pay.", "You should pay."),
+        ("The client MUST retry.", "The client must retry."),
+        ("The field is OPTIONAL here.", "The field is optional here."),
     ],
     "operator": [
         ("Guests park here.", "Only guests park here."),
@@ -54,6 +60,8 @@ KINDS = {
         ("It made $420.", "It made ($420)."),
         ("It is 6' long.", 'It is 6" long.'),
         ("Keep it at 5 degrees.", "Keep it at -5 degrees."),
+        ("It is rated AA- today.", "It is rated AA today."),
+        ("Type: O-", "Type: O"),
         ("Take .5 mg.", "Take 5 mg."),
         ("Keep x < y.", "Keep x > y."),
     ],
@@ -69,6 +77,7 @@ KINDS = {
         ("You can't pay", "You cannot pay!"),
         ("Ask for a “day pass”.", "Ask for a day pass."),
         ("It is a long-term loan.", "It is a long term loan."),
+        ("It has short- and long-term loans.", "It has short and long-term loans."),
         ("WE SELL THE SERVICES.", "We sell the services."),
     ],
     "notation": [
@@ -84,7 +93,7 @@ KINDS = {
 )
 def test_an_edit_has_its_kind_in_both_directions(kind, pair):
     for diff in (WordDiff(*pair), WordDiff(*pair[::-1])):
-        assert {edit.kind for edit in diff.telling_edits or diff.edits} == {kind}
+        assert {edit.kind for edit in diff.content_edits or diff.edits} == {kind}
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_markdown_is_read_without_markup_and_spans_point_into_the_file(ending, e
 
 
 def test_html_reads_like_markdown_even_without_end_tags():
-    page = """<!doctype html><title>Tab</title><style>p {}</style>
+    page = """<!doctype html><title>2. Pool rules</title><style>p {}</style>
     <h1>2. Pool rules</h1><script>let no = "<p>prose";</script>
     <p>Swimmers <b>must</b> shower, see <a href=https://x.example/Lane_(1) title=Lane>the map</a>
     first. Lane 1 is for
@@ -347,3 +347,23 @@ def test_a_string_is_text_and_a_path_is_a_file(write):
     path = write("note", "Tea is free.")
     assert readings(path) == ["Tea is free."]
     assert readings(str(path)) != ["Tea is free."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<table><tr><td>Plan<td rowspan=2>$90<tr><td>Pro</table>",
+        '{"plan": "Pro",\n "price": 90}',
+        "<html><p>Pro costs <b>$90</b>.</p></html>",
+    ],
+)
+def test_spans_point_into_a_string_that_is_read_as_written(text):
+    spans = [each.span for each in read_document(text, as_written=True).statements]
+    assert any("Pro" in span.text for span in spans)
+    assert all(text[span.start : span.end] == span.text != "" for span in spans)
+
+
+def test_inline_code_stays_in_its_sentence():
+    first, second = read_document("Run `make  all` for $5 or $6. It takes $2^n$ s.").statements
+    assert (first.span.plain, first.code) == ("Run make all for $5 or $6.", ("make all",))
+    assert (second.kind, second.code) == ("sentence", ("$2^n$",))

@@ -70,12 +70,16 @@ def _copies(
         return is_literal, plain if is_literal else plain_characters(plain)
 
     def in_context(statement: Statement) -> Hashable:
-        headings, owner, _ = contexts[statement]
-        governors = (each.span.plain for each in (*headings, owner) if each)
-        return text(statement), statement.span.lead_in, *governors
+        context = contexts[statement]
+        above = (*context.headings, context.antecedent)
+        governors = (each.span.plain for each in above if each)
+        return text(statement), statement.code, statement.span.lead_in, *governors
+
+    def fields(statement: Statement) -> Hashable:
+        return statement.fields or statement
 
     pairs: dict[int, int] = {}
-    keys: tuple[Callable[[Statement], Hashable], ...] = (in_context, text)
+    keys: tuple[Callable[[Statement], Hashable], ...] = (in_context, text, fields)
     for key in keys:
         taken = set(pairs.values())
         olds = {i: key(each) for i, each in enumerate(old) if i not in pairs}

@@ -1,4 +1,4 @@
-"""Pair the statements that share telling words, and ask the judge which of them conflict."""
+"""Pair the statements that share rare words, and ask the judge which of them conflict."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -1,11 +1,9 @@
 """Pair the statements of two versions, ask the judge about them, and order the changes."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from treewise.data.labels import UNKNOWN
 from treewise.documents.alignment import Match, align
 from treewise.documents.asking import Ask, Pair, Progress, both_ways, in_batches
 from treewise.documents.context import Context, contexts
@@ -13,10 +11,10 @@ from treewise.documents.words import word_changes
 from treewise.edits import describe
 from treewise.edits.word_diff import WordDiff
 from treewise.findings import Change, Diff
-from treewise.judging.comparison import EQUIVALENT, Judgement, relate
-from treewise.reading.statement import Document, Statement, notes_of
+from treewise.judging import comparison
+from treewise.judging.comparison import ADDED, EQUIVALENT, REMOVED, Judgement, Verdict
+from treewise.reading.statement import Document, Statement, bare_words, notes_of
 
-_STEP = re.compile(r"\d+[.)]?")
 _LONGEST_LITERAL_MARKED = 2000  # characters; a word diff takes quadratic time
 
 
@@ -26,16 +24,18 @@ class _Revision:
 
     Attributes:
         headings: On each side, those that set its place apart from the other side's.
-        owners: Each side's `Context.owner`, where those differ.
+        antecedents: Each side's `Context.antecedent`, where those differ.
         has_other_lead: It is now an item of another list or, if a literal, has another place.
+        doubt: What else has changed, which the judge would not see in `texts`.
     """
 
     match: Match
     old: Statement
     new: Statement
     headings: Pair
-    owners: Pair
+    antecedents: Pair
     has_other_lead: bool
+    doubt: str | None
 
     @property
     def is_literal(self) -> bool:
@@ -43,7 +43,7 @@ class _Revision:
 
     @property
     def has_other_context(self) -> bool:
-        return any(self.headings + self.owners)
+        return any(self.headings + self.antecedents)
 
     @property
     def is_same(self) -> bool:
@@ -54,9 +54,9 @@ class _Revision:
         """What is judged. An item keeps one lead-in, since a change to that is reported once."""
         old = self.old.reading if self.has_other_lead else self.new.as_read(self.old.span.plain)
         before, after = (
-            f"{headings}{owner} {text}" if owner else headings + text
-            for headings, owner, text in zip(
-                self.headings, self.owners, (old, self.new.reading), strict=True
+            f"{headings}{antecedent} {text}" if antecedent else headings + text
+            for headings, antecedent, text in zip(
+                self.headings, self.antecedents, (old, self.new.reading), strict=True
             )
         )
         return before, after
@@ -69,6 +69,14 @@ class _Versions:
         self.matches = align(old.statements, new.statements, self._contexts)
         self._match_of = {old.statements[i]: match for match in self.matches for i in match.old}
         self._match_of |= {new.statements[j]: match for match in self.matches for j in match.new}
+        self._introducers: dict[Statement, Statement | None] = {}
+        for statement, context in self._contexts.items():
+            above = context.introducer
+            # One that comes or goes is itself the change.
+            is_gone = above is not None and not self._remains(above)
+            self._introducers[statement] = (
+                self._introducers.get(above) if above and is_gone else above
+            )
 
     def revision(self, match: Match) -> _Revision:
         firsts = self._old.statements[match.old[0]], self._new.statements[match.new[0]]
@@ -79,13 +87,35 @@ class _Versions:
         )
         has_other_lead |= match.is_moved and before.rank != after.rank
         headings = self._other_headings(match, before, after)
-        return _Revision(
-            match, old, new, headings, self._other_owners(match, before, after), has_other_lead
-        )
+        antecedents = self._other_antecedents(match, before, after)
+        doubt = None
+        if _has_other_code(old, new):
+            doubt = "Its code or data differs."
+        elif _has_other_place(
+            old, new, old.lead or before.antecedent, new.lead or after.antecedent
+        ):
+            doubt = "It belongs to other words of its sentence."
+        elif self._is_displaced(match):
+            doubt = "It now comes after other text, on which it may depend."
+        return _Revision(match, old, new, headings, antecedents, has_other_lead, doubt)
 
-    def _other_owners(self, match: Match, before: Context, after: Context) -> Pair:
-        """An owner that is added or removed beside a statement is itself the change."""
-        old, new = before.owner, after.owner
+    def _is_displaced(self, match: Match) -> bool:
+        """Whether it has moved away from what introduced it, or that has moved away from it."""
+        left = self._other_introducers(match)
+        if match.is_moved:
+            return bool(left)
+        # An introducer that is displaced itself is reported already.
+        return any(each.is_moved and not self._other_introducers(each) for each in left)
+
+    def _other_introducers(self, match: Match) -> set[Match]:
+        firsts = self._old.statements[match.old[0]], self._new.statements[match.new[0]]
+        introducers = (self._introducers[first] for first in firsts)
+        old, new = (self._match_of[each] if each else None for each in introducers)
+        return set() if old == new else set(filter(None, (old, new)))
+
+    def _other_antecedents(self, match: Match, before: Context, after: Context) -> Pair:
+        """An antecedent that is added or removed beside a statement is itself the change."""
+        old, new = before.antecedent, after.antecedent
         is_in_both = bool(old and new and self._remains(old) and self._remains(new))
         if self._are_alike(old, new) or not (match.is_moved or is_in_both):
             return "", ""
@@ -123,15 +153,13 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
     unchanged = 0
     for match in versions.matches:
         if not match.old:
-            changes.append(_unmatched("added", new.joined(match.new)))
+            changes.append(_unmatched(ADDED, new.joined(match.new)))
         elif not match.new:
-            changes.append(_unmatched("removed", old.joined(match.old)))
+            changes.append(_unmatched(REMOVED, old.joined(match.old)))
         elif match in judged:
-            changes += _judged(revisions[match], *judged[match])
-        elif not revisions[match].is_same:
-            changes.append(_changed_literal(revisions[match]))
-        elif match.is_moved:
-            changes.append(_moved(revisions[match].old, revisions[match].new))
+            changes += _judged(revisions[match], judged[match])
+        elif match.is_moved or revisions[match].doubt or not revisions[match].is_same:
+            changes.append(_unjudged(revisions[match]))
         else:
             unchanged += 1
     changes.sort(key=lambda change: (not change.changes_meaning, change.relation == EQUIVALENT))
@@ -144,65 +172,79 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
     )
 
 
+def _has_other_code(old: Statement, new: Statement) -> bool:
+    """To mark the same words as code is layout."""
+    plain, others = old.span.plain, set(old.code) ^ set(new.code)
+    is_marking = plain == new.span.plain and all(piece in plain for piece in others)
+    return old.code != new.code and not is_marking
+
+
+def _has_other_place(old: Statement, new: Statement, *sentences: Statement | None) -> bool:
+    """For an aside. If its sentence is edited, only a word that both versions have can tell."""
+    if old.preceding == new.preceding:
+        return False
+    before, after = (bare_words(each.span.plain) if each else () for each in sentences)
+    ends = {*old.preceding[-1:], *new.preceding[-1:]}
+    is_at_other_word = old.preceding[-1:] != new.preceding[-1:] and ends <= {*before} & {*after}
+    return before == after or is_at_other_word
+
+
 def _as_prefix(headings: Sequence[Statement]) -> str:
     return "".join(f"{heading.span.plain.rstrip(':')}: " for heading in headings)
 
 
-def _unmatched(relation: str, statement: Statement) -> Change:
+def _change(verdict: Verdict, old: Statement | None, new: Statement | None, reason: str) -> Change:
+    return Change(
+        relation=verdict.relation,
+        old=old.span if old else None,
+        new=new.span if new else None,
+        confidence=verdict.confidence,
+        source=verdict.source,
+        reason=reason,
+    )
+
+
+def _unmatched(verdict: Verdict, statement: Statement) -> Change:
     what = describe.rule_in(statement.reading) or "a statement"
     if statement.kind == "literal":
         what = "something that is not prose"
-    old, new = (None, statement.span) if relation == "added" else (statement.span, None)
-    reason = f"{'Adds' if new else 'Drops'} {what}."
-    return Change(relation=relation, old=old, new=new, confidence=1, source="text", reason=reason)
+    if verdict == ADDED:
+        return _change(verdict, None, statement, f"Adds {what}.")
+    return _change(verdict, statement, None, f"Drops {what}.")
 
 
-def _moved(old: Statement, new: Statement) -> Change:
-    """The steps of a numbered list are done in order, so a new order may be a new meaning."""
-    relation, reason = "moved", "The same words, in another place."
-    if all(each.kind == "item" and _STEP.fullmatch(each.marker or "") for each in (old, new)):
-        relation, reason = UNKNOWN, "The same step, at another place in its numbered list."
-    return Change(
-        relation=relation, old=old.span, new=new.span, confidence=1, source="text", reason=reason
-    )
+def _unjudged(revision: _Revision) -> Change:
+    """A literal, or the same words."""
+    old, new, doubt = revision.old, revision.new, revision.doubt
+    if not revision.is_same:
+        what = "stands in another context" if revision.match.is_verbatim else "differs"
+        doubt = f"This is not prose, and it {what}."
+    reason = doubt or "The same words, in another place."
+    change = _change(comparison.relate_unjudged(doubt), old, new, reason)
+    texts = old.span.plain, new.span.plain
+    if revision.match.is_verbatim or sum(map(len, texts)) > _LONGEST_LITERAL_MARKED:
+        return change
+    return replace(change, words=word_changes(WordDiff(*texts)))
 
 
-def _changed_literal(revision: _Revision) -> Change:
-    old, new = revision.old.span, revision.new.span
-    is_short = len(old.plain) + len(new.plain) <= _LONGEST_LITERAL_MARKED
-    what = "stands in another context" if revision.match.is_verbatim else "differs"
-    return Change(
-        relation=UNKNOWN,
-        old=old,
-        new=new,
-        confidence=1,
-        source="text",
-        reason=f"This is not prose, and it {what}.",
-        words=word_changes(WordDiff(old.plain, new.plain)) if is_short else [],
-    )
-
-
-def _judged(revision: _Revision, forward: Judgement, backward: Judgement) -> Iterator[Change]:
-    old, new = revision.old.span, revision.new.span
-    # A network attends to the sentence that is the same, and reads past its context.
-    needs_proof = revision.has_other_context
-    verdict = relate(WordDiff(*revision.texts), forward, backward, needs_proof=needs_proof)
-    if revision.match.is_guess and verdict.relation == "independent":
-        yield _unmatched("removed", revision.old)
-        yield _unmatched("added", revision.new)
-        return
-    own_words = WordDiff(old.plain, new.plain)
-    yield Change(
-        relation=verdict.relation,
-        old=old,
-        new=new,
-        confidence=verdict.confidence,
-        source=verdict.source,
-        reason=_reason(revision, own_words),
-        words=word_changes(own_words),
-        forward=forward[0],
-        backward=backward[0],
-    )
+def _judged(revision: _Revision, judgements: tuple[Judgement, Judgement]) -> Iterator[Change]:
+    old, new, ((forward, _), (backward, _)) = revision.old, revision.new, judgements
+    for verdict in comparison.relate_versions(
+        WordDiff(*revision.texts),
+        judgements,
+        has_other_context=revision.has_other_context,
+        is_guess=revision.match.is_guess,
+        doubt=revision.doubt,
+    ):
+        if verdict in (ADDED, REMOVED):
+            yield _unmatched(verdict, new if verdict == ADDED else old)
+            continue
+        own_words = WordDiff(old.span.plain, new.span.plain)
+        reason = _reason(revision, own_words)
+        if revision.doubt and verdict.doubt == revision.doubt:
+            reason = f"{revision.doubt} {reason}" if own_words.edits else revision.doubt
+        change = _change(verdict, old, new, reason)
+        yield replace(change, words=word_changes(own_words), forward=forward, backward=backward)
 
 
 def _reason(revision: _Revision, own_words: WordDiff) -> str:
@@ -211,7 +253,7 @@ def _reason(revision: _Revision, own_words: WordDiff) -> str:
     if not revision.has_other_context:
         return describe.summary(own_words)
     where, places = (
-        ("under", revision.headings) if any(revision.headings) else ("after", revision.owners)
+        ("under", revision.headings) if any(revision.headings) else ("after", revision.antecedents)
     )
     was, now = (f"{where} {describe.quoted(each.removesuffix(': '))}" for each in places)
     place = (

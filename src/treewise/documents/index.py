@@ -1,4 +1,4 @@
-"""Find the statements that share the most telling words with another, without trying them all."""
+"""Find the statements that share the rarest words with another, without trying them all."""
 
 import heapq
 import math
@@ -38,10 +38,6 @@ class Index:
         stop_if_asked()
         total = self.weight(first) + self.weight(second)
         return 2 * self.weight(first & second) / total if total else 0.0
-
-    def coverage(self, query: Stems, stems: Stems) -> float:
-        """The share of the query's weight that `stems` hold."""
-        return self.weight(query & stems) / self.weight(query) if query else 0.0
 
     def search(self, query: Stems, n_best: int, *, brevity: float = 1) -> list[int]:
         """The best entries first. `brevity`, from 0 to 1, is how much their other words cost."""

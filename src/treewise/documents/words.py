@@ -1,5 +1,6 @@
 """The words by which statements are found and matched, and those that are marked in a finding."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -12,6 +13,12 @@ from treewise.findings import WordChange
 from treewise.syntax.tokeniser import Token, tokenise
 
 _POINTERS = words.ANAPHORS | words.DEMONSTRATIVES | {"such"}
+_CONNECTIVE = re.compile(
+    r"(?i)\W*(?:otherwise|except|unless|but|and|or|nor|yet|so|then|else|however|instead|also|only"
+    r"|therefore|thus|hence|next|first|finally|afterwards?|likewise|similarly|nevertheless"
+    r"|provided|if (?:so|not)|for (?:example|instance)|in (?:addition|which case))\b"
+    r"|.*\b(?:above|foregoing|preceding|previous|former|latter|the same)\b"
+)
 
 
 def words_of(text: str) -> list[Token]:
@@ -48,6 +55,11 @@ def numbers_in(norms: Sequence[str]) -> Iterator[str]:
 def starts_with_pronoun(text: str) -> bool:
     """As with "it" or "these", which need the sentence before."""
     return any(word.norm in _POINTERS for word in words_of(text[:60])[:4])
+
+
+def starts_with_connective(text: str) -> bool:
+    """As with "otherwise" or "except", which qualify the sentence before."""
+    return _CONNECTIVE.match(text) is not None
 
 
 def word_changes(diff: WordDiff) -> list[WordChange]:

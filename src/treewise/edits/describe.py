@@ -13,10 +13,10 @@ _CLAUSES = read_table("clauses")
 
 
 def summary(diff: WordDiff) -> str:
-    """For two versions of a statement: the most telling edits, in the text's order."""
+    """For two versions of a statement: the weightiest edits, in the text's order."""
     ranks = {
         _described(diff, edit): list(Kind).index(edit.kind)
-        for edit in diff.telling_edits or diff.edits
+        for edit in diff.content_edits or diff.edits
     }
     chosen = sorted(ranks, key=ranks.__getitem__)[:_MOST_DESCRIBED]
     text = listed(sorted(ranks, key=lambda clause: clause not in chosen))
@@ -25,7 +25,7 @@ def summary(diff: WordDiff) -> str:
 
 def contrast(diff: WordDiff) -> str | None:
     """For two statements side by side: the words in which they differ, if those are few."""
-    quotes = [_quotes(diff, edit) for edit in diff.telling_edits or diff.edits]
+    quotes = [_quotes(diff, edit) for edit in diff.content_edits or diff.edits]
     if not 0 < len(quotes) < _MOST_DESCRIBED:
         return None
     return "; ".join(

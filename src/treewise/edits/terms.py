@@ -56,6 +56,7 @@ class _Match(NamedTuple):
 _ENUMERATOR = re.compile(r"(?<!\S)\((\w{1,4})\)(?= )")
 _NUMBERINGS = [list("abcdefgh"), "i ii iii iv v vi vii viii".split(), list("12345678")]
 _PAUSES = frozenset(". , ; ! ( ) [ ] -- ...".split())
+_REST_OF_A_COMPOUND = re.compile(r"""[\w"“($]|(?<=[a-z]{2}.),? (?:(?:and|or|to) )?\w+-""")
 _LONGEST_PHRASE, _LONGEST_SYMBOL = 7, 3
 # By the least share of cases, on the scale of `operators.toml`, that makes the modal true.
 _FORCES = {"all": "required", "most": "advised", "one": "allowed or possible"}
@@ -94,8 +95,10 @@ def _number(sentence: Sentence, start: int) -> _Match | None:
     norms = sentence.norms
     if not is_numeral(norms[start]):
         return None
-    number, written = read_number(norms, start), plain_spelling(sentence.tokens[start].text)
-    if not number or "^" in written:
+    if _has_scripts(written := sentence.tokens[start].text):
+        return _Match(start + 1, Kind.NUMBER, written, written)
+    number, written = read_number(norms, start), plain_spelling(written)
+    if not number:
         return _Match(start + 1, Kind.NUMBER, written, written)
     value, stop = str(number.value), number.stop
     if stop == start + 1 and written[0].isdigit():
@@ -103,6 +106,12 @@ def _number(sentence: Sentence, start: int) -> _Match | None:
     elif norms[stop : stop + 3] == ("(", value, ")"):  # as contracts write "thirty (30)"
         stop += 3
     return _Match(stop, Kind.NUMBER, value, value)
+
+
+def _has_scripts(word: str) -> bool:
+    """Normal forms lose what is raised or lowered: 2ⁿ becomes 2n, and 10₂ becomes 102."""
+    forms = (unicodedata.decomposition(each) for each in word if each not in "™ºª")
+    return not word.isascii() and any(form.startswith(("<super>", "<sub>")) for form in forms)
 
 
 def _phrase(sentence: Sentence, start: int) -> _Match | None:
@@ -122,6 +131,8 @@ def _token(sentence: Sentence, index: int) -> _Match:
     token, follows = sentence.tokens[index], sentence.norms[index - 1] if index else "."
     if not any(map(str.isalnum, token.norm)):
         return _Match(index + 1, *_punctuation(sentence, index))
+    if _has_scripts(token.text):
+        return _Match(index + 1, Kind.NUMBER, token.text, token.text)
     is_after_a_title = index > 0 and sentence.tokens[index - 1].text.istitle()
     if token.text == "A" and is_after_a_title:  # as in "Schedule A", and so no article
         return _Match(index + 1, Kind.SIGN, token.text)
@@ -140,6 +151,7 @@ def _punctuation(sentence: Sentence, index: int) -> tuple[Kind, str]:
     if mark == "-":
         is_by_a_number = before.isdigit() or after.strip()[:1].isdigit() or opens_a_number
         is_sign = is_by_a_number and not (before.isalpha() or after[:1].isalpha())
+        is_sign |= before.isalpha() and not _REST_OF_A_COMPOUND.match(text, token.end)  # "AA-"
     elif mark == ".":
         is_sign = after[:1].isdigit() and not before.isalpha()
     elif mark in ("'", '"', ")"):

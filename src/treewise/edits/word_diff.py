@@ -15,6 +15,8 @@ from treewise.syntax.tokeniser import tokenise
 OLD, NEW = 0, 1
 
 _FEWEST_WORDS_IN_A_STYLE = 3
+# In a standard, these bind only in capitals (RFC 8174).
+_NORMATIVE = words.MODAL_VERBS | {"required", "recommended", "optional"}
 
 
 class Edit(NamedTuple):
@@ -54,7 +56,7 @@ class WordDiff:
         return {edit.kind for edit in self.edits}
 
     @property
-    def telling_edits(self) -> list[Edit]:
+    def content_edits(self) -> list[Edit]:
         """Without those of function words and notation."""
         return [edit for edit in self.edits if edit.kind not in (Kind.OTHER, Kind.NOTATION)]
 
@@ -84,13 +86,15 @@ class WordDiff:
             return Kind.NEGATION
         if {term.key for term in before + after} == {".", "?"}:
             return Kind.PUNCTUATION
+        if _moves_an_apostrophe(before, after) or _moves_an_apostrophe(after, before):
+            return Kind.NUMBER
         # Commas come and go with the words that they set off, so those are not counted.
         has_words = any(term.key[0].isalnum() for term in before + after)
-        if has_words and self._n_telling_pauses(OLD, old) == self._n_telling_pauses(NEW, new):
+        if has_words and self._n_meaningful_pauses(OLD, old) == self._n_meaningful_pauses(NEW, new):
             changed.discard(Kind.PUNCTUATION)
         return next((kind for kind in Kind if kind in changed - {Kind.NOTATION}), Kind.OTHER)
 
-    def _n_telling_pauses(self, side: int, places: range) -> int:
+    def _n_meaningful_pauses(self, side: int, places: range) -> int:
         """As in "No, refunds ..." and "Staff, who drive, ..."."""
         nearby = self.terms[side][max(places.start - 1, 0) : places.stop + 1]
         return sum(
@@ -105,12 +109,12 @@ class WordDiff:
             before, after = self.terms[OLD][i], self.terms[NEW][j]
             if before.text != after.text:
                 kind = Kind.NOTATION if before.kind in (Kind.NUMBER, Kind.NOTATION) else Kind.OTHER
-                if before.text.lower() == after.text.lower() and self._has_telling_case:
+                if before.text.lower() == after.text.lower() and self._has_mixed_case:
                     kind = _kind_of_recasing(before, after, 0 in (i, j))
                 yield Edit(kind, range(i, i + 1), range(j, j + 1))
 
     @cached_property
-    def _has_telling_case(self) -> bool:
+    def _has_mixed_case(self) -> bool:
         """Not if a text is typed all in capitals, or with none."""
         return not any(
             (text.isupper() or text.islower())
@@ -122,9 +126,17 @@ class WordDiff:
 def _kind_of_recasing(old: Term, new: Term, opens_a_text: bool) -> Kind:
     if opens_a_text and old.text[1:] == new.text[1:]:
         return Kind.OTHER
+    if old.text.isupper() != new.text.isupper() and _NORMATIVE.intersection(old.key.split()):
+        return Kind.MODAL
     return next(
         (kind for kind in (Kind.UNIT, Kind.NAME) if kind in (old.kind, new.kind)), Kind.OTHER
     )
+
+
+def _moves_an_apostrophe(one: Sequence[Term], many: Sequence[Term]) -> bool:
+    """As from "employee's" to "employees'"."""
+    is_plural = any(a.key.endswith("s") and b.key == "'" for a, b in pairwise(many))
+    return is_plural and any(term.key == "'s" for term in one)
 
 
 def _meanings(terms: Sequence[Term], kind: Kind) -> list[str]:

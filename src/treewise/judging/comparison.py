@@ -15,7 +15,7 @@ from treewise.syntax.sentence import Sentence
 
 Judgement = tuple[Prediction, Proof | None]
 
-EQUIVALENT, CONFLICTING = "equivalent", "conflicting"
+EQUIVALENT, CONFLICTING, INDEPENDENT = "equivalent", "conflicting", "independent"
 # Nobody reads on after "equivalent", so a network must be this sure of each direction.
 SURE_OF_EQUIVALENCE = 0.9
 # The mean probability of contradiction, over both directions, from which statements conflict.
@@ -26,7 +26,7 @@ _RELATIONS = {
     (True, True): EQUIVALENT,
     (True, False): "more specific",
     (False, True): "less specific",
-    (False, False): "independent",
+    (False, False): INDEPENDENT,
 }
 # A network may call other words a rewording. A change of any other kind takes a proof.
 _REWORDINGS = {Kind.TERM, Kind.OTHER, Kind.NOTATION}
@@ -40,6 +40,9 @@ class Verdict(NamedTuple):
     confidence: float
     source: Source
     doubt: str | None = None
+
+
+ADDED, REMOVED = Verdict("added", 1.0, "text"), Verdict("removed", 1.0, "text")
 
 
 def relate(
@@ -66,6 +69,30 @@ def relate(
     return verdict._replace(relation=UNKNOWN, doubt=doubt)
 
 
+def relate_unjudged(doubt: str | None) -> Verdict:
+    """For a literal, or for the same words. Without a `doubt` they have only moved."""
+    return Verdict(UNKNOWN if doubt else "moved", 1.0, "text", doubt)
+
+
+def relate_versions(
+    diff: WordDiff,
+    judgements: tuple[Judgement, Judgement],
+    *,
+    has_other_context: bool,
+    is_guess: bool,
+    doubt: str | None,
+) -> list[Verdict]:
+    """For two versions of a statement. `doubt` names a change that the judge was not shown.
+
+    A pair that `is_guess` shares little but its place, and may be two statements after all.
+    """
+    # A network attends to the sentence that is the same, and reads past its context.
+    verdict = relate(diff, *judgements, needs_proof=has_other_context)
+    if is_guess and verdict.relation == INDEPENDENT:
+        return [REMOVED, ADDED]
+    return [relate_unjudged(doubt) if doubt and verdict.relation == EQUIVALENT else verdict]
+
+
 def may_conflict(diff: WordDiff, forward: Prediction) -> bool:
     """Whether the other direction could still make it a conflict, and so is worth asking."""
     return mean((chance(forward, CONTRADICTION), 1)) >= SURE_OF_A_CONFLICT or _has_two_amounts(diff)
@@ -83,9 +110,9 @@ def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> 
 def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
     (ahead, proof), (back, _) = forward, backward
     diff = WordDiff(*texts)
-    verdict, (_, telling) = relate(diff, forward, backward), _likeliest(ahead, back)
-    way = "First to second" if telling is ahead else "Second to first"
-    reason = f"{way}: {telling.reason[0].lower()}{telling.reason[1:]}"
+    verdict, (_, decisive) = relate(diff, forward, backward), _likeliest(ahead, back)
+    way = "First to second" if decisive is ahead else "Second to first"
+    reason = f"{way}: {decisive.reason[0].lower()}{decisive.reason[1:]}"
     if verdict.source == "text":
         reason = "Only the notation differs."
     elif verdict.doubt:
@@ -135,7 +162,7 @@ def _has_two_amounts(diff: WordDiff) -> bool:
 
     A number without a unit, as in "Room 4" or "in 2020", may be what its statement is about.
     """
-    edits = diff.telling_edits
+    edits = diff.content_edits
     if len(edits) != 1 or any([t.kind for t in s] != [Kind.NUMBER] for s in diff.sides(edits[0])):
         return False
     terms, place = diff.terms[OLD], edits[0].old.start

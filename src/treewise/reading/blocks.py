@@ -7,6 +7,8 @@ from typing import Literal
 
 from treewise.reading.statement import Kind, LiteralKind
 
+AsideKind = LiteralKind | Literal["footnote", "inline code"]
+
 LINE_END = re.compile(r"\r\n|\r|\n")
 # Marks a line break that the author asked for. A plain "\n" may be mere wrapping.
 HARD_BREAK = "\u2028"
@@ -18,9 +20,9 @@ def line_starts(text: str) -> list[int]:
 
 @dataclass(slots=True)
 class Aside:
-    """A literal, or a footnote's mark and its label, at `offset` in a block's text."""
+    """A literal, a footnote's label, or a copy of the inline code that ends at `offset`."""
 
-    kind: LiteralKind | Literal["footnote"]
+    kind: AsideKind
     content: str
     start: int
     end: int
@@ -40,6 +42,7 @@ class Block:
         in_margin: It is a page's header or footer.
         is_bold: All of its words are.
         is_tabular: It is a table's row, or its header.
+        fields: As in `Statement`.
         starts, ends: Where each character of the text lies in the source. In a format whose text
             is extracted, a place is the number of a line or paragraph.
     """
@@ -53,6 +56,7 @@ class Block:
     in_margin: bool = False
     is_bold: bool = True
     is_tabular: bool = False
+    fields: tuple[str, ...] = ()
     asides: list[Aside] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
     starts: "array[int]" = field(default_factory=lambda: array("i"))

@@ -19,7 +19,7 @@ from treewise.reading.blocks import line_starts
 from treewise.reading.html import read_html
 from treewise.reading.markdown import read_markdown
 from treewise.reading.outline import Outline
-from treewise.reading.plain import read_plain
+from treewise.reading.plain import read_code, read_plain
 from treewise.reading.records import check_json, parse_json, read_csv, read_json, without_fence
 from treewise.reading.segmenting import segment
 from treewise.reading.statement import Document
@@ -33,6 +33,12 @@ _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 _CSV_SUFFIXES = (".csv", ".tsv")
+# Suffixes, or whole names, of source and configuration files.
+_CODE = frozenset(
+    "py pyi js mjs jsx ts tsx java kt scala c h cc cpp hpp cs go rs rb php pl lua r swift hs sh "
+    "bash zsh ps1 bat sql css scss xml yaml yml toml ini cfg conf env properties tf hcl proto "
+    "graphql jsonc json5 gradle cmake mk makefile dockerfile gitignore".split()
+)
 _CONTROL = re.compile("[\0-\x06\x0e-\x19]")
 
 
@@ -48,9 +54,10 @@ class Upload:
 DocumentLike = str | os.PathLike[str] | Upload
 
 
-def read_document(document: DocumentLike) -> Document:
+def read_document(document: DocumentLike, *, as_written: bool = False) -> Document:
+    """A `str` read `as_written` is Markdown even if it is JSON or HTML, so spans point into it."""
     if isinstance(document, str):
-        return _read_text(check_decoded(document), None)
+        return _read_text(check_decoded(document), None, as_written=as_written)
     if isinstance(document, Upload):
         return _read_bytes(document.content, document.name, None)
     if not isinstance(document, os.PathLike):
@@ -96,9 +103,10 @@ def _read_bytes(content: bytes, name: str, encoding: str | None) -> Document:
     return _read_text(text, name)
 
 
-def _read_text(text: str, name: str | None) -> Document:
-    suffix = Path((name or "").lower().removesuffix(".gz")).suffix
-    if suffix in _HTML_SUFFIXES or _HTML_START.match(text):
+def _read_text(text: str, name: str | None, *, as_written: bool = False) -> Document:
+    path = Path((name or "").lower().removesuffix(".gz"))
+    suffix, is_code = path.suffix, path.name.rpartition(".")[2] in _CODE
+    if suffix in _HTML_SUFFIXES or (_HTML_START.match(text) and not as_written):
         with _reading(name, "HTML") as outline:
             read_html(text, outline)
             return _extracted(outline, name)
@@ -110,7 +118,7 @@ def _read_text(text: str, name: str | None) -> Document:
         if suffix in _CSV_SUFFIXES:
             read_csv(text, outline)
             return _extracted(outline, name)
-        if (records := parse_json(text)) is not None:
+        if not as_written and (records := parse_json(text)) is not None:
             read_json(records, outline)
             return _extracted(outline, name)
         if suffix == ".json":
@@ -118,6 +126,8 @@ def _read_text(text: str, name: str | None) -> Document:
         is_pasted = name in (None, display_name(STANDARD_STREAM))
         if is_pasted or suffix in _MARKDOWN_SUFFIXES:
             read_markdown(text, outline, is_pasted=is_pasted)
+        elif is_code:
+            read_code(text, outline)
         else:
             read_plain(text, outline)
         return _in_place(outline, text, name, is_pasted=is_pasted)

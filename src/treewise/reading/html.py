@@ -25,7 +25,19 @@ def read_html(source: str, outline: Outline) -> None:
     """A place is the number of a line in the source."""
     limits.SOURCE_LINES.check(source.count("\n"))
     limits.TAGS.check(n_tags := source.count("<"))
-    _Page(turbohtml.parse(source), outline, n_tags).walk()
+    document = turbohtml.parse(source)
+    _write_title(document, outline)
+    _Page(document, outline, n_tags).walk()
+
+
+def _write_title(document: turbohtml.Document, outline: Outline) -> None:
+    """One that repeats the first heading is compared there."""
+    title, heading = found = [document.select_one(each) for each in ("head > title", "h1")]
+    texts = [" ".join(each.text.split()) for each in found if each is not None]
+    if title is not None and texts[0] and (heading is None or texts[0] != texts[1]):
+        line = title.source_line or 1
+        outline.set_aside("front matter", f"(title) {texts[0]}", line, line)
+        outline.end_block()
 
 
 class _Page:
@@ -64,7 +76,8 @@ class _Page:
             outline.set_aside("footnote", self._marks[element], line, line)
             return ()
         attributes = {
-            name: value for name, value in element.attrs.items() if isinstance(value, str)
+            name: " ".join(value) if isinstance(value, list) else value or ""
+            for name, value in element.attrs.items()
         }
         if element in self._css:
             attributes["style"] = f"{attributes.get('style', '')};{self._css[element]}"

@@ -14,7 +14,7 @@ from treewise.reading import limits
 from treewise.reading.blocks import LINE_END, line_starts
 from treewise.reading.outline import Outline
 from treewise.reading.tables import Cell
-from treewise.reading.tags import KNOWN, Tags, write_link, write_picture
+from treewise.reading.tags import KNOWN, Tags, write_code, write_link, write_picture
 
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*[\r\n]+(?=(?:#.*[\r\n]+)*[\w.\"-]+ ?[:=])(?s:.*?)[\r\n]\1[ \t]*(?![^\r\n])"
@@ -29,9 +29,12 @@ _HTML = re.compile(
     re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([\w-]++)(?:\s*=\s*(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
-_FLAGS = frozenset("hidden checked disabled open controls selected nowrap markdown".split())
+_FLAGS = frozenset(
+    "hidden checked disabled reversed open controls selected nowrap markdown".split()
+)
 _ADDRESS = re.compile(r"\w+://|www\.|mailto:|[#/.]")
 _COMPARISON = re.compile(r"\s*>[ =]*[$£€]?\d")
+_PLUS = re.compile(r"\s*\+ +[$£€]?\d")
 _TILDES = re.compile(r"[ \t]*~~~")
 _MARKS = "*_[]<>|~`&\\#"
 
@@ -132,6 +135,8 @@ class _Walker:
             # The number may be the text's own, as in "42. That is the answer", so it is kept.
             outline.block.marker = None
             self._prefix(token.info + token.markup)
+        elif token.type == "list_item_open" and _PLUS.match(source, place, self._limit):
+            self._prefix("+")
         elif token.type == "blockquote_open" and _COMPARISON.match(source, place, self._limit):
             self._prefix(">")
 
@@ -161,6 +166,8 @@ class _Walker:
             if token.type in ("text", "code_inline"):
                 for piece in _WORD_OR_SPACE.findall(token.content):
                     tags.write(piece, *self._take("" if piece.isspace() else piece))
+                if token.type == "code_inline":
+                    write_code(outline, token.content, self._place)
             elif token.type == "text_special":
                 tags.write(token.content, *self._take(token.markup))
             elif token.type in ("softbreak", "hardbreak"):

@@ -4,17 +4,23 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from treewise.english.numerals import MULTIPLIERS
+from treewise.english.units import UNITS
+from treewise.english.words import STOP_WORDS
+
 BULLETS = "•◦▪●○■‣·➢❖⁃"
 # These may also be a sign or a footnote's mark.
-_DASHES = "-–*+"
+DASHES = "-–*+"
 _MARKER = (
-    rf"(?P<bullet>[{BULLETS}])|(?P<dash>[{_DASHES}])(?=\s)"
+    rf"(?P<bullet>[{BULLETS}])|(?P<dash>[{DASHES}])(?=\s)"
     r"|(?P<word>(?:Section|Article|Clause|SECTION|ARTICLE|§)\s?)?"
     r"(?:(?P<dotted>\d{1,3}(?:\.\d{1,3})+)(?:[.:](?=\s)|(?=\s+[A-Z“\"(☐☒☑]))"
     r"|(?P<open>\()?(?P<count>\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
     r"(?P<close>(?(open)\)|(?(word)[.:]|[.)])))(?=\s))"
 )
 _OPENING = re.compile(rf"\s*+(?:{_MARKER})\s*+(?=\S)")
+_AMOUNT = re.compile(r"[$£€]?\d")
+_WORD = re.compile(r"\w*")
 _ROMAN = re.compile("(?i)[ivx]+")
 
 
@@ -36,7 +42,7 @@ class Marker(NamedTuple):
 
     @property
     def is_bullet(self) -> bool:
-        return self.text in BULLETS + _DASHES
+        return self.text in BULLETS + DASHES
 
     @property
     def may_head_a_section(self) -> bool:
@@ -45,14 +51,13 @@ class Marker(NamedTuple):
 
 def find_marker(text: str, start: int = 0, end: int | None = None) -> Marker | None:
     found = _OPENING.match(text, start, len(text) if end is None else end)
-    if found is None:
+    if found is None or _opens_an_amount(found):
         return None
     written, position = found[0].strip(), None
     if found["bullet"] or found["dash"]:
         # Indented further, the same bullet starts a list inside the list.
         series = level = written + " " * (found[0].index(written) // 2)
-        is_sign = found["dash"] and re.match(r"[$£€]?\d", text[found.end() : found.end() + 2])
-        position = -1 if is_sign else None
+        position = -1 if found["dash"] and _AMOUNT.match(text, found.end()) else None
     elif found["dotted"]:
         series, _, last = found["dotted"].rpartition(".")
         level, position = "1." * found["dotted"].count(".") + "1", int(last)
@@ -66,6 +71,17 @@ def find_marker(text: str, start: int = 0, end: int | None = None) -> Marker | N
             first, position = ("a", None) if count.islower() else ("A", ord(count) - ord("A") + 1)
         series = level = f"{found['open'] or ''}{first}{found['close']}"
     return Marker(written, series, level, None if found["word"] else position, found.end())
+
+
+def _opens_an_amount(found: re.Match[str]) -> bool:
+    """As in "+ 5%" and "2.1 GB". A unit with one capital may open a title: "2.1 Hours of work"."""
+    if found["dash"] == "+":
+        return bool(_AMOUNT.match(found.string, found.end()))
+    if found[0].strip() != found["dotted"]:
+        return False
+    word = _WORD.findall(found.string[found.end() : found.end() + 20])[0]
+    is_unit = word.lower() in UNITS and word.lower() not in STOP_WORDS and not word.istitle()
+    return is_unit or word.lower() in MULTIPLIERS
 
 
 def is_marker(text: str) -> bool:
@@ -84,6 +100,7 @@ def are_layout(markers: Sequence[Marker | None], are_free: Sequence[bool]) -> li
         following.append(marker and upcoming.get(marker.series))
         if marker:
             upcoming[marker.series] = marker
+    is_numbered = sum(not marker.is_bullet for marker in markers if marker) > 1
     verdicts: list[bool] = []
     latest: dict[str, int] = {}
     levels: set[str] = set()
@@ -98,8 +115,9 @@ def are_layout(markers: Sequence[Marker | None], are_free: Sequence[bool]) -> li
             is_layout = after is not None or marker.level in levels
         else:
             is_initial = marker.text[0].isalpha()  # "A. Smith"
+            is_decimal = marker.text[-1].isdigit() and not is_numbered  # "2.1 Volts"
             is_layout = (
-                (position <= 1 and not is_initial and marker.series != "0")
+                (position <= 1 and not (is_initial or is_decimal) and marker.series != "0")
                 or latest.get(marker.series) == position - 1
                 or (after is not None and after.position == position + 1)
                 or (is_free and not is_initial and marker.level in levels)

@@ -1,9 +1,9 @@
 """Gather a document's blocks, which a reader writes in reading order."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from treewise.reading import limits
-from treewise.reading.blocks import Aside, Block
+from treewise.reading.blocks import Aside, AsideKind, Block
 from treewise.reading.statement import LiteralKind
 from treewise.reading.symbols import Script, in_script
 from treewise.reading.tables import Cell, Table
@@ -41,6 +41,10 @@ class Outline:
     def in_table(self) -> bool:
         return bool(self._tables)
 
+    def has_text_from(self, n_pieces: int) -> bool:
+        pieces = self.block.pieces
+        return bool(self._held) or any(pieces[n].strip() for n in range(n_pieces, len(pieces)))
+
     def write(self, text: str, start: int, end: int, style: Style = PLAIN) -> None:
         self._count(len(text))
         if self._held and style[1:] != self._held_style[1:]:
@@ -52,9 +56,7 @@ class Outline:
             self.block.write(text, start, end)
             self.block.is_bold &= style.is_bold or not any(map(str.isalpha, text))
 
-    def set_aside(
-        self, kind: LiteralKind | Literal["footnote"], content: str, start: int, end: int
-    ) -> None:
+    def set_aside(self, kind: AsideKind, content: str, start: int, end: int) -> None:
         self._release()
         if content.strip():
             self._count(len(content))

@@ -1,10 +1,11 @@
-"""Read plain text, in which only white space, rules and frames are layout."""
+"""Read plain text, in which only white space, rules and frames are layout, and source code."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from treewise.reading.blocks import LINE_END
 from treewise.reading.margins import find_running
 from treewise.reading.numbering import is_marker
 from treewise.reading.outline import Outline
@@ -12,6 +13,7 @@ from treewise.reading.sentences import RULE
 from treewise.reading.tables import Cell
 
 _LINE = re.compile(r"([^\r\n\f]*)(\r\n|[\r\n\f]|\Z)")
+_RUN_OF_LINES = re.compile(r"\s*+([^\r\n]++(?:(?>\r\n?|\n)[ \t]*+\S[^\r\n]*+)*+)")
 _FRAMED = re.compile(r"\s*([*#])(\s.*\s|\s)\1\s*")
 _TABLE_RULE = re.compile(r"[\s|+:=-]*")
 _WIDEST_TABLE = 400
@@ -36,6 +38,13 @@ def read_plain(source: str, outline: Outline) -> None:
     outline.in_margin = True
     for text, line in margins.items():
         outline.write(text, line.start, line.start + len(line.text))
+        outline.end_block()
+
+
+def read_code(source: str, outline: Outline) -> None:
+    """Each run of lines is a literal, with its indentation and the blank lines above it."""
+    for run in _RUN_OF_LINES.finditer(source.rstrip()):
+        outline.set_aside("code", LINE_END.sub("\n", run[0]).removeprefix("\n\n"), *run.span(1))
         outline.end_block()
 
 
@@ -142,4 +151,8 @@ def _split_at_gaps(lines: list[_Line]) -> list[list[_Line]]:
     columns = zip(*(line.text.ljust(width) for line in lines), strict=True)
     ink = "".join("x" if "".join(column).strip() else " " for column in columns)
     cuts = [0, *(gap.end() for gap in re.finditer(r"(?<=x) {2,}(?=x)", ink)), width]
-    return [[line.part(start, end) for start, end in pairwise(cuts)] for line in lines]
+    rows = [[line.part(start, end) for start, end in pairwise(cuts)] for line in lines]
+    # Justified sentences have wide gaps all over, of which some line up by chance.
+    is_ragged = any(re.search(r"\w {2,}\w", cell.text) for row in rows for cell in row)
+    is_justified = is_ragged and lines[-1].text.rstrip().endswith((*".!?:",))
+    return [[line] for line in lines] if is_justified else rows

@@ -11,6 +11,7 @@ from itertools import islice
 from treewise.data.delimited import DELIMITERS, UNMATCHED_QUOTE
 from treewise.errors import InputError
 from treewise.reading import limits
+from treewise.reading.blocks import Aside
 from treewise.reading.outline import Outline
 from treewise.reading.serialising import record_rows
 from treewise.reading.tables import Cell
@@ -19,6 +20,15 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
 _FENCE = re.compile(r"```\w*(?=[\r\n])")
 _SPACE = re.compile(r"\s*")
 _SAMPLE_ROWS = 50
+
+
+class _Number(str):
+    """It keeps its digits as they are written, and its `repr` tells it from a string."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def without_fence(text: str) -> str:
@@ -37,7 +47,10 @@ def check_json(text: str) -> None:
 def parse_json(text: str) -> list[object] | None:
     """The objects or arrays of JSON or JSON Lines, or None if the text is anything else."""
     decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_with_every_key
+        parse_int=_Number,
+        parse_float=_Number,
+        parse_constant=_Number,
+        object_pairs_hook=_with_every_key,
     )
     records: list[object] = []
     text, place = text.strip(), 0
@@ -69,9 +82,12 @@ def read_json(records: list[object], outline: Outline) -> None:
     """A place is the number of a row."""
     rows = (row for record in records for row in record_rows(record))
     for number, row in enumerate(rows, start=1):
-        outline.block.kind = "row"
+        values = sorted(row.values.items()) if isinstance(row.values, dict) else row.values
+        exact = repr((row.keys, values))
+        outline.block.kind, outline.block.fields = "row", (exact,)
+        outline.block.asides.append(Aside("inline code", exact, number, number))
         # An escape may spell half of a character, which no file or terminal can take.
-        outline.write(row.encode(errors="backslashreplace").decode(), number, number)
+        outline.write(row.text.encode(errors="backslashreplace").decode(), number, number)
         outline.end_block()
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from treewise.findings import Span
@@ -22,13 +22,14 @@ from treewise.reading.sentences import (
     sentence_ends,
     within_limit,
 )
-from treewise.reading.statement import TICKED, UNTICKED, Kind, LiteralKind, Statement
+from treewise.reading.statement import TICKED, UNTICKED, Kind, LiteralKind, Statement, bare_words
 from treewise.stopping import stop_if_asked
 
 # Makes a span from its plain text, its start and end in the source, its section and its lead-in.
 Locator = Callable[[str, int, int, str | None, str | None], Span]
 
 _MOST_LEAD_INS = 4
+_WORDS_BEFORE_AN_ASIDE = 12
 _PLAIN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "") | {
     code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)
 }
@@ -37,6 +38,8 @@ _BROKEN_AT_A_HYPHEN = re.compile(r"(?<=\w-) *\n\s*+(?!(?:and|or|to)\b)(?=\w)")
 _BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FINISHED = re.compile(r"""[.!?]["'”’)]*$""")
+# Code and formulas that are typed out. Prices, as in "$5 or $6", close no formula.
+_TYPED_CODE = re.compile(r"`[^`]++`|(?<![\w$])\$(?!\s)[^$]++(?<!\s)\$(?!\w)")
 # Without these, hiding a sentence would leave the same words to compare.
 _SHOWN_AS = {"struck": "~~{}~~", "hidden": "(hidden) {}", "comment": "(comment) {}"}
 
@@ -159,35 +162,46 @@ class _Writer:
         self._section: str | None = None
         self._nesting = Nesting()
         self._latest: dict[int, Statement] = {}  # for each depth of list, its last statement
-        self._marked: dict[str | None, Statement] = {}  # for each footnote
+        # For each footnote, the statement that carries its mark, and the words before the mark.
+        self._marked: dict[str | None, tuple[Statement, tuple[str, ...]]] = {}
         self._last: Statement | None = None  # that is not an aside
 
     def write(self, paragraphs: list[_Paragraph]) -> None:
         block = paragraphs[0].block
-        anchor = self._marked.get(block.footnote)
+        anchor, preceding = self._marked.get(block.footnote, (None, ()))
         if block.footnote or block.in_margin:
             self._section, self._latest = anchor.span.section if anchor else None, {}
-        asides = deque(block.asides)
+        asides = deque(aside for aside in block.asides if aside.kind != "inline code")
+        code = deque(aside for aside in block.asides if aside.kind == "inline code")
+        text, last = paragraphs[0].text, (0, 0)
+
+        def write_asides(limit: int) -> None:
+            for aside in _take_until(asides, limit):
+                before = text[last[0] : min(aside.offset, last[1])]
+                self._write_aside(
+                    aside, block, bare_words(_plain(before))[-_WORDS_BEFORE_AN_ASIDE:]
+                )
+
         for paragraph in paragraphs:
             if paragraph.start == paragraph.end:
                 continue
             depth = self._nesting.depth(block.depth, paragraph.marker)
             for number, (start, end) in enumerate(_sentences(paragraph)):
-                while asides and asides[0].offset <= start:
-                    self._write_aside(asides.popleft(), block)
+                write_asides(start)
                 self._latest = {d: each for d, each in self._latest.items() if d < depth}
                 lead = None if number else anchor or _lead_in(self._latest)
-                if statement := self._write_prose(paragraph, start, end, lead, bool(number)):
-                    self._latest[depth] = self._last = statement
+                if prose := self._prose(paragraph, start, end, lead, bool(number)):
+                    marked = (each.content for each in _take_until(code, end + 1))
+                    exact = (*marked, *_TYPED_CODE.findall(prose.span.plain))
+                    statement = replace(prose, depth=depth, code=exact, preceding=preceding)
+                    self._latest[depth] = self._last = self._add(statement)
+                    last, preceding = (start, end), ()
                     for target in self._references.targets_in(statement.span.plain):
-                        place = block.starts[start], block.ends[end - 1]
-                        self._write_aside(Aside("link", target, *place), block)
-                while asides and asides[0].offset <= end:
-                    self._write_aside(asides.popleft(), block)
-        for aside in asides:
-            self._write_aside(aside, block)
+                        self._write_aside(Aside("link", target, *_place(block, start, end)), block)
+                write_asides(end)
+        write_asides(len(text))
 
-    def _write_prose(
+    def _prose(
         self, paragraph: _Paragraph, start: int, end: int, lead: Statement | None, follows: bool
     ) -> Statement | None:
         block, kind = paragraph.block, paragraph.kind
@@ -203,19 +217,23 @@ class _Writer:
             literal = "foreign"
         if kind == "heading" and not block.is_tabular:
             self._section, lead = plain, None
-        place = block.starts[start], block.ends[end - 1]
+        place = _place(block, start, end)
         span = self._locate(plain, *place, self._section, lead.reading if lead else None)
         marker = paragraph.marker.text if paragraph.marker and not follows else None
         kind = "literal" if literal else kind
         level = block.level if kind == "heading" else None
-        return self._add(Statement(span, kind, block.group, lead, follows, marker, literal, level))
+        fields = block.fields if len(paragraph.text) <= LONGEST_STATEMENT else ()
+        return Statement(
+            span, kind, block.group, lead, follows, marker, literal, level, fields=fields
+        )
 
-    def _write_aside(self, aside: Aside, block: Block) -> None:
+    def _write_aside(self, aside: Aside, block: Block, preceding: tuple[str, ...] = ()) -> None:
         kind, content = aside.kind, aside.content
+        assert kind != "inline code"
         if kind == "footnote":
             footnote = self._footnotes.get(content)
             if footnote and content not in self._marked and self._last:
-                self._marked[content] = self._last
+                self._marked[content] = self._last, preceding
                 return
             # A footnote is read with its first mark. Any other is a link to it.
             kind, content = (
@@ -225,13 +243,23 @@ class _Writer:
         elif kind in _SHOWN_AS:
             content = _SHOWN_AS[kind].format(_plain(content))
         span = self._locate(content, aside.start, aside.end, self._section, None)
-        self._add(Statement(span, "literal", block.group, literal=kind))
+        self._add(Statement(span, "literal", block.group, literal=kind, preceding=preceding))
 
     def _add(self, statement: Statement) -> Statement:
         stop_if_asked()
         self.statements.append(statement)
         limits.LINES.check(len(self.statements))
         return statement
+
+
+def _take_until(asides: deque[Aside], offset: int) -> Iterator[Aside]:
+    while asides and asides[0].offset <= offset:
+        yield asides.popleft()
+
+
+def _place(block: Block, start: int, end: int) -> tuple[int, int]:
+    """A row may end in a cell that hangs down from an earlier one."""
+    return block.starts[start], max(block.ends[start:end], default=block.ends[end - 1])
 
 
 def _as_box(box: re.Match[str]) -> str:

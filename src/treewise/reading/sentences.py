@@ -33,6 +33,8 @@ def line_breaks(text: str) -> Iterator[int]:
     has_no_stops = not any(ends_clause)
     is_a_list = has_no_stops or not any(line.lstrip()[:1].islower() for line in lines)
     inline = set(map(ord, _INLINE_ITEM.findall(text)))
+    openings = [line.lstrip()[:2] for line in lines]
+    paired = {d for d in "-–" if openings.count(f"{d} ") == 1 and re.search(rf"\S {d}\s", text)}
     place, item = 0, find_marker(lines[0])
     for number, (line, following) in enumerate(pairwise(lines)):
         place += len(line) + 1
@@ -48,7 +50,9 @@ def line_breaks(text: str) -> Iterator[int]:
             code = ord(marker.text[1]) if marker.text[0] == "(" and not item else 0
             is_inline = not inline.isdisjoint((code - 1, code + 1))
             is_ended = ends_clause[number] and not is_inline
-            if is_sure or is_ended or len(line) < _SHORT_LINE * width:
+            # One of a pair of dashes may wrap to the start of a line.
+            is_paired = marker.text in paired and not item and following[marker.end].islower()
+            if is_sure or is_ended or (len(line) < _SHORT_LINE * width and not is_paired):
                 item = marker
                 yield place
         elif TICK_BOX.match(following.lstrip()):

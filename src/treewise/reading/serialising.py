@@ -5,6 +5,7 @@ The default network was trained on these forms, so a change here means training 
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from treewise.reading.statement import Statement
 
@@ -27,19 +28,28 @@ def field_label(name: str) -> str:
     return f"{name}: " if name else ""
 
 
-def record_rows(record: object, path: str = "") -> Iterator[str]:
+class Row(NamedTuple):
+    """`keys` lead to its `values` in the record."""
+
+    text: str
+    keys: tuple[str | int, ...]
+    values: object
+
+
+def record_rows(record: object, path: str = "", keys: tuple[str | int, ...] = ()) -> Iterator[Row]:
     """A row for each JSON object, after the keys that lead to it: "hours: Monday: 9:00-17:00"."""
     if isinstance(record, dict):
         flat = {key: value for key, value in record.items() if _is_flat(value)}
         if fields := [field_label(_as_words(key)) + _as_text(flat[key]) for key in flat]:
-            yield field_label(path) + BETWEEN_FIELDS.join(fields)
+            yield Row(field_label(path) + BETWEEN_FIELDS.join(fields), keys, flat)
         for key in (key for key in record if key not in flat):
-            yield from record_rows(record[key], f"{path}, {_as_words(key)}".removeprefix(", "))
+            longer = f"{path}, {_as_words(key)}".removeprefix(", ")
+            yield from record_rows(record[key], longer, (*keys, key))
     elif isinstance(record, list) and not _is_flat(record):
         for number, item in enumerate(record, start=1):
-            yield from record_rows(item, path and f"{path} {number}")
+            yield from record_rows(item, path and f"{path} {number}", keys and (*keys, number))
     else:
-        yield field_label(path) + _as_text(record)
+        yield Row(field_label(path) + _as_text(record), keys, record)
 
 
 def _is_flat(value: object) -> bool:

@@ -18,6 +18,7 @@ LiteralKind = Literal[
     "front matter",
     "struck",
     "hidden",
+    "state",
     "comment",
     "foreign",
     "symbol",
@@ -25,7 +26,7 @@ LiteralKind = Literal[
 
 TICKED, UNTICKED = "☒", "☐"
 
-_NOT_SAID = ("link", "struck", "hidden", "comment", "foreign")
+_NOT_SAID = ("link", "struck", "hidden", "state", "comment", "foreign")
 _ITEM_ENDING = re.compile(r"[;,](?: (?:and|or|and/or))?$")
 
 
@@ -40,6 +41,10 @@ class Statement:
         marker: The bullet or number of its paragraph, such as "•" or "(b)".
         level: For a heading whose file ranks it, a number that is lower for those around it.
         literal: Why it is a literal.
+        depth: The number of lists around it.
+        code: What counts to the character: its inline code and formulas, or its JSON.
+        fields: A row's values with their names, sorted, if their order is only layout.
+        preceding: For a literal or a footnote, the last words before it in its sentence.
     """
 
     span: Span
@@ -50,6 +55,10 @@ class Statement:
     marker: str | None = None
     literal: LiteralKind | None = None
     level: int | None = None
+    depth: int = 0
+    code: tuple[str, ...] = ()
+    fields: tuple[str, ...] = ()
+    preceding: tuple[str, ...] = ()
 
     @cached_property
     def reading(self) -> str:
@@ -91,7 +100,12 @@ class Document:
         plain = " ".join(self.statements[index].span.plain for index in run)
         end = max(self.statements[index].span.end for index in run)  # a link lies in its sentence
         text = self.text[first.span.start : end]
-        return replace(first, span=replace(first.span, text=text, end=end, plain=plain))
+        code = tuple(piece for index in run for piece in self.statements[index].code)
+        return replace(first, span=replace(first.span, text=text, end=end, plain=plain), code=code)
+
+
+def bare_words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.lower()))
 
 
 def notes_of(documents: Iterable[Document]) -> list[str]:

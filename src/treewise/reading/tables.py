@@ -166,6 +166,10 @@ def _write(row: Row, labels: list[str], *, is_header: bool) -> Iterator[Block]:
         written.extend(between * bool(written.starts) + field_label(label), cell.content)
         limits.CHARACTERS.check(len(written.starts))
         nested += [(label, block) for block in cell.blocks if block.is_tabular]
+    if len(row) == len({cell.text for cell in row}) and is_header:
+        written.fields = tuple(sorted(cell.text for cell in row))
+    elif all(labels) and len(set(labels)) == len(labels):
+        written.fields = tuple(sorted(field_label(name) + c.text for c, name in seen if c.text))
     yield written
     key = field_label(labels[0]) + row[0].text if row[0].text else ""
     for label, block in nested:

@@ -22,15 +22,19 @@ _BLOCKS = frozenset(
 _MEDIA = frozenset("img image iframe embed object video audio source".split())
 _OTHERS = frozenset(
     "a abbr b bdi bdo big button cite code colgroup del dfn em font html i ins kbd label mark "
-    "noscript option picture q s samp small span strike strong sub sup table tbody td tfoot th "
-    "thead tr tt u var".split()
+    "meter noscript option picture progress q s samp small span strike strong sub sup table "
+    "tbody td tfoot th thead tr tt u var".split()
 )
 KNOWN = VOID | _HEADINGS | _LISTS | _BLOCKS | _MEDIA | _OTHERS
 
-HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)")
+HIDING = re.compile(
+    r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
+    r"|(?<![\w-])opacity\s*:\s*+(?:0++\.?0*+|\.0++)(?![\d.])"
+)
 STRIKING = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]{0,80}line-through")
 _BOLD = re.compile(r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)")
 _SCRIPT = re.compile(r"(?i)vertical-align\s*:\s*(?:(super)|sub)")
+_ICON = re.compile(r"icon|\b(?:fa|bi|mdi)-")
 _MOST_SPANNED = 1000  # as in browsers
 
 
@@ -38,6 +42,7 @@ class _Open(NamedTuple):
     tag: str
     outer: Style
     target: str
+    icon: str  # its classes, which draw a picture if it has no text
     n_pieces: int  # that the block had when the tag opened
 
 
@@ -64,14 +69,21 @@ class Tags:
             n_columns, n_rows = (min(max(span, 1), _MOST_SPANNED) for span in spans)
             outline.open_cell(Cell(tag == "th", n_columns, n_rows))
         elif tag in _BLOCKS or tag in _HEADINGS or tag in _LISTS:
-            self._open_block(tag, attributes)
+            self._open_block(tag, attributes, start, end)
         self.style = _styled(outer, tag, attributes)
+        for state in ("disabled", "reversed"):
+            # Markdown's task lists are shown with disabled boxes.
+            if state in attributes and attributes.get("type") != "checkbox":
+                outline.set_aside("state", f"({state})", start, end)
         if tag == "br":
             self.write(HARD_BREAK, start, end)
         elif tag == "input":
             self.write(_shown_by_input(attributes), start, end)
         elif tag in _MEDIA:
             self._write_media(attributes, start, end)
+        elif tag in ("progress", "meter"):
+            amount = f"{attributes.get('value', '?')} of {attributes.get('max', 1)}"
+            self.write(f" {amount} ", start, end)
         elif tag == "button":
             self.write(" ", start, start)
         if tag in VOID:
@@ -80,7 +92,9 @@ class Tags:
         target = attributes.get("href", "") if tag == "a" else ""
         if tip := attributes.get("title"):
             target = f'{target} "{tip}"'.strip()
-        self._open.append(_Open(tag, outer, target, len(outline.block.pieces)))
+        classes = " ".join(sorted(attributes.get("class", "").split()))
+        icon = classes if tag == "i" or (tag == "span" and _ICON.search(classes)) else ""
+        self._open.append(_Open(tag, outer, target, icon, len(outline.block.pieces)))
         self._n_open[tag] = self._n_open.get(tag, 0) + 1
 
     def close(self, tag: str, start: int, end: int) -> None:
@@ -92,7 +106,7 @@ class Tags:
             if opened.tag == tag:
                 return
 
-    def _open_block(self, tag: str, attributes: Attributes) -> None:
+    def _open_block(self, tag: str, attributes: Attributes, start: int, end: int) -> None:
         outline = self.outline
         outline.end_block()
         if tag in _HEADINGS:
@@ -102,8 +116,10 @@ class Tags:
             outline.depth += 1
         elif tag == "li":
             if self._items and (last := self._items[-1]) is not None:
-                self._items[-1] = last + 1
-                outline.block.marker = f"{last + 1}."
+                self._items[-1] = number = _number(attributes, "value", last + 1)
+                outline.block.marker = f"{number}."
+                if number != last + 1:
+                    outline.set_aside("state", f"(numbered {number})", start, end)
             else:
                 outline.block.marker = "•"
 
@@ -112,6 +128,10 @@ class Tags:
         if opened.target:
             shown = "".join(outline.block.pieces[opened.n_pieces :])
             write_link(outline, opened.target, shown, start, end)
+        if tag in ("code", "kbd", "samp", "tt"):
+            write_code(outline, "".join(outline.block.pieces[opened.n_pieces :]), end)
+        elif opened.icon and not outline.has_text_from(opened.n_pieces):
+            write_picture(outline, "", opened.icon, start, end)
         if tag == "table":
             outline.close_table()
         elif tag in _BLOCKS or tag in _HEADINGS or tag in _LISTS:
@@ -137,6 +157,11 @@ def write_link(outline: Outline, target: str, shown: str, start: int, end: int) 
         outline.set_aside("link", target, start, end)
 
 
+def write_code(outline: Outline, code: str, place: int) -> None:
+    """Note that what was just written is inline code. It stays in its sentence."""
+    outline.set_aside("inline code", " ".join(code.split()), place, place)
+
+
 def write_picture(outline: Outline, description: str, source: str, start: int, end: int) -> None:
     """In a table, a picture is its cell's value, such as a tick."""
     if outline.in_table:
@@ -152,7 +177,8 @@ def _styled(style: Style, tag: str, attributes: Attributes) -> Style:
     if (script := _SCRIPT.search(css)) or tag in ("sup", "sub"):
         is_raised = script[1] if script else tag == "sup"
         style = style._replace(script="raised" if is_raised else "lowered")
-    if "hidden" in attributes or HIDING.search(css):
+    is_closed = tag == "dialog" and "open" not in attributes
+    if is_closed or "hidden" in attributes or HIDING.search(css):
         return style._replace(literal="hidden")
     if tag in ("s", "del", "strike") or STRIKING.search(css):
         return style._replace(literal="struck")

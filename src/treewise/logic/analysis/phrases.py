@@ -33,7 +33,7 @@ def noun_phrase(tree: Tree, head: int) -> set[int]:
 
 def said_of(tree: Tree, phrase: int) -> set[int]:
     """The scope of a quantified phrase: its clause if it is the subject, else its verb phrase."""
-    own, is_owner = tree.subtree(phrase), tree.full_relations[phrase] == "nmod:poss"
+    own, is_possessor = tree.subtree(phrase), tree.full_relations[phrase] == "nmod:poss"
     while tree.full_relations[phrase] in ("nmod:poss", "conj") and not tree.is_clause(phrase):
         phrase = tree.heads[phrase]
     predicate, relation = tree.heads[phrase], tree.relations[phrase]
@@ -43,7 +43,9 @@ def said_of(tree: Tree, phrase: int) -> set[int]:
         scope = clause(tree, predicate, start=min(tree.subtree(phrase)), shares_subject=True)
     else:
         scope = clause(tree, predicate, start=min(predicate, phrase), shares_subject=False)
-    return scope - (own if is_owner else tree.subtree(phrase))  # "no child's bed" takes in "bed"
+    return scope - (
+        own if is_possessor else tree.subtree(phrase)
+    )  # "no child's bed" takes in "bed"
 
 
 def clause(tree: Tree, predicate: int, *, start: int, shares_subject: bool) -> set[int]:

@@ -184,7 +184,7 @@ class MarkedSentence:
         between = self.tree.parse.phrase(first.stop - 1, second.start + 1)
         return first.stop <= second.start and len(between.split()) == 1 and second.spelling != "'s"
 
-    def has_telling_case(self, token: int) -> bool:
+    def has_deliberate_capital(self, token: int) -> bool:
         """Whether it has a capital that neither a sentence's start nor a shout accounts for."""
         text = self.tree.parse.tokens[token].text
         is_first = token == self.tree.sentence(token).start

@@ -60,15 +60,16 @@ def _of_spelling(
             return EditKind.SPELLING, Relation.INDEPENDENCE
         if old.text == new.text or old.text.lower() != new.text.lower():
             continue
-        is_telling = premise.has_telling_case(i) or hypothesis.has_telling_case(j)
+        is_deliberate = premise.has_deliberate_capital(i) or hypothesis.has_deliberate_capital(j)
         is_short = len(old.norm) < 4 and not (old.text.istitle() or new.text.istitle())
-        is_ordinary = old.norm in words.FUNCTION_WORDS or lexicon.is_common_word(old.norm)
+        is_grammar = old.norm in words.FUNCTION_WORDS or old.norm in words.MODAL_VERBS
+        is_ordinary = is_grammar or lexicon.is_common_word(old.norm)
         is_symbol = len(old.norm) < 3 and not (old.text.islower() or new.text.islower())
         if (i > 0 and premise.tree.is_sign(i - 1)) or (
-            is_telling and (is_symbol or (is_short and is_ordinary))
+            is_deliberate and (is_symbol or (is_short and is_ordinary))
         ):
             return EditKind.SPELLING, Relation.INDEPENDENCE
-        if is_telling and (is_ordinary or len(old.norm) < 3 or not old.norm.isalpha()):
+        if is_deliberate and (is_ordinary or len(old.norm) < 3 or not old.norm.isalpha()):
             return EditKind.SPELLING, None  # Polish and polish, or a careless capital
     return None
 

@@ -111,7 +111,7 @@ class _PageReader:
         rules = sorted(self._rules, key=lambda rule: rule.middle)
         heights = [rule.middle for rule in rules]
         rectangle, n_unknown = raw.FS_RECTF(), 0
-        owner, is_spaced, is_joined = None, False, False
+        text_object, is_spaced, is_joined = None, False, False
         font, strikes = _Font("", 0, 0, 1, 0, PLAIN, False), rules[:0]
         for index in range(n_characters := text.count_chars()):
             code = raw.FPDFText_GetUnicode(handle, index)
@@ -120,8 +120,8 @@ class _PageReader:
                 is_joined = False
                 continue
             found = bytes(raw.FPDFText_GetTextObject(handle, index))  # the pointer's own bytes
-            if found != owner:
-                owner, previous, font = found, font, self._font(handle, index)
+            if found != text_object:
+                text_object, previous, font = found, font, self._font(handle, index)
                 is_joined &= previous == font
                 low, high = (font.baseline - share * font.size for share in (0.5, 0.15))
                 strikes = rules[bisect_left(heights, low) : bisect_left(heights, high)]

@@ -69,6 +69,7 @@ class _Reader:
         self._comments = {c.get("id"): c for root in self._roots("comments") for c in root}
         self._content_of = cache(self._describe_part)
         self._line, self._is_header = 0, False
+        self._n_backgrounds = 0  # the coloured page, shaded tables and text boxes around the text
         self._paragraph: Settings = {}
         self._run: Settings = {}
         self._fields: list[_Field] = []
@@ -98,7 +99,9 @@ class _Reader:
 
     def read(self) -> None:
         outline = self._outline
-        self._read_all(self._open(self._main))
+        body = self._open(self._main)
+        self._n_backgrounds += body.find("background") is not None
+        self._read_all(body)
         for name in self._package.related(self._main, "footnotes", "endnotes"):
             for note in self._open(name):
                 outline.footnote = f"{note.tag} {note.get('id')}"
@@ -144,7 +147,8 @@ class _Reader:
                 return
             if innermost.name == "PAGEREF" or self._is_page_number(innermost):
                 return
-        self._outline.write(text, self._line, self._line, text_style(self._run))
+        style = text_style(self._run, is_on_white=not self._n_backgrounds)
+        self._outline.write(text, self._line, self._line, style)
 
     def _read_paragraph(self, paragraph: Element) -> None:
         outline = self._outline
@@ -172,7 +176,12 @@ class _Reader:
         outline.block, outline.depth = Block(), 0
         boxes, self._text_boxes = self._text_boxes, []
         for box in boxes:
-            self._read_all(box)
+            self._read_on_background(box, is_coloured=True)
+
+    def _read_on_background(self, parent: Element, *, is_coloured: bool) -> None:
+        self._n_backgrounds += is_coloured
+        self._read_all(parent)
+        self._n_backgrounds -= is_coloured
 
     def _read_run(self, run: Element) -> None:
         self._run = self._styles.of_run(run, self._paragraph)
@@ -180,7 +189,7 @@ class _Reader:
 
     def _read_table(self, table: Element) -> None:
         self._outline.open_table()
-        self._read_all(table)
+        self._read_on_background(table, is_coloured=self._styles.is_shaded(table))
         self._outline.close_table()
 
     def _read_row(self, row: Element) -> None:

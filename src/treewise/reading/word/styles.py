@@ -12,6 +12,8 @@ Settings = dict[str, str]
 
 _HEADING_STYLE = re.compile(r"(?i)heading ?([1-9])|title")
 _BODY_LEVEL = 9
+_ATTRIBUTES = {"rFonts": "ascii", "shd": "fill"}  # other settings are in "val"
+_WHITE = ("ffffff", "auto", "none", "on")
 _SCRIPTS: dict[str | None, Script] = {"superscript": "raised", "subscript": "lowered"}
 _SHIFT = re.compile(r"(-?)(?:[4-9]|[1-9]\d)")  # in half points; less only lines text up
 _NUMERALS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -26,7 +28,7 @@ def settings_of(element: Element) -> Settings:
                 if each.tag == "numPr":
                     found.update({part.tag: part.get("val", "") for part in each})
                 else:
-                    found[each.tag] = each.get("ascii" if each.tag == "rFonts" else "val", "on")
+                    found[each.tag] = each.get(_ATTRIBUTES.get(each.tag, "val"), "on")
     return found
 
 
@@ -42,6 +44,12 @@ class Styles:
     def of_run(self, run: Element, paragraph: Settings) -> Settings:
         own = settings_of(run)
         return paragraph | self._inherited(own.get("rStyle")) | own
+
+    def is_shaded(self, element: Element) -> bool:
+        """Whether a table or its style has any colour behind its text."""
+        style = self._styles.get(value(element, "tblPr/tblStyle") or "")
+        fills = (*element.iter("shd"), *(() if style is None else style.iter("shd")))
+        return any(each.get("fill", "auto").lower() not in _WHITE for each in fills)
 
     def _resolve(self, name: str | None) -> Settings:
         chain: list[Element] = []
@@ -62,11 +70,12 @@ def heading_level(paragraph: Settings) -> int | None:
     return None if level == _BODY_LEVEL else level + 2
 
 
-def text_style(run: Settings) -> Style:
+def text_style(run: Settings, *, is_on_white: bool) -> Style:
     style = Style(is_on(run.get("b")), _SCRIPTS.get(run.get("vertAlign")))
     if shift := _SHIFT.fullmatch(run.get("position", "")):
         style = style._replace(script="lowered" if shift[1] else "raised")
-    if is_on(run.get("vanish")):
+    is_on_white &= all(run.get(name, "auto").lower() in _WHITE for name in ("shd", "highlight"))
+    if is_on(run.get("vanish")) or (is_on_white and run.get("color", "").lower() == "ffffff"):
         return style._replace(literal="hidden")
     is_struck = is_on(run.get("strike")) or is_on(run.get("dstrike"))
     return style._replace(literal="struck") if is_struck else style
