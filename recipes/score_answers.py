@@ -27,8 +27,8 @@ from treewise.judging.claims import LEAST_SUPPORT
 SETS = {
     "ragtruth": ("grounded/eval/ragtruth_test_half.jsonl.gz", 1_284),
     "infotabs": ("grounded/eval/infotabs_dev.jsonl.gz", 1_800),
-    "summedits": ("eval/summedits.jsonl.gz", 600),
-    "wice": ("eval/wice_test.jsonl.gz", 200),
+    "summedits": ("eval/summedits.jsonl.gz", 450),
+    "wice": ("eval/wice_test.jsonl.gz", 150),
     "claims": ("documents/claims.jsonl", 78),
     "chat": ("documents/chat_answers.jsonl", 28),
 }

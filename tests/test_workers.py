@@ -3,6 +3,7 @@
 import copy
 import pickle
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -35,9 +36,12 @@ def test_a_pickled_model_keeps_its_facts_and_options():
 
 @pytest.mark.slow
 def test_a_pickled_model_keeps_its_task():
-    model = treewise.load(task="captions")
+    model = treewise.load(
+        Path(__file__).with_name("compatibility") / "format-2/pair-tree", task="mood"
+    )
     received = pickle.loads(pickle.dumps(model))
-    assert (received.tasks, received.predict(PAIRS)) == (model.tasks, model.predict(PAIRS))
+    texts = [premise for premise, _ in PAIRS]
+    assert (received.tasks, received.predict(texts)) == (("mood", "nli"), model.predict(texts))
 
 
 @pytest.mark.slow

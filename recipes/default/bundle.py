@@ -27,7 +27,8 @@ that it was made from.
 """
 ENDINGS = {
     "default": _ENDING.format(
-        use="entailment and for checking answers", limits="It is weak at arithmetic."
+        use="entailment and for checking answers",
+        limits="It lists the\nstages of training too, of which this card has the last. The model is weak at arithmetic.",
     ),
     "fast": _ENDING.format(use="entailment", limits="It learned mostly from captions."),
 }

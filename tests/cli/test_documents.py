@@ -1,6 +1,7 @@
 """The commands for documents, on cases so clear that the bundled model cannot waver."""
 
 import json
+import re
 
 import pytest
 
@@ -51,7 +52,7 @@ def test_a_page_keeps_text_as_text_and_is_written_even_when_the_command_fails(ru
         html = page.read_text("utf-8")
         assert "<details" in html
         assert "<b>$2" not in html
-        assert command == ["conflicts"] or "&lt;b&gt;$2" in html
+        assert command == ["conflicts"] or "&lt;b&gt;$2" in re.sub("</?mark[^>]*>", "", html)
 
 
 def test_the_output_cannot_be_an_input(run, files):

@@ -216,3 +216,10 @@ def test_a_cell_may_hold_a_list_of_sources(model, tmp_path, cell):
 def test_a_record_that_json_cannot_hold_is_refused(model):
     with pytest.raises(InputError, match="not a text, a JSON record"):
         model.check({(1, 2): 3}, "It is.")
+
+
+def test_the_phrases_of_an_answer_in_json_point_into_it(model):
+    answer = '{"plan": "Team", "price": "$90"}'
+    phrases = [p for c in model.check("The Team plan costs $40.", answer).claims for p in c.phrases]
+    assert any("90" in answer[phrase.start : phrase.end] for phrase in phrases)
+    assert all(answer[phrase.start : phrase.end] == phrase.text for phrase in phrases)

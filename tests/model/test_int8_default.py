@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 import treewise
+from treewise.model.batching import collate
 from treewise.nn.compiled import instructions
 
 ROWS = (Path(__file__).parents[1] / "logic" / "working_pairs.jsonl").read_text("utf-8").splitlines()
@@ -28,3 +30,19 @@ def test_the_answers_are_near_the_plain_paths_and_ignore_the_batch():
     words.int8 = False
     gaps = np.abs(probabilities(model.predict(PAIRS)) - together).max(axis=1)
     assert 0 < gaps.mean() < 0.02
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not instructions.available(), reason="this processor takes the plain path")
+def test_frozen_layers_in_int8_give_the_plain_paths_gradient():
+    predictor = treewise.load()._predictor
+    words = predictor.network.transformer
+    words.freeze_layers(10)
+    texts = [predictor.words(predictor.read(text)) for pair in PAIRS[:4] for text in pair]
+    batch, gradients = collate(texts, predictor.vocabulary, n_together=2), []
+    for int8 in (True, False):
+        words.int8 = int8
+        total = words.train()(batch.pieces, len(batch.word_ids))[:, :8].sum()
+        gradients += torch.autograd.grad(total, words.encoder.layers[10].widen.weight)
+    assert not gradients[0].equal(gradients[1])
+    assert torch.cosine_similarity(*(each.flatten() for each in gradients), dim=0) > 0.95

@@ -38,8 +38,12 @@ def train_marker(start, output, rows=ANSWERS, epochs=1, **settings):
     return train_tiny(data, output, preset="pair-tree", set=settings, epochs=epochs)
 
 
+@pytest.mark.parametrize("has_amx", [False, True])
 @pytest.mark.parametrize("head", ["words", "nodes"])
-def test_each_head_learns_to_mark_the_wrong_word(start, tmp_path, head):
+def test_each_head_learns_to_mark_the_wrong_word(start, tmp_path, head, has_amx, monkeypatch):
+    """With AMX it trains in bfloat16, which any processor can do slowly."""
+    capabilities = {**torch.cpu.get_capabilities(), "amx_bf16": has_amx}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
     rates = {"learning_rate": 0.02, "transformer_rate_factor": 0.3, "batch_size": 2}
     train_marker(start, tmp_path, epochs=8, phrases=head, **rates)
     model = treewise.load(tmp_path)

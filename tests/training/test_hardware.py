@@ -82,7 +82,7 @@ def test_batches_on_several_threads_give_the_vectors_of_one(tiny_folder, monkeyp
 def test_every_slot_runs_in_bfloat16(preset, pairs_file, tmp_path, monkeypatch):
     """On the CPU, which stands in for a GPU's autocast."""
     for module in (trainer, predictor):
-        monkeypatch.setattr(module, "mixed_precision", lambda _: torch.autocast("cpu"))
+        monkeypatch.setattr(module, "mixed_precision", lambda _, **__: torch.autocast("cpu"))
     rough = train_tiny(pairs_file, tmp_path, preset=preset).encode([PAIRS[0][0]])
     monkeypatch.undo()
     assert_close(rough, treewise.load(tmp_path).encode([PAIRS[0][0]]), atol=0.05, rtol=0)

@@ -21,7 +21,8 @@ Documents = DocumentLike | Record | Iterable[DocumentLike | Record]
 _ROWS_AT_ONCE = 64
 
 
-def read(document: DocumentLike | Record | Document) -> Document:
+def read(document: DocumentLike | Record | Document, *, as_written: bool = False) -> Document:
+    """An answer is read `as_written`, so that its phrases point into it."""
     if isinstance(document, Document):
         return document
     if isinstance(document, Mapping):
@@ -31,7 +32,7 @@ def read(document: DocumentLike | Record | Document) -> Document:
             f"{document!r} is the name of a file, and a str is read as the text itself; "
             "give a Path to read the file, or an Upload of these words"
         )
-    return read_document(document)
+    return read_document(document, as_written=as_written)
 
 
 def read_all(documents: Documents) -> list[Document]:
@@ -56,7 +57,9 @@ def case_of(row: Row) -> Case:
     if not (row.answer or given.strip()):  # a list of sources may be empty, but not a cell
         raise InputError("the source is empty")
     text, sources, question = row.answer or Answer(claims, (given,))
-    return Case.of(list(map(read_document, sources)), read_document(text), question)
+    return Case.of(
+        list(map(read_document, sources)), read_document(text, as_written=True), question
+    )
 
 
 def _case_or_error(row: Row, source: DataSource) -> Case | RowError:

@@ -180,7 +180,9 @@ class Model:
 
         A source may also be a mapping, which is read as a JSON record.
         """
-        case = Case.of(documents.read_all(sources), documents.read(answer), question)
+        case = Case.of(
+            documents.read_all(sources), documents.read(answer, as_written=True), question
+        )
         return Checker(self._judge).check([case], progress)[0]
 
     def check_file(

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -70,7 +70,8 @@ def verdict_of(label: Label) -> tuple[int, ...]:
 def read_sources(value: object) -> tuple[str, ...]:
     """One text or record, or a list of them. A table's cell holds a list as JSON or as Python."""
     if isinstance(value, str) and _LIST_OF_TEXTS.match(value):
-        for parse in (json.loads, ast.literal_eval):
+        parsers: tuple[Callable[[str], object], ...] = (json.loads, ast.literal_eval)
+        for parse in parsers:
             with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
                 return read_sources(parse(value.strip()))
     value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's arrays

@@ -28,6 +28,7 @@ _HTML = re.compile(
     r"|&#?\w++;|[^<&]++|[<&]",
     re.IGNORECASE,
 )
+_NOT_OF_A_SENTENCE = re.compile(r"</?(?:script|style|textarea|iframe|pre|html|head|body)\b", re.I)
 _ATTRIBUTE = re.compile(r"""([\w-]++)(?:\s*=\s*(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _FLAGS = frozenset(
     "hidden checked disabled reversed open controls selected nowrap markdown".split()
@@ -162,12 +163,20 @@ class _Walker:
     def _read_children(self, tokens: list[Token]) -> None:
         outline, tags = self._outline, self._tags
         target, n_pieces, is_arithmetic = "", 0, False
+        # A pasted sentence with a tag such as <script> is about markup, so it stays as typed.
+        is_about_markup = self._is_pasted and any(
+            token.type == "html_inline" and _NOT_OF_A_SENTENCE.match(token.content)
+            for token in tokens
+        )
         for token in tokens:
             if token.type in ("text", "code_inline"):
                 for piece in _WORD_OR_SPACE.findall(token.content):
                     tags.write(piece, *self._take("" if piece.isspace() else piece))
                 if token.type == "code_inline":
                     write_code(outline, token.content, self._place)
+            elif is_about_markup and (token.type == "html_inline" or token.info == "entity"):
+                typed = token.markup or token.content
+                tags.write(typed, *self._take(typed))
             elif token.type == "text_special":
                 tags.write(token.content, *self._take(token.markup))
             elif token.type in ("softbreak", "hardbreak"):

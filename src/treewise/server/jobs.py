@@ -32,7 +32,7 @@ async def run_job(
         if isinstance(given, list):
             return [read(field, each) for each in given]
         with blaming(field):
-            return _read(given, may_be_empty=name == "diff")
+            return _read(given, may_be_empty=name == "diff", as_written=field == "text")
 
     def work(model: Model) -> Reply:
         documents = [read(field, given) for field, given in fields.items()]
@@ -43,8 +43,8 @@ async def run_job(
     return await worker.documents(work, size, worker.knowing(request.facts))
 
 
-def _read(body: DocumentBody, *, may_be_empty: bool) -> Document:
-    document = read_document(body.content())
+def _read(body: DocumentBody, *, may_be_empty: bool, as_written: bool) -> Document:
+    document = read_document(body.content(), as_written=as_written)
     if not (document.statements or may_be_empty):
         raise InputError(f"{body.name or 'the text'} has no sentences")
     return document
