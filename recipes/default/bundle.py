@@ -16,9 +16,10 @@ from treewise.model.folder import BUNDLED_MODELS, load_folder, model_files, writ
 _USE = "\n## Use and limits\n"
 _ENDING = """
 This model comes with treewise, for {use} in English. Logic answers where it can
-tell, and this network elsewhere. treewise's `docs/results.md` has the scores. {limits}
-It knows little of the world, and can repeat the stereotypes of its data. Do not let it alone decide
-anything that matters to a person.
+tell, and this network elsewhere. treewise's `docs/results.md` has the scores.
+{limits}
+The model is weak at arithmetic, knows little of the world, and can repeat the stereotypes of its
+data. Do not let it alone decide anything that matters to a person.
 
 ## Credit
 
@@ -28,7 +29,7 @@ that it was made from.
 ENDINGS = {
     "default": _ENDING.format(
         use="entailment and for checking answers",
-        limits="It lists the\nstages of training too, of which this card has the last. The model is weak at arithmetic.",
+        limits="It lists the stages of training too, of which this card has the last.",
     ),
     "fast": _ENDING.format(use="entailment", limits="It learned mostly from captions."),
 }
