@@ -50,7 +50,8 @@ class Judge:
     def judge(self, examples: Sequence[Example]) -> list[Judgement]:
         is_foreign = [self._is_foreign(example) for example in examples]
         english = [example for example, skip in zip(examples, is_foreign, strict=True) if not skip]
-        self.predictor.coverage.check(english)
+        if not self.logic_only:
+            self.predictor.coverage.check(english)
         answers = iter(self._judge(english) if english else [])
         refusal = policy.not_judged(self.predictor.config.labels, "Not judged: it is not English.")
         judged = [(refusal, None) if skip else next(answers) for skip in is_foreign]
