@@ -8,6 +8,8 @@ in `runs/default-STAGE-last`. Run `recipes.teaching` first.
 """
 
 import logging
+import re
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -78,7 +80,10 @@ def main(
     learned = {
         k.removeprefix("weights/"): v for k, v in tensors.items() if k.startswith("weights/")
     }
-    files = model_files(last, last.network.state_dict() | learned)
+    card = re.sub(
+        r"The weights are from epoch.*%\.", "The weights are its last.", last.card, count=1
+    )
+    files = model_files(replace(last, card=card), last.network.state_dict() | learned)
     write_folder(Path(f"{output}-last"), files)
 
 
