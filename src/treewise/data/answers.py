@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from treewise.data.labels import (
     CONTRADICTION,
@@ -75,7 +75,7 @@ def read_sources(value: object) -> tuple[str, ...]:
             with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
                 return read_sources(parse(value.strip()))
     value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's arrays
-    items = list(value) if isinstance(value, list | tuple) else [value]
+    items: list[Any] = list(value) if isinstance(value, list | tuple) else [value]
     with suppress(TypeError, ValueError, RecursionError):
         if all(isinstance(item, str | Mapping) for item in items):
             return tuple(x if isinstance(x, str) else json.dumps({**x}, default=str) for x in items)
