@@ -8,7 +8,7 @@ _SETS = {
     "mnli/dev_matched.csv.gz": "Mixed prose (MultiNLI)",
     "snli/snli_1.0_test.jsonl.gz": "Captions (SNLI)",
     MED: "Negation and quantifiers (half of MED)",
-    "eval/paws_wiki_test.jsonl.gz": "Reordered words (PAWS)",
+    "eval/paws_wiki_test.jsonl.gz": "Reordered words (PAWS; trained on its dev set)",
     "eval/equate_rte_quant.jsonl.gz": "Quantities (EQUATE RTE)",
     "tests/logic/working_pairs_held_out.jsonl": "Policies (84 held-out, model-labelled pairs)",
 }
