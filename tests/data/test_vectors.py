@@ -24,7 +24,7 @@ def as_dict(vectors):
         GLOVE,
         "7 2\n" + GLOVE.replace("\n", " \r\n"),
         GLOVE.replace("\n", "\r"),
-        gzip.compress(GLOVE.encode()),
+        gzip.compress(GLOVE.encode(), mtime=0),
     ],
 )
 def test_keeps_common_and_wanted_words_and_prefers_lower_case(write, content):
