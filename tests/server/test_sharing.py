@@ -107,10 +107,10 @@ def test_a_full_queue_refuses_until_a_client_leaves_and_its_work_is_dropped(
 def test_reading_and_aligning_stop_when_the_client_leaves(start, brake, monkeypatch, module, stage):
     address, run_stage, outcomes = start(max_queue=1), getattr(module, stage), []
 
-    def braked(*arguments):
+    def braked(*arguments, **options):
         brake.hold(["slow"])
         try:
-            outcomes.append(run_stage(*arguments))
+            outcomes.append(run_stage(*arguments, **options))
         except CancelledError:
             outcomes.append("stopped")
             raise
