@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import treewise
-from treewise.cli import documents, inference, reasoning, scoring, serving, training
+from treewise.cli import check, conflicts, diff, inference, reasoning, scoring, serving, training
 from treewise.cli.sink import print_result
 from treewise.errors import TreewiseError
 from treewise.render.terminal import printable
@@ -22,9 +22,9 @@ for command in (
     inference.predict,
     reasoning.explain,
     reasoning.compare,
-    documents.diff,
-    documents.check,
-    documents.conflicts,
+    diff.diff,
+    check.check,
+    conflicts.conflicts,
     reasoning.polarity,
     inference.parse,
     inference.embed,

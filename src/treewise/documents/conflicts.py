@@ -11,7 +11,8 @@ from treewise.edits.describe import contrast
 from treewise.edits.word_diff import WordDiff
 from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
-from treewise.judging.comparison import Verdict, find_conflict, may_conflict
+from treewise.judging.comparison import Verdict
+from treewise.judging.conflicts import find_conflict, may_conflict
 from treewise.reading.statement import Document, Statement, notes_of
 from treewise.results import Prediction
 

@@ -1,12 +1,10 @@
 """Read the judgements of both directions as one relation between two texts."""
 
-import re
-from statistics import mean
 from typing import NamedTuple
 
 from treewise.data.labels import CONTRADICTION, ENTAILMENT, UNKNOWN
 from treewise.edits.terms import Kind
-from treewise.edits.word_diff import OLD, WordDiff
+from treewise.edits.word_diff import WordDiff
 from treewise.findings import Source
 from treewise.judging.reasons import steps_of
 from treewise.logic.relations import Relation
@@ -18,8 +16,6 @@ Judgement = tuple[Prediction, Proof | None]
 EQUIVALENT, CONFLICTING, INDEPENDENT = "equivalent", "conflicting", "independent"
 # Nobody reads on after "equivalent", so a network must be this sure of each direction.
 SURE_OF_EQUIVALENCE = 0.9
-# The mean probability of contradiction, over both directions, from which statements conflict.
-SURE_OF_A_CONFLICT = 0.8
 
 # By whether the second text follows from the first, and the first from the second.
 _RELATIONS = {
@@ -30,7 +26,6 @@ _RELATIONS = {
 }
 # A network may call other words a rewording. A change of any other kind takes a proof.
 _REWORDINGS = {Kind.TERM, Kind.OTHER, Kind.NOTATION}
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class Verdict(NamedTuple):
@@ -93,20 +88,6 @@ def relate_versions(
     return [relate_unjudged(doubt) if doubt and verdict.relation == EQUIVALENT else verdict]
 
 
-def may_conflict(diff: WordDiff, forward: Prediction) -> bool:
-    """Whether the other direction could still make it a conflict, and so is worth asking."""
-    return mean((chance(forward, CONTRADICTION), 1)) >= SURE_OF_A_CONFLICT or _has_two_amounts(diff)
-
-
-def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> Verdict | None:
-    """Whether two statements of one document conflict. A contradiction holds in both directions."""
-    proved = [p for p in (forward, backward) if p.source == "logic" and p.label == CONTRADICTION]
-    confidence = mean(chance(p, CONTRADICTION) for p in proved or (forward, backward))
-    if confidence >= SURE_OF_A_CONFLICT:
-        return Verdict(CONFLICTING, confidence, "logic" if proved else "network")
-    return Verdict(CONFLICTING, 1.0, "text") if _has_two_amounts(diff) else None
-
-
 def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
     (ahead, proof), (back, _) = forward, backward
     diff = WordDiff(*texts)
@@ -155,19 +136,3 @@ def _is_certain(judgement: Judgement) -> bool:
     prediction, proof = judgement
     steps = proof.steps if proof else []
     return prediction.source == "logic" and all(step.basis != "assumption" for step in steps)
-
-
-def _has_two_amounts(diff: WordDiff) -> bool:
-    """One rule with two amounts: "up to $50" and "up to $75" are consistent, but not to a reader.
-
-    A number without a unit, as in "Room 4" or "in 2020", may be what its statement is about.
-    """
-    edits = diff.content_edits
-    if len(edits) != 1 or any([t.kind for t in s] != [Kind.NUMBER] for s in diff.sides(edits[0])):
-        return False
-    terms, place = diff.terms[OLD], edits[0].old.start
-    before, after = terms[:place][-1:], terms[place + 1 :][:1]
-    is_label = any(term.text.istitle() and term.kind in (Kind.NAME, Kind.TERM) for term in before)
-    has_unit = any(term.kind in (Kind.UNIT, Kind.TERM) for term in after)
-    is_money = any(term.kind is Kind.UNIT and not term.key.isalpha() for term in before)
-    return is_money or (has_unit and not is_label and not _YEAR.fullmatch(terms[place].text))

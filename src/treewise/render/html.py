@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from treewise.render import captions, findings, plain
+from treewise.render import captions, check, conflicts, diff, findings, plain
 from treewise.render.charts import draw_reliability
 from treewise.render.columns import aligned_columns
 from treewise.render.scores import detection_scores, score_tables
@@ -39,6 +39,9 @@ def _environment() -> Environment:
     environment.globals |= {
         "captions": captions,
         "findings": findings,
+        "diff_words": diff,
+        "check_words": check,
+        "conflicts_words": conflicts,
         "plain": plain,
         "aligned_columns": aligned_columns,
         "detection_scores": detection_scores,
