@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
 
 from recipes.default.sets import Record, read_pairs
-from recipes.grounding import marked, public, records, sections, sentences
+from recipes.grounding import marked, public, records, sections, sentences, stacks
 from recipes.grounding.passages import read_set
 from recipes.grounding.phrasing import as_retrieved
-from recipes.grounding.rows import Row, is_aside
-from recipes.teaching.pairs import CONTRADICTION, ENTAILMENT, NEUTRAL, NOT_ENTAILMENT, Pair
+from recipes.grounding.rows import Row, changed_span, is_aside
+from recipes.teaching.pairs import (
+    CONTRADICTION,
+    ENTAILMENT,
+    NEUTRAL,
+    NOT_ENTAILMENT,
+    TEACHING,
+    Pair,
+)
 
-TEACHING = Path("runs/data/teaching")
 # How many pairs a stage reads, and a label that says only that the hypothesis does not follow.
 CORPORA = {
-    "mnli/train_part.jsonl.gz": (7_000, ""),
+    "mnli/train_part.jsonl.gz": (14_000, ""),
     "snli/train_part.jsonl.gz": (1_500, ""),
     "extra_train/counterfactual_nli.jsonl.gz": (600, ""),
     "help/train.jsonl.gz": (1_200, NEUTRAL),
@@ -26,15 +31,15 @@ CORPORA = {
     "extra_train/conjnli_adversarial.jsonl.gz": (300, CONTRADICTION),
 }
 GENERATED = {
-    "monotonicity": 2_000,
+    "monotonicity": 2_400,
     "neutrality": 1_300,
     "structure": 1_200,
-    "quantities": 1_100,
+    "quantities": 1_700,
     "working": 1_400,
     "passages": 400,
     "qualifiers": 1_500,
 }
-N_PAWS, N_CLAUSES = 3_500, 300
+N_PAWS, N_CLAUSES = 2_200, 300
 
 
 def _written(pattern: str):
@@ -44,22 +49,25 @@ def _written(pattern: str):
 # What draws the rows, how many a stage reads, and the share that get other passages around them.
 ANSWERS = {
     "ragtruth": (public.ragtruth, 500, 0),
-    "written passages": (_written("passages*"), 1_800, 0.12),
-    "written records": (_written("records*"), 700, 0),
-    "written workplace": (_written("workplace*"), 700, 0.1),
-    "written searches": (_written("search*"), 600, 0),
-    "infotabs": (public.infotabs, 1_200, 0),
-    "tabfact": (public.tabfact, 250, 0),
-    "contractnli": (public.contracts, 350, 0),
-    "wice": (public.wice, 200, 0),
+    "written passages": (_written("passages*"), 2_800, 0.1),
+    "written records": (_written("records*"), 600, 0),
+    "written workplace": (_written("workplace*"), 2_400, 0.1),
+    "written searches": (_written("search*"), 400, 0),
+    "infotabs": (public.infotabs, 700, 0),
+    "tabfact": (public.tabfact, 150, 0),
+    "contractnli": (public.contracts, 550, 0),
+    "wice": (public.wice, 300, 0),
     "factcg": (partial(public.claims, "factcg"), 300, 0),
     "expertqa": (partial(public.claims, "expertqa"), 100, 0),
-    "begin": (partial(public.claims, "begin_dev"), 100, 0),
-    "fool me twice": (partial(public.claims, "fool_me_twice_dev"), 500, 0),
-    "symmetric fever": (partial(public.claims, "fever_symmetric_dev"), 400, 0),
-    "listings": (records.listing, 900, 0),
-    "sections": (sections.sections, 3_000, 0.06),
-    "look-ups": (records.lookups, 300, 0),
+    "begin": (partial(public.claims, "begin_dev"), 50, 0),
+    "fool me twice": (partial(public.claims, "fool_me_twice_dev"), 300, 0),
+    "symmetric fever": (partial(public.claims, "fever_symmetric_dev"), 200, 0),
+    "listings": (records.listing, 550, 0),
+    "sections": (sections.sections, 1_700, 0.06),
+    "look-ups": (records.lookups, 200, 0),
+    "scales": (records.scales, 200, 0),
+    "stacked pairs": (stacks.pairs, 1_200, 0.03),
+    "revisions": (stacks.revisions, 2_000, 0.03),
     "extracts": (sentences.extracts, 300, 0.1),
 }
 _MOST_DRAWN = 5_000
@@ -86,7 +94,7 @@ def pairs(data: Path, rng: Random, scale: float) -> list[Record]:
             rows.append(row | {"label": NOT_ENTAILMENT} if is_doubtful else row)
     for name, count in GENERATED.items():
         rows += _some(read_pairs(TEACHING, f"{name}.jsonl"), scale * count, rng)
-    edits = list(marked.edits(rng, aside=False))
+    edits = [*marked.edits(rng, aside=False), *marked.conflicts(rng, aside=False)]
     for found, count in (
         (edits, len(edits)),
         (_paws(data, rng, aside=False), N_PAWS),
@@ -124,15 +132,8 @@ def _paws(data: Path, rng: Random, *, aside: bool) -> Iterable[Pair]:
 
 def changed_words(row: Record) -> list[list[int]] | None:
     """Where one edit makes a hypothesis wrong, the words that it brings are the wrong ones."""
-    old, new = (list(re.finditer(r"\w+", row[key])) for key in ("premise", "hypothesis"))
-    matcher = SequenceMatcher(
-        None, *([w[0].lower() for w in x] for x in (old, new)), autojunk=False
-    )
-    edits = [edit[3:] for edit in matcher.get_opcodes() if edit[0] != "equal"]
-    if row["label"] == ENTAILMENT or len(edits) != 1:
-        return None
-    ((start, stop),) = edits
-    return [[new[start].start(), new[stop - 1].end()]] if start < stop else None
+    span = row["label"] != ENTAILMENT and changed_span(row["premise"], row["hypothesis"])
+    return [list(span)] if span else None
 
 
 def _are_other_scenes(corpus: str, row: Record) -> bool:

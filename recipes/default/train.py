@@ -25,7 +25,7 @@ N_CHECKPOINTS = 6  # each has its dev scores, which make the learning curve
 SETTINGS: dict[str, Any] = {
     "phrases": "words",
     "batch_size": 32,
-    "transformer_rate_factor": 0.15,
+    "transformer_rate_factor": 0.2,
     "frozen_layers": 6,
     "guide_weight": 0.05,
     "logic": False,  # `recipes.default.calibrate` fits it to harder rows

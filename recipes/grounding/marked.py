@@ -9,7 +9,8 @@ An answer holds its faithful version and its wrong twins at once:
 | `<<words>>` | they claim nothing |
 
 A row names a real `passage`, or else has a model-written `source`. A row of `edits.jsonl` has a
-sentence, a rewording, a change, and the `relation` of the sentence to the change.
+sentence, a rewording, a change, and the `relation` of the sentence to the change. A row of
+`conflicts.jsonl` has a statement, one in conflict with it, and one that only looks so.
 """
 
 import json
@@ -81,7 +82,9 @@ def answers(data: Path, pattern: str, rng: Random, *, aside: bool) -> Iterator[R
         for errors in (some, others):
             segments = list(version(item["answer"], errors))
             if any(segment.text.strip() for segment in segments):
-                yield make_row([source], segments, item["question"])
+                yield make_row(
+                    source if isinstance(source, list) else [source], segments, item["question"]
+                )
 
 
 def edits(rng: Random, *, aside: bool) -> Iterator[Pair]:
@@ -92,3 +95,11 @@ def edits(rng: Random, *, aside: bool) -> Iterator[Pair]:
             yield Pair(*rng.sample([old, same], 2), ENTAILMENT)
             yield Pair(rng.choice([old, old, same]), changed, forward)
             yield Pair(changed, rng.choice([old, old, same]), backward)
+
+
+def conflicts(rng: Random, *, aside: bool) -> Iterator[Pair]:
+    for item in read("conflicts*"):
+        if is_aside(item["statement"]) == aside:
+            for key, label in (("conflict", CONTRADICTION), ("compatible", NEUTRAL)):
+                yield Pair(item["statement"], item[key], label)
+                yield Pair(item[key], item["statement"], label)

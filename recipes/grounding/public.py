@@ -21,6 +21,7 @@ from recipes.grounding.rows import (
     is_aside,
     joined,
     make_row,
+    with_stop,
 )
 from recipes.teaching.templates import Filling
 
@@ -33,8 +34,7 @@ _NEEDS_COUNTING = re.compile(
 
 
 def _claim(text: str, label: str) -> list[Segment]:
-    text = text.strip()
-    return [Segment(text + "." * text[-1].isalnum(), label, is_exact=label == SUPPORTED)]
+    return [Segment(with_stop(text.strip()), label, is_exact=label == SUPPORTED)]
 
 
 def _grouped(data: Path, name: str, key: str, aside: bool) -> list[list[dict[str, Any]]]:

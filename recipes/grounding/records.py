@@ -29,6 +29,7 @@ Flags = Mapping[str, bool | None]
 Hours = dict[str, tuple[int, int]]  # a day's opening and closing, in minutes
 
 _ERROR_RATE = 0.22
+_SCALES = {"": 1, "thousand": 10**3, "million": 10**6}
 _SUBJECT = "[It|The business|The place|This establishment|The venue]"
 
 
@@ -220,6 +221,21 @@ def lookups(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
             parts = [(frame.partition("VALUE"), cell) for frame, cell in cells]
             claims = [[Segment(frame[0]), cell, Segment(frame[2])] for frame, cell in parts]
             yield make_row([table], chatty(joined(claims, rng), rng))
+
+
+def scales(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
+    """Without end. A line above the table may say that its amounts are thousands or millions."""
+    while True:
+        amounts = {x: rng.randint(2, 990) for x in rng.sample(entries(phrasing()["accounts"]), 3)}
+        scale, (name, amount) = rng.choice(list(_SCALES)), rng.choice(sorted(amounts.items()))
+        note = pick("scales", rng).replace("SCALE", f"{scale}s") if scale else "In dollars:"
+        rows = "".join(f"| {key.capitalize()} | {value} |\n" for key, value in amounts.items())
+        source = f"{note}\n\n| Line | {Filling(rng).fill('{year}')} |\n|---|---|\n{rows}"
+        said = rng.choice([scale, scale, *_SCALES])
+        text = rng.choice([f"${amount} {said}".strip(), f"${amount * _SCALES[said]:,}"])
+        opening = Segment(f"{name.capitalize()} {rng.choice(['was', 'came to', 'stood at'])} ")
+        value = Segment(text, SUPPORTED if said == scale else CONTRADICTED)
+        yield make_row([source], [opening, value, Segment(".")])
 
 
 def _cell(

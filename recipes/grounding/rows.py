@@ -1,7 +1,9 @@
 """An answer built from labelled segments, and the row of a training file that it makes."""
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from random import Random
 from typing import Any, NamedTuple
 
@@ -51,6 +53,23 @@ def joined(claims: Sequence[Sequence[Segment]], rng: Random) -> list[Segment]:
         mark = style.format(number)
         segments += [Segment(mark if number > 1 else mark.lstrip()), *claim]
     return segments
+
+
+def with_stop(text: str) -> str:
+    return text + "." * text[-1].isalnum()
+
+
+def changed_span(premise: str, hypothesis: str) -> tuple[int, int] | None:
+    """The characters that the hypothesis brings, if it is one edit from the premise."""
+    old, new = (list(re.finditer(r"\w+", text)) for text in (premise, hypothesis))
+    matcher = SequenceMatcher(
+        None, *([w[0].lower() for w in x] for x in (old, new)), autojunk=False
+    )
+    edits = [edit[3:] for edit in matcher.get_opcodes() if edit[0] != "equal"]
+    if len(edits) != 1:
+        return None
+    ((start, stop),) = edits
+    return (new[start].start(), new[stop - 1].end()) if start < stop else None
 
 
 def is_aside(source: object, one_in: int = 12) -> bool:

@@ -21,7 +21,7 @@ from recipes.teaching import (
     working,
 )
 from recipes.teaching.corpus import Corpus
-from recipes.teaching.pairs import Pair, gather, roughen
+from recipes.teaching.pairs import TEACHING, Pair, gather, roughen
 
 FAMILIES = {
     "monotonicity": monotonicity.kinds,
@@ -44,7 +44,7 @@ def generate(family: str, corpus: Corpus, seed: int, scale: float) -> list[Pair]
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder of corpora.")],
-    output: Path = Path("runs/data/teaching"),
+    output: Path = TEACHING,
     cache: Annotated[Path, typer.Option(help="Where parses are kept.")] = Path("runs/data/parses"),
     wordnet: Annotated[Path, typer.Option(exists=True)] = Path("/usr/share/wordnet"),
     family: Annotated[list[str] | None, typer.Option(help=", ".join(FAMILIES))] = None,

@@ -1,9 +1,11 @@
 """A labelled pair, and how a family gathers its pairs."""
 
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+TEACHING = Path("runs/data/teaching")  # where the generated pairs are kept
 ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
 NOT_ENTAILMENT = "not_entailment"  # neutral or contradiction
 _TRIES_PER_PAIR = 40
