@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -46,6 +47,12 @@ class ModelOptions(NetworkOptions):
     min_confidence: Annotated[
         float, Option(metavar="P", help="Answer unknown below this confidence.")
     ] = 0.0
+
+    @property
+    def name(self) -> str:
+        """For other people to read, so without the path to a folder."""
+        names = (self.model or "default", self.fallback)
+        return " with ".join(Path(name).resolve().name for name in names if name)
 
 
 def with_model_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 from rich.console import Console, RenderableType
@@ -11,6 +12,7 @@ import treewise
 from treewise.cli import options
 from treewise.cli.loading import ModelOptions, with_model_options
 from treewise.cli.sink import print_result, results_to
+from treewise.render.html import render
 from treewise.render.scores import format_report, format_tree_report
 from treewise.render.terminal import json_line
 
@@ -53,7 +55,7 @@ def evaluate(
             n_errors=_ERRORS_IN_A_REPORT if page else 0,
         )
         if page:
-            page.write_line(scores.to_html())
+            page.write_line(render("report", report=scores, data=Path(file).name, model=model.name))
     print_result(json_line(scores.to_dict()) if json else _laid_out(format_report(scores)))
 
 
