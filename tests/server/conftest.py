@@ -24,7 +24,7 @@ def start(model):
 
         def start(model=model, api_key=None, **limits):
             listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-            server = make_server(create_app(model, replace(LIMITS, **limits), api_key))
+            server = make_server(create_app(model, replace(LIMITS, **limits), api_key, "fast"))
             thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
             thread.start()
             stack.callback(thread.join)

@@ -50,6 +50,35 @@ def test_each_route_answers_as_the_library_does(client, model):
     assert post("/conflicts", sources=[OLD, NEW]) == as_json(model.conflicts([OLD, NEW]).to_dict())
 
 
+def test_a_model_that_marks_phrases_checks_as_in_the_library(start):
+    model = treewise.load()
+    with connect(start(model)) as client:
+        for sources in ([OLD], []):
+            body = {"sources": sources, "text": NEW, "question": "What are the rules?"}
+            served = client.post("/check", json=body).raise_for_status().json()["claims"]
+            expected = model.check(*body.values()).claims
+            assert [claim["verdict"] for claim in served] == [each.verdict for each in expected]
+            assert [claim["support"] for claim in served] == pytest.approx(
+                [each.support for each in expected], abs=0.02
+            )
+
+
+def test_health_names_the_model_and_answers_head(client):
+    assert client.get("/health").json()["model"] == "fast"
+    assert client.head("/health").status_code == 200
+
+
+def test_each_person_on_the_page_hears_a_warning_and_nobody_else(client):
+    def notices(view, **body):
+        return json.loads(client.post(f"/page/{view}", json=body).text.splitlines()[-1])["notices"]
+
+    first, second = "Zxqvrk blorfed.", "Zxqvrk wuggled."
+    (warning,) = notices("pair", premise=first, hypothesis=second)
+    assert "does not know" in warning
+    assert notices("diff", old=OLD, new=NEW) == []
+    assert notices("check", sources=first, text=second) == [warning]
+
+
 def test_a_document_comes_as_text_or_bytes_and_never_from_the_disk(client, model, write):
     page = "<ul><li>Zoë may bring dogs.</li></ul>".encode("utf-16")
     old = {"name": "a.html", "base64": b64encode(page).decode()}
@@ -128,6 +157,8 @@ def test_a_refusal_names_its_cause(client, body, status, cause):
         ("/diff", {"old": OLD, "new": {"name": "a.png", "base64": "AAEC"}}, 422, "new: a.png: is"),
         ("/diff", {"old": {"base64": "?"}, "new": NEW}, 422, "old: base64"),
         ("/diff", {"old": {"name": "a.md"}, "new": NEW}, 422, "old: give either text or base64"),
+        ("/diff", {"old": " ", "new": {"name": "a.md", "text": ""}}, 422, "neither version has"),
+        ("/conflicts", {"sources": []}, 422, "at least 1"),
         ("/check", {"sources": OLD, "text": " "}, 422, "text: the text has no sentences"),
         ("/check", {"sources": "\ud800", "text": NEW}, 422, "sources"),
         ("/conflicts", {"sources": [OLD] * 101}, 422, "at most 100"),
@@ -201,7 +232,7 @@ def test_the_command_serves_on_loopback_until_interrupted(tiny_folder):
             address = server.stderr.readline().split()[-1]
             assert address.startswith("http://127.0.0.1:")
             with connect(address) as client:
-                assert client.get("/health").json()["status"] == "ok"
+                assert client.get("/health").json()["model"] == tiny_folder.name
                 assert client.get("/").status_code == 401
                 page = client.get("/", auth=("", "sesame")).raise_for_status()
                 assert "Your own facts" not in page.text

@@ -7,8 +7,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
+from starlette.exceptions import HTTPException
 
-from tests.server.clients import PATIENCE, PROVED, connect, slow_rules, wait_until
+from tests.server.clients import LIMITS, PATIENCE, PROVED, connect, slow_rules, wait_until
 from treewise.documents import diff
 from treewise.server import jobs, listening, scheduler
 from treewise.server.scheduler import Scheduler
@@ -34,8 +35,8 @@ def request(path, body):
     return f"POST {path} HTTP/1.1\r\n{headers}\r\n\r\n{content}"
 
 
-@pytest.mark.parametrize(("seconds_an_item", "n_in_a_slice"), [(0.001, 60), (0.012, 20), (1, 10)])
-def test_a_slice_is_as_large_as_the_model_is_fast(monkeypatch, seconds_an_item, n_in_a_slice):
+@pytest.mark.parametrize(("seconds_an_item", "n_in_a_turn"), [(0.001, 60), (0.012, 20), (1, 10)])
+def test_a_turn_is_as_large_as_the_model_is_fast(monkeypatch, seconds_an_item, n_in_a_turn):
     sizes = []
     monkeypatch.setattr(scheduler, "perf_counter", lambda: sum(sizes) * seconds_an_item)
 
@@ -44,7 +45,38 @@ def test_a_slice_is_as_large_as_the_model_is_fast(monkeypatch, seconds_an_item, 
         return items
 
     assert schedule(lambda s: s.run(work, range(1000), [10] * 1000)) == list(range(1000))
-    assert max(sizes) == sizes[-2] == n_in_a_slice
+    assert max(sizes) == sizes[-2] == n_in_a_turn
+
+
+def test_waiting_requests_are_split_evenly_among_the_threads():
+    sizes = []
+
+    def work(items):
+        sizes.append(len(items))
+        return items
+
+    async def scenario(shared):
+        return await asyncio.gather(*(shared.run(work, [n], [30]) for n in range(32)))
+
+    assert schedule(scenario, n_threads=2) == [[n] for n in range(32)]
+    assert sizes == [16, 16]
+
+
+def test_large_requests_get_equal_shares_of_tokens_whenever_they_came():
+    order = []
+
+    def work_of(name):
+        return lambda costs: [order.append((name, cost)) for cost in costs]
+
+    async def scenario(shared):
+        early = asyncio.ensure_future(shared.run(work_of("early"), [10] * 2000, [10] * 2000))
+        await shared.run(work_of("wait"), [50] * 100, [50] * 100)
+        order.clear()
+        await shared.run(work_of("late"), [40] * 200, [40] * 200)
+        early.cancel()
+
+    schedule(scenario)
+    assert sum(cost for name, cost in order if name == "early") == pytest.approx(8000, abs=1200)
 
 
 def test_a_late_request_passes_a_large_one_and_keeps_its_fault_to_itself():
@@ -74,6 +106,31 @@ def test_a_small_request_is_answered_while_a_long_pair_is_judged(address, brake)
         assert not large.done()
         brake.release()
         assert len(large.result().json()["predictions"]) == 4
+
+
+def test_a_large_document_does_not_wait_for_others_to_end(address, brake, monkeypatch):
+    read = jobs.read_document
+
+    def braked(text, **options):
+        brake.hold([text])
+        return read(text, **options)
+
+    monkeypatch.setattr(jobs, "read_document", braked)
+    slow, quick = ({"old": f"A {day} day.", "new": " " * 60_000} for day in ("slow", "fine"))
+    with connect(address) as client, ThreadPoolExecutor(3) as pool:
+        held = [pool.submit(client.post, "/diff", json=slow) for _ in range(3)]
+        wait_until(lambda: brake.n_held == 3)
+        assert len(client.post("/diff", json=quick).json()["changes"]) == 1
+        assert not any(each.done() for each in held)
+        brake.release()
+
+
+def test_large_bodies_leave_room_for_small_ones():
+    for inside in ([300_000] * 4, [20_000] * 32):
+        LIMITS.check_room(100, inside)
+        LIMITS.check_room(20_000, inside[1:])
+        with pytest.raises(HTTPException, match="busy"):
+            LIMITS.check_room(20_000, inside)
 
 
 @pytest.mark.parametrize(

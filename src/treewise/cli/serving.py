@@ -40,6 +40,6 @@ def serve(
             max_document_bytes=max_document_bytes,
             max_queue=max_queue,
         )
-        return server.create_app(loaded, limits, api_key)
+        return server.create_app(loaded, limits, api_key, model.name)
 
     server.serve(make_app, host, port, os.environ.get("TREEWISE_API_KEY", "").strip())

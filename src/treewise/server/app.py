@@ -16,7 +16,9 @@ from treewise.server.routes import json_routes
 from treewise.server.worker import Worker
 
 
-def create_app(model: Model, limits: Limits, api_key: str | None = None) -> FastAPI:
+def create_app(
+    model: Model, limits: Limits, api_key: str | None = None, model_name: str = "default"
+) -> FastAPI:
     app = FastAPI(
         title="treewise",
         version=treewise.__version__,
@@ -29,7 +31,7 @@ def create_app(model: Model, limits: Limits, api_key: str | None = None) -> Fast
     )
     app.add_middleware(Gate, limits=limits, api_key=api_key)
     worker = Worker(model, limits)
-    app.include_router(json_routes(worker))
+    app.include_router(json_routes(worker, model_name))
     app.include_router(page_routes(worker, needs_key=bool(api_key)))
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     return app

@@ -89,10 +89,6 @@ class DocumentBody(BaseModel):
             raise ValueError("give either text or base64")
         return self
 
-    @property
-    def size(self) -> int:
-        return len(self.text or self.base64 or "")
-
     def content(self) -> str | Upload:
         if self.text is not None:
             text = check_decoded(self.text)
@@ -115,7 +111,7 @@ Document = Annotated[
 Documents = Annotated[
     list[Document],
     BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
-    Field(min_length=1, max_length=MAX_DOCUMENTS, description=f"One or a list. {_A_DOCUMENT}."),
+    Field(max_length=MAX_DOCUMENTS, description=f"One or a list. {_A_DOCUMENT}."),
 ]
 
 
@@ -139,7 +135,7 @@ class CheckRequest(BaseModel):
 class ConflictsRequest(BaseModel):
     model_config = _like(sources=["Guests may bring dogs. Guests must not bring dogs."])
 
-    sources: Documents
+    sources: Annotated[Documents, Field(min_length=1)]
     facts: Facts = []
 
 
@@ -172,6 +168,7 @@ class Vectors(BaseModel):
 class Health(BaseModel):
     status: Literal["ok"]
     version: str
+    model: str
     labels: list[str]
     limits: dict[str, int]
 

@@ -18,6 +18,9 @@ MAX_DOCUMENTS = 100
 LARGE_BYTES = 10_000
 DOCUMENT_ROUTES = ("diff", "check", "conflicts")
 
+_LARGEST_BODIES_AT_ONCE = 4  # every job that is let in starts at once, and holds its memory
+_SECONDS_TO_RETRY = 5
+
 
 class FieldError(InputError):
     """A fault in one field of a request."""
@@ -49,6 +52,10 @@ class Limits:
         """Large requests may fill only a part of the queue, so that small ones still get in."""
         return max(1, self.max_queue // 8)
 
+    @property
+    def max_large_bytes(self) -> int:
+        return _LARGEST_BODIES_AT_ONCE * max(self.max_bytes, self.max_document_bytes)
+
     def __str__(self) -> str:
         return (
             f"A request may have {self.max_bytes:,} bytes, {self.max_batch:,} examples and "
@@ -56,8 +63,16 @@ class Limits:
             f"documents; past that it gets 413. A text may have {self.max_tokens:,} tokens, and a "
             f"request {MAX_FACTS} facts and {MAX_DOCUMENTS} sources; past that it gets 422. "
             f"While {self.max_queue:,} requests are waiting, or {self.max_large:,} of over "
-            f"{LARGE_BYTES:,} bytes, another such gets 503 with `Retry-After`."
+            f"{LARGE_BYTES:,} bytes, or large ones with {self.max_large_bytes:,} bytes in all, "
+            "another such gets 503 with `Retry-After`."
         )
+
+    def check_room(self, size: int, sizes_inside: Sequence[int]) -> None:
+        large = [each for each in (size, *sizes_inside) if each > LARGE_BYTES]
+        is_crowded = len(large) > self.max_large or sum(large) > self.max_large_bytes
+        if len(sizes_inside) >= self.max_queue or (size > LARGE_BYTES and is_crowded):
+            cause = f"the server is busy; try again in {_SECONDS_TO_RETRY} seconds"
+            raise HTTPException(503, cause, {"Retry-After": str(_SECONDS_TO_RETRY)})
 
     def bytes_for(self, path: str) -> int:
         is_for_documents = path.rpartition("/")[2] in DOCUMENT_ROUTES

@@ -4,7 +4,6 @@ import asyncio
 import json
 import tomllib
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from functools import partial
 from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
@@ -22,9 +21,11 @@ from treewise.results import Explanation
 from treewise.server import bodies
 from treewise.server.jobs import Findings, run_job
 from treewise.server.limits import DOCUMENT_ROUTES, MAX_FACTS, FieldError
+from treewise.server.notices import collect_notices
 from treewise.server.worker import Worker
 
-# An answer as `html`, with `downloads` and maybe a `link`; or an `error`, with maybe its `field`.
+# An answer as `html`, with `downloads`, `notices` and for a pair a `link`, which is None if it would
+# be too long; or an `error`, with maybe its `field`.
 Outcome = dict[str, Any]
 
 VIEWS = tomllib.loads(files(__package__).joinpath("views.toml").read_text("utf-8"))
@@ -67,7 +68,10 @@ def page_routes(worker: Worker, *, needs_key: bool) -> APIRouter:
         return _stream(lambda _: _or_error(worker, _explain(worker, texts, request.facts)))
 
     def job(name: str, request: bodies.DocumentsRequest) -> StreamingResponse:
-        run = partial(run_job, worker, name, request, _findings_outcome)
+        async def run(progress: Progress) -> Outcome:
+            knowing = worker.warning_anew(worker.knowing(request.facts))
+            return await run_job(worker, knowing, name, request, _findings_outcome, progress)
+
         return _stream(lambda progress: _or_error(worker, run(progress)))
 
     @router.post("/page/diff")
@@ -95,7 +99,7 @@ async def _explain(worker: Worker, typed: Mapping[str, str], facts: list[str]) -
     if len(facts) > MAX_FACTS:
         cause = f"there are {len(facts):,} facts; the limit is {MAX_FACTS}"
         raise FieldError("facts", InputError(cause))
-    model = worker.knowing(facts)
+    model = worker.warning_anew(worker.knowing(facts))
     texts = dict(list(typed.items())[: model.n_texts])
     link = "?" + urlencode(texts | ({"facts": "\n".join(facts)} if facts else {}))
 
@@ -119,8 +123,9 @@ def _downloads(result: Explanation | Findings) -> dict[str, str]:
 
 
 async def _or_error(worker: Worker, answering: Awaitable[Outcome]) -> Outcome:
+    notices = collect_notices()
     try:
-        return await answering
+        return await answering | {"notices": list(map(printable, dict.fromkeys(notices)))}
     except FieldError as error:
         cause = str(error.cause).replace("a text is empty", "this is empty")
         if isinstance(error.cause, TooLongError):

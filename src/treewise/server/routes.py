@@ -23,7 +23,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def json_routes(worker: Worker) -> APIRouter:
+def json_routes(worker: Worker, model_name: str) -> APIRouter:
     router = APIRouter()
     post = partial(router.post, responses=_REFUSALS)
 
@@ -35,6 +35,9 @@ def json_routes(worker: Worker) -> APIRouter:
         return worker.model.encode(texts).tolist()
 
     parsers = {kind: partial(trees_of, kind) for kind in (None, *get_args(TreeKind))}
+
+    async def job(name: str, request: bodies.DocumentsRequest) -> JSONResponse:
+        return await run_job(worker, worker.knowing(request.facts), name, request, _as_reply)
 
     @post("/predict", response_model=bodies.Predictions)
     async def predict(request: bodies.PredictRequest) -> JSONResponse:
@@ -63,17 +66,17 @@ def json_routes(worker: Worker) -> APIRouter:
     @post("/diff")
     async def diff(request: bodies.DiffRequest) -> JSONResponse:
         """What changed in meaning between two versions. The reply has `changes`."""
-        return await run_job(worker, "diff", request, _as_reply)
+        return await job("diff", request)
 
     @post("/check")
     async def check(request: bodies.CheckRequest) -> JSONResponse:
         """Whether the sources support a text. The reply has a `verdict`, and `claims`."""
-        return await run_job(worker, "check", request, _as_reply)
+        return await job("check", request)
 
     @post("/conflicts")
     async def conflicts(request: bodies.ConflictsRequest) -> JSONResponse:
         """Statements that contradict each other. The reply has `conflicts`."""
-        return await run_job(worker, "conflicts", request, _as_reply)
+        return await job("conflicts", request)
 
     @post("/parse", response_model=bodies.Trees)
     async def parse(request: bodies.ParseRequest) -> JSONResponse:
@@ -86,12 +89,14 @@ def json_routes(worker: Worker) -> APIRouter:
         """The reply has `vectors`, one for each text."""
         return JSONResponse({"vectors": await worker.each(vectors_of, request.texts)})
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health")
     async def health() -> bodies.Health:
-        """Answers at once, however busy the model is, with its labels and the limits."""
+        """Answers at once, however busy the model is, with its name, its labels and the limits."""
         return bodies.Health(
             status="ok",
             version=treewise.__version__,
+            model=model_name,
             labels=list(worker.model.labels),
             limits=asdict(worker.limits),
         )

@@ -1,124 +1,109 @@
-"""Share the cores among requests by cost, in slices so small that nobody waits long.
+"""Share the threads among requests by cost, in turns so short that nobody waits long.
 
-Only the event loop touches the queues, so there are no locks.
+Only the event loop touches the queue, so there are no locks.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 from operator import attrgetter
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-# Gives a result for each item. Items whose work is equal may share a call.
+# Gives a result for each item. Requests whose work is equal may share a batch.
 Work = Callable[[list[Item]], Sequence[Result]]
 
-# A small request waits for one slice, and then is part of another.
-SLICE_SECONDS = 0.25
-# Costs are in tokens. How many fit a slice depends on the model and the machine, so it is measured.
-LEAST_ROOM, MOST_ROOM = 100, 600
-_GROWTH = 1.1  # slow, since a slice that logic decided alone says little about the next
+# Costs are in tokens. How many fit a turn depends on the model and the machine, so it is measured.
+_TURN_SECONDS, _SMALLEST_TURN, _LARGEST_TURN = 0.25, 100, 600
+_GROWTH = 1.1  # slow, since a batch that logic decided alone says little about the next
+_LARGEST_BATCH = 1200
 # Logic takes more than linear time, so an item that costs more is long for any network.
 _LONG_COST = 300
+# After a batch, its core has replies to send and new requests to read, which fill the next batch.
+_SECONDS_A_REPLY = 0.0015
 
 
-@dataclass(frozen=True, eq=False)
-class _Entry:
-    due: int
-    cost: int
-    work: Work[Any, Any]
+class _Entry(NamedTuple):
     item: Any
-    outcome: asyncio.Future[Any] = field(default_factory=asyncio.Future)
+    cost: int
+    outcome: asyncio.Future[Any]
 
 
 @dataclass(eq=False)
-class _FairQueue:
-    """Self-clocked fair queueing: an item is due once its request has had its share up to it."""
-
-    max_running: int
-    n_running: int = 0
-    clock: int = 0
-    waiting: list[_Entry] = field(default_factory=list)
-
-    def next_slice(self, room: float) -> list[_Entry]:
-        """The item that is due first, and as many of the next as can share its call."""
-        wanted = (entry for entry in self.waiting if not entry.outcome.cancelled())
-        taken: list[_Entry] = []
-        self.waiting = []
-        for entry in sorted(wanted, key=attrgetter("due")):
-            if not taken or (entry.work == taken[0].work and entry.cost <= room):
-                taken.append(entry)
-                room -= entry.cost
-            else:
-                self.waiting.append(entry)
-        self.clock = max(self.clock, taken[0].due if taken else 0)
-        return taken
+class _Request:
+    work: Work[Any, Any]
+    waiting: deque[_Entry]
+    due: int  # grows by the cost of each turn, and the lowest goes next
 
 
 class Scheduler:
-    """Long items never get every thread, so one is always there for short ones."""
+    """Fair queueing. The first thread takes no long item, so it is always there for short ones."""
 
     def __init__(self, threads: ThreadPoolExecutor, n_threads: int) -> None:
         self._threads, self._n_threads = threads, n_threads
-        self._long, self._short = _FairQueue(n_threads - 1), _FairQueue(n_threads)
-        self._room: float = LEAST_ROOM
+        self._feeders: dict[int, asyncio.Task[None]] = {}
+        self._requests: list[_Request] = []
+        self._turn: float = _SMALLEST_TURN
 
     async def run(
         self, work: Work[Item, Result], items: Sequence[Item], costs: Sequence[int]
     ) -> list[Result]:
         """If this is cancelled or an item fails, the items that have not started never do."""
-        dues = {queue: queue.clock for queue in (self._long, self._short)}
-        entries, results = [], []
-        for item, cost in zip(items, costs, strict=True):
-            queue = self._long if cost > min(2 * self._room, _LONG_COST) else self._short
-            dues[queue] += cost
-            entries.append(_Entry(dues[queue], cost, work, item))
-            queue.waiting.append(entries[-1])
-        # After any other requests that arrived with this one.
-        asyncio.get_running_loop().call_soon(self._start_slices)
+        entries = [_Entry(*each, asyncio.Future()) for each in zip(items, costs, strict=True)]
+        now = min((other.due for other in self._requests if other.waiting), default=0)
+        self._requests.append(request := _Request(work, deque(entries), now + sum(costs[:1])))
+        self._wake()
         try:
             for entry in entries:
                 if isinstance(outcome := await entry.outcome, Exception):
                     raise outcome
-                results.append(outcome)
         finally:
-            for entry in entries:
-                entry.outcome.cancel()
-        return results
+            self._requests.remove(request)
+        return [entry.outcome.result() for entry in entries]
 
-    def _start_slices(self) -> None:
-        for queue in (self._long, self._short):
-            while self._has_room(queue) and (entries := queue.next_slice(self._room)):
-                queue.n_running += 1
-                items = [entry.item for entry in entries]
-                end = partial(self._end, queue, entries, perf_counter())
-                running = self._threads.submit(_outcomes, entries[0].work, items)
-                asyncio.wrap_future(running).add_done_callback(end)
+    def _wake(self) -> None:
+        for thread in range(self._n_threads):
+            if thread not in self._feeders or self._feeders[thread].done():
+                self._feeders[thread] = asyncio.create_task(self._feed(takes_long=thread > 0))
 
-    def _has_room(self, queue: _FairQueue) -> bool:
-        n_running = self._long.n_running + self._short.n_running
-        return n_running < self._n_threads and queue.n_running < queue.max_running
+    async def _feed(self, *, takes_long: bool) -> None:
+        while turns := self._next_turns(takes_long):
+            self._wake()  # short items may have come out from behind a long one
+            batch = [entry for turn in turns.values() for entry in turn]
+            work, started = next(iter(turns)).work, perf_counter()
+            running = self._threads.submit(_outcomes, work, [entry.item for entry in batch])
+            for entry, outcome in zip(batch, await asyncio.wrap_future(running), strict=True):
+                if not entry.outcome.cancelled():
+                    entry.outcome.set_result(outcome)
+            speed = sum(entry.cost for entry in batch) / max(perf_counter() - started, 1e-9)
+            fitting = min(speed * _TURN_SECONDS, self._turn * _GROWTH, _LARGEST_TURN)
+            self._turn = max(fitting, _SMALLEST_TURN)
+            await asyncio.sleep(_SECONDS_A_REPLY * (len(turns) - 1))
 
-    def _end(
-        self, queue: _FairQueue, entries: list[_Entry], started: float, done: asyncio.Future[Any]
-    ) -> None:
-        queue.n_running -= 1
-        if queue is self._short:
-            self._fit_room(sum(entry.cost for entry in entries), perf_counter() - started)
-        for entry, outcome in zip(entries, done.result(), strict=True):
-            if not entry.outcome.cancelled():
-                entry.outcome.set_result(outcome)
-        asyncio.get_running_loop().call_soon(self._start_slices)
-
-    def _fit_room(self, cost: int, seconds: float) -> None:
-        room = min(self._room * _GROWTH, MOST_ROOM)
-        if seconds > 0:
-            room = min(room, cost * SLICE_SECONDS / seconds)
-        self._room = max(room, LEAST_ROOM)
+    def _next_turns(self, takes_long: bool) -> dict[_Request, list[_Entry]]:
+        """Of the request that is due, and of those that can join it, up to one thread's share."""
+        turns: dict[_Request, list[_Entry]] = {}
+        room = _LARGEST_BATCH
+        for request in sorted(self._requests, key=attrgetter("due")):
+            if not request.waiting or (turns and request.work != next(iter(turns)).work):
+                continue
+            if (cost := request.waiting[0].cost) > min(2 * self._turn, _LONG_COST):
+                if takes_long and not turns:
+                    request.due += cost
+                    return {request: [request.waiting.popleft()]}
+                continue
+            turns[request] = [request.waiting.popleft()]
+            while request.waiting and cost + request.waiting[0].cost <= self._turn:
+                cost += request.waiting[0].cost
+                turns[request].append(request.waiting.popleft())
+            request.due += cost
+            if (room := room - cost) <= 0 or len(turns) * self._n_threads >= len(self._requests):
+                break
+        return turns
 
 
 def _outcomes(work: Work[Item, Result], items: list[Item]) -> Sequence[Result | Exception]:

@@ -2,24 +2,24 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from copy import copy
+from dataclasses import replace
 from functools import lru_cache
-from threading import Event
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from treewise.api import Model
-from treewise.judging.judge import Example, Judge
 from treewise.nn.threads import threads_sharing_cores
 from treewise.server.limits import Limits, blaming
+from treewise.server.queued import QueuedJudge, Turns, cost_of
 from treewise.server.scheduler import Scheduler, Work
 from treewise.stopping import stopped_by
 
 Result = TypeVar("Result")
 
 _MODELS_WITH_FACTS = 8
-_COST_OF_AN_EXAMPLE = 8  # in tokens, beside its own
 _READ_AT_ONCE = 2_000  # characters, which take less time to tokenise than to hand to a thread
-_LONG_DOCUMENTS = 50_000  # characters or bytes
 
 
 class Worker:
@@ -27,12 +27,18 @@ class Worker:
         self.model, self.limits = model, limits
         self._scheduler = Scheduler(*threads_sharing_cores())
         self._with_facts = lru_cache(_MODELS_WITH_FACTS)(model.with_facts)
-        # Reading and aligning hold the interpreter's lock, so few long documents go at a time.
-        self._for_long, self._for_short = ThreadPoolExecutor(2), ThreadPoolExecutor(8)
+        self._jobs = ThreadPoolExecutor(limits.max_queue)  # so that no job waits for another's end
+        self._unwarned = replace(model._predictor).coverage
 
     def knowing(self, facts: Sequence[str]) -> Model:
         with blaming("facts"):
             return self._with_facts(tuple(facts)) if facts else self.model
+
+    def warning_anew(self, model: Model) -> Model:
+        """A model warns of unknown words only once, but each person needs to hear it."""
+        predictor = copy(model._predictor)
+        vars(predictor)["coverage"] = copy(self._unwarned)
+        return Model(replace(model._judge, predictor=predictor))
 
     async def each(
         self, work: Work[Any, Result], items: Sequence[str | tuple[str, str]]
@@ -44,60 +50,25 @@ class Worker:
         else:
             examples = await asyncio.to_thread(self.limits.read_examples, texts)
         read = [example if len(example) > 1 else example[0] for example in examples]
-        return await self._scheduler.run(work, read, list(map(_cost, examples)))
+        return await self._scheduler.run(work, read, list(map(cost_of, examples)))
 
     async def once(self, work: Callable[..., Result], texts: Mapping[str, str]) -> Result:
         """`work` gets the texts of these fields. It explains or compares, so it reads twice."""
-        example = await asyncio.to_thread(self.limits.read_fields, texts)
+        example, context = await asyncio.to_thread(self.limits.read_fields, texts), copy_context()
         results = await self._scheduler.run(
-            lambda _: [work(*example)], [example], [2 * _cost(example)]
+            lambda _: [context.run(work, *example)], [example], [2 * cost_of(example)]
         )
         return results[0]
 
-    async def documents(self, work: Callable[[Model], Result], size: int, model: Model) -> Result:
-        """`work` runs on a thread of its own, with a model whose judgements join the queue."""
-        judge = _QueuedJudge(model._judge, self._scheduler)
-        threads = self._for_long if size > _LONG_DOCUMENTS else self._for_short
+    async def documents(self, work: Callable[[Model], Result], model: Model) -> Result:
+        """`work` reads and aligns on a thread of its own, with a model that waits for its turns."""
+        turns = Turns(self._scheduler)
 
         def run() -> Result:
-            with stopped_by(judge.stopped):
-                return work(Model(cast(Judge, judge)))
+            with stopped_by(turns.stopped):
+                return work(Model(QueuedJudge.of(model._judge, turns)))
 
         try:
-            return await asyncio.wrap_future(threads.submit(run))
+            return await asyncio.wrap_future(self._jobs.submit(copy_context().run, run))
         finally:
-            judge.stop()
-
-
-class _QueuedJudge:
-    """Stands in for a `Judge` on another thread than the event loop's."""
-
-    def __init__(self, judge: Judge, scheduler: Scheduler) -> None:
-        self._judge, self._scheduler = judge, scheduler
-        self._loop = asyncio.get_running_loop()
-        self.stopped = Event()
-        self._asking: asyncio.Task[Any] | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._judge, name)
-
-    def judge(self, examples: Sequence[Example]) -> list[Any]:
-        return asyncio.run_coroutine_threadsafe(self._ask(examples), self._loop).result()
-
-    def stop(self) -> None:
-        """The call of `judge` that is waiting raises, and so does any later one."""
-        self.stopped.set()
-        if self._asking:
-            self._asking.cancel()
-
-    async def _ask(self, examples: Sequence[Example]) -> list[Any]:
-        if self.stopped.is_set():
-            raise CancelledError
-        self._asking = asyncio.current_task()
-        return await self._scheduler.run(self._judge.judge, examples, list(map(_cost, examples)))
-
-
-def _cost(example: Example) -> int:
-    """A long word is many pieces to a transformer, so characters count too."""
-    sizes = (max(len(text.tokens), len(text.text) // 6) for text in example)
-    return _COST_OF_AN_EXAMPLE + sum(sizes)
+            turns.stop()
