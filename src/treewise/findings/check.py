@@ -20,6 +20,7 @@ class CheckedClaim:
         phrases: The wrong parts of it, as places in the whole text; none if it is supported.
         evidence: The sentences that support or contradict it; none if it is unsupported.
         nearest: For an unsupported claim, the sentences that came closest.
+        disagreeing: If the sources disagree, the sentences that say it; `evidence` denies it.
         judgement: Whether the claim follows from those sentences, if they decided it alone.
     """
 
@@ -32,6 +33,7 @@ class CheckedClaim:
     reason: str
     phrases: list[Phrase] = field(default_factory=list)
     nearest: list[Span] = field(default_factory=list)
+    disagreeing: list[Span] = field(default_factory=list)
     judgement: Prediction | None = None
 
 
