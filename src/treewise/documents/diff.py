@@ -10,7 +10,7 @@ from treewise.documents.context import Context, contexts
 from treewise.documents.words import word_changes
 from treewise.edits import describe
 from treewise.edits.word_diff import WordDiff
-from treewise.findings import Change, Diff
+from treewise.findings import AlignedSentence, Change, Diff
 from treewise.judging import comparison
 from treewise.judging.comparison import ADDED, EQUIVALENT, REMOVED, Judgement, Verdict
 from treewise.reading.statement import Document, Statement, bare_words, notes_of
@@ -69,6 +69,11 @@ class _Versions:
         self.matches = align(old.statements, new.statements, self._contexts)
         self._match_of = {old.statements[i]: match for match in self.matches for i in match.old}
         self._match_of |= {new.statements[j]: match for match in self.matches for j in match.new}
+        self._openers = {
+            statement
+            for document in (old, new)
+            for statement in {each.group: each for each in reversed(document.statements)}.values()
+        } | {each for each in self._contexts if each.kind == "row"}
         self._introducers: dict[Statement, Statement | None] = {}
         for statement, context in self._contexts.items():
             above = context.introducer
@@ -98,6 +103,20 @@ class _Versions:
         elif self._is_displaced(match):
             doubt = "It now comes after other text, on which it may depend."
         return _Revision(match, old, new, headings, antecedents, has_other_lead, doubt)
+
+    def aligned(self, match: Match, change: Change | None) -> AlignedSentence:
+        old = self._old.statements[match.old[0]] if match.old else None
+        new = self._new.statements[match.new[0]] if match.new else None
+        first = new if new and (change is None or change.new) else old
+        assert first is not None
+        return AlignedSentence(
+            old=change.old if change else old and old.span,
+            new=change.new if change else new and new.span,
+            change=change,
+            words=change.words if change else [],
+            level=len(self._contexts[first].headings) + 1 if first.kind == "heading" else None,
+            starts_paragraph=first in self._openers,
+        )
 
     def _is_displaced(self, match: Match) -> bool:
         """Whether it has moved away from what introduced it, or that has moved away from it."""
@@ -149,19 +168,20 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
         answers = both_ways(ask, (each.texts for each in batch))
         judged.update(zip((each.match for each in batch), answers, strict=True))
 
-    changes: list[Change] = []
-    unchanged = 0
+    aligned: list[AlignedSentence] = []
     for match in versions.matches:
+        found: list[Change] = []
         if not match.old:
-            changes.append(_unmatched(ADDED, new.joined(match.new)))
+            found.append(_unmatched(ADDED, new.joined(match.new)))
         elif not match.new:
-            changes.append(_unmatched(REMOVED, old.joined(match.old)))
+            found.append(_unmatched(REMOVED, old.joined(match.old)))
         elif match in judged:
-            changes += _judged(revisions[match], judged[match])
+            found += _judged(revisions[match], judged[match])
         elif match.is_moved or revisions[match].doubt or not revisions[match].is_same:
-            changes.append(_unjudged(revisions[match]))
-        else:
-            unchanged += 1
+            found.append(_unjudged(revisions[match]))
+        aligned += [versions.aligned(match, change) for change in found or [None]]
+    changes = [each.change for each in aligned if each.change]
+    unchanged = len(aligned) - len(changes)
     changes.sort(key=lambda change: (not change.changes_meaning, change.relation == EQUIVALENT))
     return Diff(
         changes=changes,
@@ -169,6 +189,7 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
         old_file=old.file,
         new_file=new.file,
         notes=notes_of([old, new]),
+        aligned=aligned,
     )
 
 
