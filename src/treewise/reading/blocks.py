@@ -1,10 +1,12 @@
 """What every reader produces: blocks of text that know where each character came from."""
 
 import re
+import unicodedata
 from array import array
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from treewise.reading.numbering import Marker
 from treewise.reading.statement import Kind, LiteralKind
 
 AsideKind = LiteralKind | Literal["footnote", "inline code"]
@@ -12,6 +14,23 @@ AsideKind = LiteralKind | Literal["footnote", "inline code"]
 LINE_END = re.compile(r"\r\n|\r|\n")
 # Marks a line break that the author asked for. A plain "\n" may be mere wrapping.
 HARD_BREAK = "\u2028"
+
+_PLAIN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "") | {
+    code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)
+}
+_BROKEN_AT_A_HYPHEN = re.compile(r"(?<=\w-) *\n\s*+(?!(?:and|or|to)\b)(?=\w)")
+# Models read ½ as 1/2, so 1½ would be 11/2.
+_BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def plain_text(text: str) -> str:
+    """On one line, without ligatures, invisible characters or terminal colours."""
+    text = _COLOUR.sub("", text) if "\x1b" in text else text
+    text = _BROKEN_AT_A_HYPHEN.sub("", text) if "\n" in text else text
+    if not text.isascii():
+        text = _BEFORE_A_FRACTION.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN)))
+    return " ".join(text.split())
 
 
 def line_starts(text: str) -> list[int]:
@@ -87,3 +106,21 @@ class Block:
         self.pieces += other.pieces
         self.starts += other.starts
         self.ends += other.ends
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """A block, or those of its lines that stand on their own: `text[start:end]`."""
+
+    block: Block
+    text: str
+    start: int
+    end: int
+    kind: Kind
+    marker: Marker | None = None
+    depth: int = 0
+    clause: str | None = None
+
+    @property
+    def plain(self) -> str:
+        return plain_text(self.text[self.start : self.end])

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from treewise.data.decoding import UNDECODED, decode
 from treewise.data.files import STANDARD_STREAM, display_name, library_faults, open_bytes
@@ -137,17 +138,9 @@ def _in_place(outline: Outline, text: str, name: str | None, *, is_pasted: bool)
     """Spans point into the text as it was given, and statements keep its order."""
     lines = line_starts(text)
 
-    def locate(plain: str, start: int, end: int, section: str | None, lead: str | None) -> Span:
-        return Span(
-            text=text[start:end],
-            start=start,
-            end=end,
-            line=bisect_right(lines, start),
-            plain=plain,
-            file=name,
-            section=section,
-            lead_in=lead,
-        )
+    def locate(plain: str, start: int, end: int, **context: Any) -> Span:
+        place: dict[str, Any] = {"start": start, "end": end, "line": bisect_right(lines, start)}
+        return Span(text=text[start:end], plain=plain, file=name, **place, **context)
 
     # A short line of an answer is a claim to check, however much it looks like a heading.
     statements = segment(outline.finish(), locate, infer_headings=not is_pasted)
@@ -159,20 +152,12 @@ def _extracted(outline: Outline, name: str | None, page_starts: Sequence[int] = 
     """Spans point into the statements, set one to a line."""
     length = 0
 
-    def locate(plain: str, line: int, _: int, section: str | None, lead: str | None) -> Span:
+    def locate(plain: str, line: int, _: int, **context: Any) -> Span:
         nonlocal length
         start, length = length, length + len(plain) + 1
-        return Span(
-            text=plain,
-            start=start,
-            end=length - 1,
-            line=line,
-            plain=plain,
-            file=name,
-            section=section,
-            lead_in=lead,
-            page=bisect_right(page_starts, line) or None,
-        )
+        page = bisect_right(page_starts, line) or None
+        place: dict[str, Any] = {"start": start, "end": length - 1, "line": line, "page": page}
+        return Span(text=plain, plain=plain, file=name, **place, **context)
 
     statements = segment(outline.finish(), locate, infer_headings=True)
     text = "\n".join(each.span.plain for each in statements)

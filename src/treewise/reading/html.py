@@ -18,6 +18,7 @@ _FOR_SOME_MEDIA = re.compile(r"@media[^{}@]*+\{(?:[^{}@]*+\{[^{}]*+\})*+\s*\}")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _FOOTNOTE_MARK = re.compile(r"\s*\[?(?:\d{1,3}|[a-z*†‡]|[ivx]+)\]?\s*")
 _SELECTOR_WORK = limits.Limit(100_000_000, "tags times the style rules that hide or strike text")
+_INDENT = re.compile(r"(?<=[\n ])[ \t]+")
 _UNWRAPPED = str.maketrans("\r\n", "  ")
 
 
@@ -63,6 +64,8 @@ class _Page:
                     stack.append((node, iter(self._enter(node))))
 
     def _write(self, text: str) -> None:
+        if not self._n_preformatted:
+            text = _INDENT.sub("", text)
         for number, line in enumerate(text.split("\n")):
             if number:
                 self._tags.write("\n" if self._n_preformatted else " ", self._line, self._line)

@@ -85,6 +85,8 @@ class _Walker:
         self._targets: set[object] = set()
         self._opened: list[str] = []
         self._has_prefix = False
+        # For the ordered list at each level, its first number and its count of items so far.
+        self._numbers: dict[int, tuple[str, int]] = {}
 
     def walk(self, tokens: list[Token]) -> None:
         children = [child for token in tokens for child in token.children or ()]
@@ -135,16 +137,22 @@ class _Walker:
         elif token.type == "list_item_open" and token.info:
             # The number may be the text's own, as in "42. That is the answer", so it is kept.
             outline.block.marker = None
-            self._prefix(token.info + token.markup)
+            # A list that repeats one number is shown counting up.
+            first, n_before = self._numbers.get(token.level, (token.info, 0))
+            self._numbers[token.level] = first, n_before + 1
+            shown = int(first) + n_before if token.info == first else token.info
+            self._prefix(token.info + token.markup, f"{shown}{token.markup}")
+        elif token.type == "ordered_list_open":
+            self._numbers.pop(token.level + 1, None)
         elif token.type == "list_item_open" and _PLUS.match(source, place, self._limit):
             self._prefix("+")
         elif token.type == "blockquote_open" and _COMPARISON.match(source, place, self._limit):
             self._prefix(">")
 
-    def _prefix(self, mark: str) -> None:
+    def _prefix(self, mark: str, shown: str | None = None) -> None:
         """Write a mark into the paragraph that opens next."""
         start, end = self._take(mark)
-        self._outline.write(mark, start, end)
+        self._outline.write(shown or mark, start, end)
         self._outline.write(" ", end, end)
         self._has_prefix = True
 

@@ -1,7 +1,8 @@
 """Tell a paragraph's bullet or number, which is layout, from a number that belongs to its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from treewise.english.numerals import MULTIPLIERS
@@ -19,9 +20,11 @@ _MARKER = (
     r"(?P<close>(?(open)\)|(?(word)[.:]|[.)])))(?=\s))"
 )
 _OPENING = re.compile(rf"\s*+(?:{_MARKER})\s*+(?=\S)")
+_UNPUNCTUATED = re.compile(r"\s*+(\d{1,2}(?=\s++[A-Z])|\d{1,3}(?:\.\d{1,3})+)\s++(?=[^\W\d])")
+_NUMBER = re.compile(r"(\d+(?:\.\d+)*|[A-Za-z]+)\W*$")
 _AMOUNT = re.compile(r"[$£€]?\d")
 _WORD = re.compile(r"\w*")
-_ROMAN = re.compile("(?i)[ivx]+")
+_ROMAN = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
 class Marker(NamedTuple):
@@ -29,20 +32,41 @@ class Marker(NamedTuple):
 
     Attributes:
         series: The same for the markers of one list.
-        level: The same for those of every list that looks alike, such as 1.1 and 2.1.
+        style: The same for those of every list that looks alike, such as 1.1 and 2.1.
         position: Its place in the series, or None if it can be nothing but a marker.
         end: Where the text after it starts.
+        indent: Its column.
     """
 
     text: str
     series: str
-    level: str
+    style: str
     position: int | None
     end: int
+    indent: int = 0
+
+    @property
+    def number(self) -> str:
+        """The "b" of "(b)", or the "4.2" of "Section 4.2"."""
+        found = _NUMBER.search(self.text)
+        return found[1] if found else ""
 
     @property
     def is_bullet(self) -> bool:
         return self.text in BULLETS + DASHES
+
+    @property
+    def is_first(self) -> bool:
+        return self.number in ("0", self.style.strip("().:"))
+
+    @property
+    def is_dotted(self) -> bool:
+        return self.style.endswith(".1")
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it names its clause without the numbers of those around it."""
+        return self.is_dotted or self.text.startswith(("Sec", "Art", "Cla", "SEC", "ART", "§"))
 
     @property
     def may_head_a_section(self) -> bool:
@@ -55,12 +79,11 @@ def find_marker(text: str, start: int = 0, end: int | None = None) -> Marker | N
         return None
     written, position = found[0].strip(), None
     if found["bullet"] or found["dash"]:
-        # Indented further, the same bullet starts a list inside the list.
-        series = level = written + " " * (found[0].index(written) // 2)
+        series = style = written
         position = -1 if found["dash"] and _AMOUNT.match(text, found.end()) else None
     elif found["dotted"]:
         series, _, last = found["dotted"].rpartition(".")
-        level, position = "1." * found["dotted"].count(".") + "1", int(last)
+        style, position = "1." * found["dotted"].count(".") + "1", int(last)
     else:
         count = found["count"]
         if count.isdecimal():
@@ -69,8 +92,9 @@ def find_marker(text: str, start: int = 0, end: int | None = None) -> Marker | N
             first = "i" if count.islower() else "I"
         else:
             first, position = ("a", None) if count.islower() else ("A", ord(count) - ord("A") + 1)
-        series = level = f"{found['open'] or ''}{first}{found['close']}"
-    return Marker(written, series, level, None if found["word"] else position, found.end())
+        series = style = f"{found['open'] or ''}{first}{found['close']}"
+    indent = len(found[0].partition(written)[0].expandtabs())
+    return Marker(written, series, style, None if found["word"] else position, found.end(), indent)
 
 
 def _opens_an_amount(found: re.Match[str]) -> bool:
@@ -89,6 +113,61 @@ def is_marker(text: str) -> bool:
     return found is not None and found.text == text
 
 
+def as_marker(label: str) -> Marker:
+    """For a label that the format itself sets before a paragraph, whatever it looks like."""
+    found = find_marker(f"{label} A") or find_marker(f"{label}. A")
+    return found._replace(text=label) if found else Marker(label, "", "?", None, 0)
+
+
+def find_unpunctuated(text: str, start: int, end: int) -> Marker | None:
+    """As in "4 Fees" or "4.1.2 pay the fee", which only the numbers around it show to be one."""
+    found = _UNPUNCTUATED.match(text, start, end)
+    return found and as_marker(found[1])._replace(end=found.end())
+
+
+def with_unpunctuated(
+    markers: Sequence[Marker | None], candidates: Sequence[Marker | None]
+) -> list[Marker | None]:
+    """A candidate "4" counts if 4.1 comes next, and "4.1.2" if the text has a clause 4.1."""
+    sure = {marker.number for marker in markers if marker}
+    upcoming = [*accumulate(reversed(markers), lambda later, each: each or later)][::-1]
+
+    def counts(candidate: Marker, following: Marker | None) -> bool:
+        if candidate.is_dotted:
+            return "." in candidate.series and candidate.series in sure
+        return bool(following and following.number == f"{candidate.number}.1")
+
+    return [
+        marker or (each._replace(position=None) if each and counts(each, following) else None)
+        for marker, each, following in zip(markers, candidates, upcoming, strict=True)
+    ]
+
+
+def with_roman_numerals(markers: Iterable[Marker | None]) -> Iterator[Marker | None]:
+    """An "(i)" is a letter only after "(h)"."""
+    last_letter = ""
+    for marker in markers:
+        if marker and len(letter := marker.number) == 1 and letter.isalpha():
+            if letter in "ivxIVX" and last_letter != chr(ord(letter) - 1):
+                marker = marker._replace(style=marker.style.replace("a", "i").replace("A", "I"))
+            else:
+                last_letter = letter
+        yield marker
+
+
+def written_as(count: int, first: str) -> str:
+    """In the style of a list whose first number is "1", "a", "A", "i" or "I"."""
+    if first in ("a", "A") and count > 0:
+        return chr(ord(first) + (count - 1) % 26) * min(5, (count + 25) // 26)
+    if first in ("i", "I") and 0 < count < 400:
+        written = ""
+        for numeral, worth in _ROMAN.items():
+            times, count = divmod(count, worth)
+            written += numeral * times
+        return written.upper() if first == "I" else written
+    return str(count)
+
+
 def are_layout(markers: Sequence[Marker | None], are_free: Sequence[bool]) -> list[bool]:
     """A number is layout if it takes its turn in a series.
 
@@ -103,7 +182,7 @@ def are_layout(markers: Sequence[Marker | None], are_free: Sequence[bool]) -> li
     is_numbered = sum(not marker.is_bullet for marker in markers if marker) > 1
     verdicts: list[bool] = []
     latest: dict[str, int] = {}
-    levels: set[str] = set()
+    styles: set[str] = set()
     for marker, after, is_free in zip(markers, reversed(following), are_free, strict=True):
         if marker is None:
             verdicts.append(False)
@@ -112,7 +191,7 @@ def are_layout(markers: Sequence[Marker | None], are_free: Sequence[bool]) -> li
         if position is None:
             is_layout = True
         elif marker.is_bullet:
-            is_layout = after is not None or marker.level in levels
+            is_layout = after is not None or marker.style in styles
         else:
             is_initial = marker.text[0].isalpha()  # "A. Smith"
             is_decimal = marker.text[-1].isdigit() and not is_numbered  # "2.1 Volts"
@@ -120,42 +199,10 @@ def are_layout(markers: Sequence[Marker | None], are_free: Sequence[bool]) -> li
                 (position <= 1 and not (is_initial or is_decimal) and marker.series != "0")
                 or latest.get(marker.series) == position - 1
                 or (after is not None and after.position == position + 1)
-                or (is_free and not is_initial and marker.level in levels)
+                or (is_free and not is_initial and marker.style in styles)
             )
         verdicts.append(is_layout)
         if is_layout:
-            levels.add(marker.level)
+            styles.add(marker.style)
             latest[marker.series] = position or 0
     return verdicts
-
-
-class Nesting:
-    """How deep each paragraph lies, from the format's own lists and the looks of typed markers."""
-
-    def __init__(self) -> None:
-        self._open: list[tuple[int, str]] = []
-        self._last = ""
-
-    def depth(self, list_depth: int, marker: Marker | None) -> int:
-        while self._open and self._open[-1][0] > max(list_depth, bool(marker)):
-            self._open.pop()
-        if marker is None:
-            return max(len(self._open), list_depth)
-        key = max(list_depth, 1), self._level(marker)
-        if key in self._open:
-            del self._open[self._open.index(key) :]
-        elif marker.level.endswith(".1"):  # a clause lies only inside one with a shorter number
-            while self._open and not marker.level.startswith(self._open[-1][1]):
-                self._open.pop()
-        self._open.append(key)
-        return len(self._open)
-
-    def _level(self, marker: Marker) -> str:
-        """An "(i)" is a letter only after "(h)"."""
-        count = marker.text.strip("().")
-        if len(count) == 1 and count.isalpha():
-            is_letter = not _ROMAN.fullmatch(count) or self._last == chr(ord(count) - 1)
-            if not is_letter:
-                return marker.level.replace("a", "i").replace("A", "I")
-            self._last = count
-        return marker.level

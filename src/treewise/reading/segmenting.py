@@ -1,18 +1,25 @@
 """The one segmenter: from blocks to statements that keep their place in the source."""
 
 import re
-import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from treewise.findings import Span
 from treewise.reading import limits
-from treewise.reading.blocks import Aside, Block
+from treewise.reading.blocks import Aside, Block, Paragraph, plain_text
+from treewise.reading.clauses import number_clauses
 from treewise.reading.headings import looks_like_a_heading
 from treewise.reading.language import is_foreign
-from treewise.reading.numbering import Marker, Nesting, are_layout, find_marker
+from treewise.reading.numbering import (
+    are_layout,
+    as_marker,
+    find_marker,
+    find_unpunctuated,
+    with_roman_numerals,
+    with_unpunctuated,
+)
 from treewise.reading.references import References
 from treewise.reading.sentences import (
     LONGEST_STATEMENT,
@@ -22,42 +29,19 @@ from treewise.reading.sentences import (
     sentence_ends,
     within_limit,
 )
-from treewise.reading.statement import TICKED, UNTICKED, Kind, LiteralKind, Statement, bare_words
+from treewise.reading.statement import TICKED, UNTICKED, LiteralKind, Statement, bare_words
 from treewise.stopping import stop_if_asked
 
-# Makes a span from its plain text, its start and end in the source, its section and its lead-in.
-Locator = Callable[[str, int, int, str | None, str | None], Span]
+# Makes a span from its plain text and its start and end in the source. Keywords go to `Span`.
+Locator = Callable[..., Span]
 
 _MOST_LEAD_INS = 4
 _WORDS_BEFORE_AN_ASIDE = 12
-_PLAIN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "") | {
-    code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)
-}
-_BROKEN_AT_A_HYPHEN = re.compile(r"(?<=\w-) *\n\s*+(?!(?:and|or|to)\b)(?=\w)")
-# Models read ½ as 1/2, so 1½ would be 11/2.
-_BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FINISHED = re.compile(r"""[.!?]["'”’)]*$""")
 # Code and formulas that are typed out. Prices, as in "$5 or $6", close no formula.
 _TYPED_CODE = re.compile(r"`[^`]++`|(?<![\w$])\$(?!\s)[^$]++(?<!\s)\$(?!\w)")
 # Without these, hiding a sentence would leave the same words to compare.
 _SHOWN_AS = {"struck": "~~{}~~", "hidden": "(hidden) {}", "comment": "(comment) {}"}
-
-
-@dataclass(slots=True)
-class _Paragraph:
-    """A block, or those of its lines that stand on their own."""
-
-    block: Block
-    text: str  # the whole block's
-    start: int
-    end: int
-    kind: Kind
-    marker: Marker | None = None
-
-    @property
-    def plain(self) -> str:
-        return _plain(self.text[self.start : self.end])
 
 
 def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -> list[Statement]:
@@ -71,6 +55,7 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
     _take_markers(paragraphs)
     if infer_headings:
         _infer_headings([p for p in paragraphs if p.start < p.end])
+    number_clauses(paragraphs)
     footnotes = {block.footnote: block for block in reversed(ordered)}
     references = References(
         (p.marker.text, p.plain, p.kind == "heading") for p in paragraphs if p.marker
@@ -81,38 +66,35 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
     return writer.statements
 
 
-def _plain(text: str) -> str:
-    text = _COLOUR.sub("", text) if "\x1b" in text else text
-    text = _BROKEN_AT_A_HYPHEN.sub("", text) if "\n" in text else text
-    if not text.isascii():
-        text = _BEFORE_A_FRACTION.sub(" ", unicodedata.normalize("NFC", text.translate(_PLAIN)))
-    return " ".join(text.split())
-
-
-def _paragraphs(block: Block) -> Iterator[_Paragraph]:
+def _paragraphs(block: Block) -> Iterator[Paragraph]:
     stop_if_asked()
     text = block.text
     is_whole = block.kind == "heading" or (block.kind == "row" and len(text) <= LONGEST_STATEMENT)
     cuts = [0, *([] if is_whole else line_breaks(text)), len(text)]
-    last: _Paragraph | None = None
+    last: Paragraph | None = None
     for start, end in pairwise(cuts):
         line = text[start:end]
         if RULE.fullmatch(line) and block.kind != "row":
             # A rule as long as the line above it underlines a heading.
             if last and abs(len(last.plain) - len(line.strip())) <= 3 and last.plain[-1] != ".":
                 last.kind = "heading"
-        elif _plain(line):
+        elif plain_text(line):
             if last:
                 yield last
-            last = _Paragraph(block, text, start, end, block.kind)
-    yield last or _Paragraph(block, text, 0, 0, block.kind)
+            last = Paragraph(block, text, start, end, block.kind)
+    yield last or Paragraph(block, text, 0, 0, block.kind)
 
 
-def _take_markers(paragraphs: list[_Paragraph]) -> None:
-    typed = [
-        None if p.block.is_tabular or p.kind == "row" else find_marker(p.text, p.start, p.end)
-        for p in paragraphs
-    ]
+def _take_markers(paragraphs: list[Paragraph]) -> None:
+    typed = with_unpunctuated(
+        *(
+            [
+                None if p.block.is_tabular or p.kind == "row" else find(p.text, p.start, p.end)
+                for p in paragraphs
+            ]
+            for find in (find_marker, find_unpunctuated)
+        )
+    )
     are_free = [True] + [
         p.kind != "sentence" or bool(_FINISHED.search(p.plain[-4:])) for p in paragraphs[:-1]
     ]
@@ -122,17 +104,20 @@ def _take_markers(paragraphs: list[_Paragraph]) -> None:
         block = paragraph.block
         if block.marker and block is not previous:
             # The list has its own marker, so a number after it is the text's.
-            paragraph.marker = find_marker(f"{block.marker} A") or find_marker("1. A")
+            paragraph.marker = as_marker(block.marker)
         elif marker and (is_layout or (paragraph.kind == "heading" and marker.text[-1] == ".")):
             paragraph.marker, paragraph.start = marker, marker.end
         if paragraph.kind == "sentence" and (paragraph.marker or block.depth):
             paragraph.kind = "item"
         previous = block
+    markers = with_roman_numerals(paragraph.marker for paragraph in paragraphs)
+    for paragraph, marker in zip(paragraphs, markers, strict=True):
+        paragraph.marker = marker
 
 
-def _infer_headings(paragraphs: list[_Paragraph]) -> None:
-    def level(paragraph: _Paragraph | None) -> str | None:
-        return paragraph.marker.level if paragraph and paragraph.marker else None
+def _infer_headings(paragraphs: list[Paragraph]) -> None:
+    def style(paragraph: Paragraph | None) -> str | None:
+        return paragraph.marker.style if paragraph and paragraph.marker else None
 
     for number in reversed(range(len(paragraphs) - 1)):
         paragraph, below = paragraphs[number : number + 2]
@@ -142,7 +127,7 @@ def _infer_headings(paragraphs: list[_Paragraph]) -> None:
         if below.block.footnote or below.block.in_margin or (above and above.plain[-1:] == ":"):
             continue
         if paragraph.marker:
-            is_apart = level(paragraph) not in (level(above), level(below))
+            is_apart = style(paragraph) not in (style(above), style(below))
         else:
             is_apart = not block.depth and (
                 block.is_bold or below.kind != "sentence" or any(c in below.plain for c in ".:?!")
@@ -160,17 +145,19 @@ class _Writer:
         self.statements: list[Statement] = []
         self._locate, self._footnotes, self._references = locate, footnotes, references
         self._section: str | None = None
-        self._nesting = Nesting()
+        self._clause: str | None = None
         self._latest: dict[int, Statement] = {}  # for each depth of list, its last statement
         # For each footnote, the statement that carries its mark, and the words before the mark.
         self._marked: dict[str | None, tuple[Statement, tuple[str, ...]]] = {}
         self._last: Statement | None = None  # that is not an aside
 
-    def write(self, paragraphs: list[_Paragraph]) -> None:
+    def write(self, paragraphs: list[Paragraph]) -> None:
         block = paragraphs[0].block
         anchor, preceding = self._marked.get(block.footnote, (None, ()))
         if block.footnote or block.in_margin:
             self._section, self._latest = anchor.span.section if anchor else None, {}
+            for paragraph in paragraphs:
+                paragraph.clause = anchor.span.clause if anchor else None
         asides = deque(aside for aside in block.asides if aside.kind != "inline code")
         code = deque(aside for aside in block.asides if aside.kind == "inline code")
         text, last = paragraphs[0].text, (0, 0)
@@ -179,13 +166,13 @@ class _Writer:
             for aside in _take_until(asides, limit):
                 before = text[last[0] : min(aside.offset, last[1])]
                 self._write_aside(
-                    aside, block, bare_words(_plain(before))[-_WORDS_BEFORE_AN_ASIDE:]
+                    aside, block, bare_words(plain_text(before))[-_WORDS_BEFORE_AN_ASIDE:]
                 )
 
         for paragraph in paragraphs:
+            depth, self._clause = paragraph.depth, paragraph.clause
             if paragraph.start == paragraph.end:
                 continue
-            depth = self._nesting.depth(block.depth, paragraph.marker)
             for number, (start, end) in enumerate(_sentences(paragraph)):
                 write_asides(start)
                 self._latest = {d: each for d, each in self._latest.items() if d < depth}
@@ -202,10 +189,10 @@ class _Writer:
         write_asides(len(text))
 
     def _prose(
-        self, paragraph: _Paragraph, start: int, end: int, lead: Statement | None, follows: bool
+        self, paragraph: Paragraph, start: int, end: int, lead: Statement | None, follows: bool
     ) -> Statement | None:
         block, kind = paragraph.block, paragraph.kind
-        if not (plain := _plain(paragraph.text[start:end])):
+        if not (plain := plain_text(paragraph.text[start:end])):
             return None
         plain, n_boxes = TICK_BOX.subn(_as_box, plain)
         literal: LiteralKind | None = None
@@ -217,8 +204,7 @@ class _Writer:
             literal = "foreign"
         if kind == "heading" and not block.is_tabular:
             self._section, lead = plain, None
-        place = _place(block, start, end)
-        span = self._locate(plain, *place, self._section, lead.reading if lead else None)
+        span = self._span(plain, *_place(block, start, end), lead)
         marker = paragraph.marker.text if paragraph.marker and not follows else None
         kind = "literal" if literal else kind
         level = block.level if kind == "heading" else None
@@ -238,12 +224,16 @@ class _Writer:
             # A footnote is read with its first mark. Any other is a link to it.
             kind, content = (
                 "link",
-                f"(footnote) {_plain(footnote.text)[:60] if footnote else content}",
+                f"(footnote) {plain_text(footnote.text)[:60] if footnote else content}",
             )
         elif kind in _SHOWN_AS:
-            content = _SHOWN_AS[kind].format(_plain(content))
-        span = self._locate(content, aside.start, aside.end, self._section, None)
+            content = _SHOWN_AS[kind].format(plain_text(content))
+        span = self._span(content, aside.start, aside.end)
         self._add(Statement(span, "literal", block.group, literal=kind, preceding=preceding))
+
+    def _span(self, plain: str, start: int, end: int, lead: Statement | None = None) -> Span:
+        context = {"section": self._section, "clause": self._clause}
+        return self._locate(plain, start, end, lead_in=lead and lead.reading, **context)
 
     def _add(self, statement: Statement) -> Statement:
         stop_if_asked()
@@ -275,7 +265,7 @@ def _lead_in(latest: dict[int, Statement]) -> Statement | None:
     return above if is_leading and len(above.reading) <= LONGEST_STATEMENT else None
 
 
-def _sentences(paragraph: _Paragraph) -> Iterator[tuple[int, int]]:
+def _sentences(paragraph: Paragraph) -> Iterator[tuple[int, int]]:
     text, start, end = paragraph.text, paragraph.start, paragraph.end
     is_whole = (
         paragraph.kind == "heading"

@@ -7,6 +7,7 @@ from typing import Literal
 Script = Literal["raised", "lowered"]
 
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+TICKS = "☐☑☒✓✔✅✕✖✗✘❌"  # as bullets, they say yes or no
 _SCRIPTS = {
     "raised": str.maketrans("0123456789+-−=()n", RAISED_DIGITS + "⁺⁻⁻⁼⁽⁾ⁿ"),
     "lowered": str.maketrans("0123456789+-−=()n", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ"),

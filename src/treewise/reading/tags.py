@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from treewise.reading.blocks import HARD_BREAK, Block
+from treewise.reading.numbering import written_as
 from treewise.reading.outline import PLAIN, Outline, Style
 from treewise.reading.statement import TICKED, UNTICKED
 from treewise.reading.symbols import fingerprint, picture
@@ -34,6 +36,9 @@ HIDING = re.compile(
 STRIKING = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]{0,80}line-through")
 _BOLD = re.compile(r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)")
 _SCRIPT = re.compile(r"(?i)vertical-align\s*:\s*(?:(super)|sub)")
+_FIRST_NUMBERS = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
+_FIRST_NUMBERS |= {"lower-latin": "a", "upper-latin": "A"}
+_LIST_STYLE = re.compile(rf"list-style(?:-type)?\s*:\s*({'|'.join(_FIRST_NUMBERS)})")
 _ICON = re.compile(r"icon|\b(?:fa|bi|mdi)-")
 _MOST_SPANNED = 1000  # as in browsers
 
@@ -46,6 +51,12 @@ class _Open(NamedTuple):
     n_pieces: int  # that the block had when the tag opened
 
 
+@dataclass
+class _List:
+    first: str  # "1", "a", "A", "i" or "I"
+    last: int
+
+
 class Tags:
     """Takes tags and text in order, and writes them into an outline."""
 
@@ -53,7 +64,7 @@ class Tags:
         self.outline, self.style = outline, PLAIN
         self._open: list[_Open] = []
         self._n_open: dict[str, int] = {}
-        self._items: list[int | None] = []  # the last number of each open list
+        self._lists: list[_List | None] = []  # None for one with bullets
 
     def write(self, text: str, start: int, end: int) -> None:
         self.outline.write(text, start, end, self.style)
@@ -112,14 +123,18 @@ class Tags:
         if tag in _HEADINGS:
             outline.block.kind, outline.block.level = "heading", int(tag[1])
         elif tag in _LISTS:
-            self._items.append(_number(attributes, "start", 1) - 1 if tag == "ol" else None)
+            named = _LIST_STYLE.search(attributes.get("style", ""))
+            first = _FIRST_NUMBERS[named[1]] if named else attributes.get("type", "1")
+            last = _number(attributes, "start", 1) - 1
+            self._lists.append(_List(first, last) if tag == "ol" else None)
             outline.depth += 1
         elif tag == "li":
-            if self._items and (last := self._items[-1]) is not None:
-                self._items[-1] = number = _number(attributes, "value", last + 1)
-                outline.block.marker = f"{number}."
-                if number != last + 1:
+            if self._lists and (ordered := self._lists[-1]):
+                number = _number(attributes, "value", ordered.last + 1)
+                outline.block.marker = f"{written_as(number, ordered.first)}."
+                if number != ordered.last + 1:
                     outline.set_aside("state", f"(numbered {number})", start, end)
+                ordered.last = number
             else:
                 outline.block.marker = "•"
 
@@ -139,7 +154,7 @@ class Tags:
             if tag in _HEADINGS or tag == "li":
                 outline.block = Block()
             elif tag in _LISTS:
-                self._items.pop()
+                self._lists.pop()
                 outline.depth -= 1
 
     def _write_media(self, attributes: Attributes, start: int, end: int) -> None:

@@ -15,7 +15,7 @@ from treewise.reading.margins import PAGE, without_page_number
 from treewise.reading.numbering import is_marker
 from treewise.reading.outline import Outline
 from treewise.reading.statement import TICKED, UNTICKED
-from treewise.reading.symbols import fingerprint, symbol
+from treewise.reading.symbols import TICKS, fingerprint, symbol
 from treewise.reading.tables import Cell
 from treewise.reading.tags import write_link, write_picture
 from treewise.reading.word.package import Package, is_on, value
@@ -32,10 +32,10 @@ TRACKED_CHANGES = "Tracked changes are read as accepted."
 
 _REMOVED = ("del", "moveFrom")
 _TRACKED = (*_REMOVED, "ins", "moveTo")
-_CHARACTERS = {"tab": " ", "ptab": " ", "cr": HARD_BREAK, "br": HARD_BREAK, "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": " ", "cr": HARD_BREAK, "br": HARD_BREAK, "noBreakHyphen": "-"}
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES")
 _LAYOUT_FIELDS = ("PAGEREF", "XE", "TC", "TA", "TOC", "FORMTEXT")
-_MORE_THAN_A_BULLET = re.compile(r"[^\W\d]{2}|[☐☑☒✓✔✗✘]")
+_MORE_THAN_A_NUMBER = re.compile(rf"[^\W\d]{{2}}|[{TICKS}]")
 _RULES_AND_BOXES = ("line", "rect", "roundRect", "straightConnector1")
 _FORMULAS = {"f": "({})/({})", "sSup": "{}^({})", "sSub": "{}_({})", "sSubSup": "{}_({})^({})"}
 
@@ -160,11 +160,10 @@ class _Reader:
             outline.block.level = heading_level(settings)
             outline.block.kind = "heading" if outline.block.level else "sentence"
             outline.depth, label = self._numbering.label(settings) or (0, "")
-            if _MORE_THAN_A_BULLET.search(label) and not is_marker(label):
+            if is_marker(label) or is_marker(f"{label}.") or not _MORE_THAN_A_NUMBER.search(label):
+                outline.block.marker = label or None
+            else:
                 outline.write(f"{label} ", self._line, self._line)
-            elif label:
-                is_number = any(map(str.isdigit, label)) or len(label) > 1
-                outline.block.marker = label if is_number else "•"
         self._read_all(paragraph)
         if runs_on:
             return

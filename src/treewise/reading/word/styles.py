@@ -4,8 +4,9 @@ import re
 from functools import cache
 from xml.etree.ElementTree import Element
 
+from treewise.reading.numbering import written_as
 from treewise.reading.outline import Style
-from treewise.reading.symbols import SYMBOL_FONT, Script, symbol
+from treewise.reading.symbols import SYMBOL_FONT, TICKS, Script, symbol
 from treewise.reading.word.package import is_on, value
 
 Settings = dict[str, str]
@@ -16,7 +17,7 @@ _ATTRIBUTES = {"rFonts": "ascii", "shd": "fill"}  # other settings are in "val"
 _WHITE = ("ffffff", "auto", "none", "on")
 _SCRIPTS: dict[str | None, Script] = {"superscript": "raised", "subscript": "lowered"}
 _SHIFT = re.compile(r"(-?)(?:[4-9]|[1-9]\d)")  # in half points; less only lines text up
-_NUMERALS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_FIRST_NUMBERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 def settings_of(element: Element) -> Settings:
@@ -95,47 +96,53 @@ class Numbering:
             for each in root.iterfind("abstractNum")
         }
         self._lists = {each.get("numId"): each for root in roots for each in root.iterfind("num")}
-        self._counts: dict[str, dict[int, int]] = {}
-        self._levels = cache(self._find_levels)
+        self._named = {value(each, "styleLink"): each for each in self._definitions.values()}
+        # Lists that share a definition count on together, unless one asks to start again.
+        self._counts: dict[Element | None, dict[int, int]] = {}
+        self._resolved = cache(self._resolve)
 
     def label(self, paragraph: Settings) -> tuple[int, str] | None:
         """The paragraph's depth and label, if it is in a list."""
         if (name := paragraph.get("numId", "0")) == "0":
             return None
-        depth, levels = int(paragraph.get("ilvl") or 0), self._levels(name)
-        counts = self._counts.setdefault(name, {})
+        definition, levels, restarts = self._resolved(name)
+        depth, counts = int(paragraph.get("ilvl") or 0), self._counts.setdefault(definition, {})
         for deeper in [each for each in counts if each > depth]:
             del counts[deeper]
-        counts[depth] = counts.get(depth, 0) + 1
+        for at in range(min(depth, _BODY_LEVEL)):
+            counts.setdefault(at, int(value(levels.get(at), "start") or 1))
+        level = levels.get(depth)
+        following = counts[depth] + 1 if depth in counts else int(value(level, "start") or 1)
+        counts[depth] = restarts.pop(depth, following)
 
         def number(placeholder: re.Match[str]) -> str:
-            level = levels.get(at := int(placeholder[1]) - 1)
-            count = counts.get(at, 1) + int(value(level, "start") or 1) - 1
-            return _written(count, value(level, "numFmt") or "")
+            count = counts.get(at := int(placeholder[1]) - 1, 1)
+            form = "" if is_on(value(level, "isLgl")) else value(levels.get(at), "numFmt") or ""
+            written = written_as(count, _FIRST_NUMBERS.get(form, "1"))
+            return written.zfill(2) if form == "decimalZero" else written
 
-        level = levels.get(depth)
         pattern, form = value(level, "lvlText"), value(level, "numFmt")
         if level is not None and form == "bullet":
-            return depth + 1, in_font(pattern or "•", settings_of(level).get("rFonts", ""))
+            bullet = in_font(pattern or "•", settings_of(level).get("rFonts", ""))
+            return depth + 1, bullet if re.match(rf"\w\w|[{TICKS}]", bullet) else "•"
         pattern = f"%{depth + 1}." if pattern is None else pattern
         label = re.sub(r"%(\d)", "" if form == "none" else number, pattern).strip()
         return (depth + 1, label) if label else None
 
-    def _find_levels(self, name: str) -> dict[int, Element]:
+    def _resolve(self, name: str) -> tuple[Element | None, dict[int, Element], dict[int, int]]:
+        """A list's definition, its levels, and the number at which each is yet to start again."""
         instance = self._lists.get(name)
         definition = self._definitions.get(value(instance, "abstractNumId"))
+        if linked := value(definition, "numStyleLink"):
+            definition = self._named.get(linked)
         sources = [each for each in (definition, instance) if each is not None]
-        return {int(level.get("ilvl", 0)): level for each in sources for level in each.iter("lvl")}
-
-
-def _written(count: int, form: str) -> str:
-    if form.endswith("Letter"):
-        written = chr(ord("a") + (count - 1) % 26)
-    elif form.endswith("Roman") and count < 400:
-        written = ""
-        for numeral, worth in _NUMERALS.items():
-            times, count = divmod(count, worth)
-            written += numeral * times
-    else:
-        return str(count)
-    return written.upper() if form.startswith("upper") else written
+        levels = {
+            int(level.get("ilvl", 0)): level for each in sources for level in each.iter("lvl")
+        }
+        overrides = (override for each in sources for override in each.iter("lvlOverride"))
+        restarts = {
+            int(override.get("ilvl", 0)): int(start)
+            for override in overrides
+            if (start := value(override, "startOverride"))
+        }
+        return definition, levels, restarts
