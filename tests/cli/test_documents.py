@@ -17,7 +17,7 @@ def files(write):
 def test_diff_prints_changes_and_folds_rewordings(run, files):
     status, out, _ = run("diff", *files)
     assert status == 0
-    assert "2 sentences to read: 1 changed, 1 added." in out
+    assert "2 changes to read: 1 changed, 1 added." in out
     assert "  - [All] dogs are allowed.\n  + [No] dogs are allowed." in out
     assert "\x1b" not in out
     assert "shall" not in out

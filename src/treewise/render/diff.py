@@ -1,28 +1,14 @@
 """A diff in words, and as lines for a terminal. Words that differ are in square brackets."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from treewise.findings import (
-    Change,
-    Diff,
-    Span,
-    WordChange,
-)
-from treewise.render.findings import (
-    bracketed,
-    counted,
-    indented,
-    marked,
-    opening,
-    place,
-    under,
-)
-from treewise.render.terminal import wrap
+from treewise.findings import Change, Diff, Span, WordChange
+from treewise.render.findings import bracketed, citation, counted, indented, marked, place
+from treewise.render.terminal import shorten, wrap
 
-_FEWEST_REPEATS = 3
-_WIDEST_GAP = 20  # characters of markup between two sentences of a passage
+_TOP = 5
+_LONGEST_GIST = 140  # characters of a reason in the summary
 _CONTEXT_WORDS = 8
 _MOST_PLACES = 12
 _LABELS = {
@@ -46,49 +32,12 @@ _MEANINGS = {
 }
 
 
-class Entry(NamedTuple):
-    """Changes that are read as one: a passage that came or went, or one edit made many times."""
-
-    label: str
-    changes: list[Change]
-
-    @property
-    def is_passage(self) -> bool:
-        return self.label in ("added", "removed")
+def label(change: Change) -> str:
+    return _LABELS.get(change.relation, change.relation)
 
 
-def entries(diff: Diff, *, folded: bool) -> list[Entry]:
-    found: list[Entry] = []
-    by_edit: dict[Hashable, Entry] = {}
-    repeats = Counter(map(_edit, diff.changes))
-    for change in (change for change in diff.changes if change.changes_meaning != folded):
-        label = _LABELS.get(change.relation, change.relation)
-        entry = Entry(label, [])
-        if not entry.is_passage:
-            is_repeated = not folded and repeats[_edit(change)] >= _FEWEST_REPEATS
-            entry = by_edit.setdefault(_edit(change), entry) if is_repeated else entry
-        elif found and found[-1].label == label and _follows(found[-1].changes[-1], change):
-            entry = found[-1]
-        found += [] if entry.changes else [entry]
-        entry.changes.append(change)
-    return found
-
-
-def _edit(change: Change) -> Hashable:
-    """A reason may leave words out, so those must be the same too."""
-    phrases = (phrase for each in change.words for phrase in (each.old, each.new))
-    return change.reason, frozenset(phrase.text for phrase in phrases if phrase)
-
-
-def _follows(first: Change, second: Change) -> bool:
-    before, after = shown_span(first), shown_span(second)
-    return before.section == after.section and 0 <= after.start - before.end <= _WIDEST_GAP
-
-
-def gist(entry: Entry) -> str:
-    """Of a passage that came or went: the bans and duties in it."""
-    reasons = dict.fromkeys(change.reason for change in entry.changes)
-    return " ".join(reason for reason in reasons if not reason.endswith("a statement."))
+def meaning(change: Change) -> str:
+    return _MEANINGS[change.relation]
 
 
 def shown_span(change: Change) -> Span:
@@ -97,17 +46,70 @@ def shown_span(change: Change) -> Span:
     return span
 
 
-def meaning(change: Change) -> str:
-    return _MEANINGS[change.relation]
+def cited(change: Change) -> str:
+    """As "7.1(b) Payment · line 30 (was 28)". What is removed is cited in the old version."""
+    old, new, span = change.old, change.new, shown_span(change)
+    clause, where = citation(span), place(span)
+    if old and new:
+        clause += f" (was {old.clause})" * bool(clause and old.clause not in (None, new.clause))
+        where += f" (was {old.page or old.line})" * (place(old) != where)
+    elif old:
+        clause, where = (f"old {clause}" if old.clause else clause), f"old {where}"
+    return f"{clause} · {where}" if clause else where
+
+
+def elsewhere(change: Change) -> list[str]:
+    """A sentence on where the change is repeated, and one on where its term is used."""
+    repeats, lines = list(map(shown_span, change.repeats)), []
+    if repeats:
+        lines.append(f"Likewise {counted(len(repeats), 'more time')}: {_listed(repeats)}")
+    if change.uses:
+        lines.append(f"Used in: {_listed(change.uses)}")
+    return lines
+
+
+def _listed(spans: Sequence[Span]) -> str:
+    places = list(dict.fromkeys(span.clause or place(span) for span in spans))
+    return ", ".join(places[:_MOST_PLACES]) + (", …" if places[_MOST_PLACES:] else ".")
+
+
+def summary(diff: Diff) -> list[str]:
+    """How many changes there are, which way they go for each party, and the top five."""
+    return [diff_headline(diff), *by_party(diff), *top_changes(diff)]
 
 
 def diff_headline(diff: Diff) -> str:
-    counts = Counter(_LABELS.get(c.relation, c.relation) for c in diff.changes if c.changes_meaning)
+    counts = Counter(label(change) for change in diff.changes if change.changes_meaning)
     if not counts:
         return "No change of meaning found."
     order = ("changed", "may have changed", "added", "removed")
-    parts = ", ".join(f"{counts[label]:,} {label}" for label in order if counts[label])
-    return f"{counted(counts.total(), 'sentence')} to read: {parts}."
+    parts = ", ".join(f"{counts[each]:,} {each}" for each in order if counts[each])
+    return f"{counted(counts.total(), 'change')} to read: {parts}."
+
+
+def by_party(diff: Diff) -> list[str]:
+    """As "Customer: 3 stricter, 1 looser.", with the party that is most affected first."""
+    names: dict[str, str] = {}
+    effects: dict[str, Counter[str]] = {}
+    for change in diff.changes:
+        if change.effect:
+            party = change.party or "no party named"
+            name = names.setdefault(party.casefold(), party[0].upper() + party[1:])
+            effects.setdefault(name, Counter())[change.effect] += 1
+    return [
+        f"{name}: {', '.join(f'{counts[x]:,} {x}' for x in ('stricter', 'looser') if counts[x])}."
+        for name, counts in sorted(effects.items(), key=lambda item: -item[1].total())
+    ]
+
+
+def top_changes(diff: Diff) -> list[str]:
+    """Numbered lines. There are none if they would list every change."""
+    changes = [change for change in diff.changes if change.changes_meaning]
+    spans = map(shown_span, changes[:_TOP] if changes[_TOP:] else [])
+    return [
+        f"{number}. {citation(span) or place(span)}: {shorten(change.reason, _LONGEST_GIST)}"
+        for number, (span, change) in enumerate(zip(spans, changes, strict=False), 1)
+    ]
 
 
 def diff_remainder(diff: Diff) -> str:
@@ -118,46 +120,30 @@ def diff_remainder(diff: Diff) -> str:
 
 
 def format_diff(diff: Diff, width: int = 80, *, show_all: bool = False) -> str:
-    folded = entries(diff, folded=True)
-    shown = entries(diff, folded=False) + folded * show_all
+    shown = [change for change in diff.changes if change.changes_meaning or show_all]
     lines = wrap(f"{diff.old_file or 'old'} → {diff.new_file or 'new'}", width)
-    lines += opening(diff_headline(diff), diff.notes, width)
-    for entry in shown:
-        lines += ["", *_entry(entry, width)]
-    hint = " --all lists the rewordings and moves." if folded and not show_all else ""
+    lines += [line for text in (*summary(diff), *diff.notes) for line in wrap(text, width, 3)]
+    for change in shown:
+        lines += ["", *wrap(f"{label(change).upper()}  {cited(change)}", width, 2)]
+        for sign, text in (("", change.reason), *_quotes(change)):
+            lines += indented(sign, text, width)
+        lines += [line for text in elsewhere(change) for line in indented("", text, width)]
+    hint = " --all lists the rewordings and moves." * (len(shown) < len(diff.changes))
     return "\n".join([*lines, "", *wrap(f"The rest: {diff_remainder(diff)}{hint}", width)])
 
 
-def _entry(entry: Entry, width: int) -> Iterator[str]:
-    first, *others = entry.changes
-    span = shown_span(first)
-    where = place(span) if first.new else f"old {place(span)}"
-    if first.old and first.new and place(first.old) != where:
-        where += f" (was {first.old.page or first.old.line})"
-    yield from wrap(f"{entry.label.upper()}  {where}{under(span)}", width, 2)
-    if entry.is_passage:
-        lead_in = None
-        yield from indented("", gist(entry), width) if gist(entry) else ()
-        for each in map(shown_span, entry.changes):
-            if each.lead_in and each.lead_in != lead_in:
-                yield from indented("  ", each.lead_in, width)
-            yield from indented("+ " if first.new else "- ", each.plain, width)
-            lead_in = each.lead_in or each.plain
+def _quotes(change: Change) -> Iterator[tuple[str, str]]:
+    """Each with its sign. A lead-in that is the same on both sides is quoted once."""
+    if change.relation == "moved":
+        yield "  ", shown_span(change).plain
         return
-    yield from indented("", first.reason, width)
-    if first.relation == "moved":
-        yield from indented("  ", span.plain, width)
-    elif first.old and first.new:
-        is_shared = first.old.lead_in == first.new.lead_in
-        if is_shared and span.lead_in:
-            yield from indented("  ", span.lead_in, width)
-        for sign, each, side in (("- ", first.old, "old"), ("+ ", first.new, "new")):
-            lead_in = "" if is_shared or not each.lead_in else f"{each.lead_in} "
-            yield from indented(sign, lead_in + _excerpt(each, first.words, side), width)
-    if others:
-        places = list(dict.fromkeys(place(shown_span(change)) for change in others))
-        listed = ", ".join(places[:_MOST_PLACES]) + ", …" * (len(places) > _MOST_PLACES)
-        yield from indented("", f"Likewise {counted(len(others), 'more time')}: {listed}", width)
+    lead_ins = {span.lead_in for span in (change.old, change.new) if span}
+    if len(lead_ins) == 1:
+        yield from (("  ", lead_in) for lead_in in lead_ins if lead_in)
+    for sign, span, side in (("- ", change.old, "old"), ("+ ", change.new, "new")):
+        if span:
+            lead_in = f"{span.lead_in} " if span.lead_in and len(lead_ins) > 1 else ""
+            yield sign, lead_in + _excerpt(span, change.words, side)
 
 
 def _excerpt(span: Span, words: Sequence[WordChange], side: str) -> str:

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from treewise.findings import (
-    Span,
-    WordChange,
-)
+from treewise.findings import Span, WordChange
 from treewise.render import plain
 from treewise.render.terminal import shorten, wrap
 from treewise.results import Prediction
@@ -46,8 +43,15 @@ def opening(headline: str, notes: Sequence[str], width: int) -> list[str]:
     return [line for text in (headline, *notes) for line in wrap(text, width)]
 
 
+def citation(span: Span) -> str:
+    """The clause's number and its heading, as "7.1(b) Payment", or whichever there is."""
+    heading = shorten(span.section or "", _LONGEST_SECTION)
+    is_in_heading = span.clause in (word.strip(".:§") for word in heading.split()[:2])
+    return heading if is_in_heading else f"{span.clause or ''} {heading}".strip()
+
+
 def under(span: Span) -> str:
-    return f" · {shorten(span.section, _LONGEST_SECTION)}" if span.section else ""
+    return f" · {citation(span)}" if citation(span) else ""
 
 
 def bracketed(pieces: Iterable[tuple[str, bool]]) -> Iterator[str]:
