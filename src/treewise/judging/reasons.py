@@ -71,6 +71,8 @@ def explain_estimate(estimate: Prediction, example: Sequence[Sentence], proof: P
         proof and is_telling and proof.is_close and proof.verdict in ("cannot tell", estimate.label)
     ):
         grounds = give_reason(proof)
+    elif estimate.label == "entailment" and len(example) == 2:
+        grounds = "The second text seems to claim no more than the first."
     else:
         grounds = describe_difference(WordDiff(*example)) if len(example) == 2 else ""
     return f"{grounds} {estimate.reason}".lstrip()
