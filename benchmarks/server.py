@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from itertools import cycle, islice
 from pathlib import Path
@@ -119,8 +119,27 @@ def wait_rows(address: str, data: Path, small: Iterator[Pair], span: float) -> I
                     assert large.getresponse().status == 200
 
 
+def document_rows(address: str, data: Path) -> Iterator[list[str]]:
+    """A long document with one change, beside two jobs in which every sentence has changed."""
+    rows = list(enumerate(read_pairs(data / MNLI, 600)))
+    old, new = ("\n\n".join(f"In part {n}, {pair[side]}" for n, pair in rows) for side in (0, 1))
+    with ExitStack() as stack:
+        quick, *long = (stack.enter_context(closing(HTTPConnection(address))) for _ in range(3))
+
+        def diff() -> None:
+            send(quick, "/diff", old=f"Pay in 14 days.\n\n{old}", new=f"Pay in 30 days.\n\n{old}")
+            assert json.load(quick.getresponse())["changes"]
+
+        diff()
+        yield ["nothing", f"{len(old):,}", f"{seconds(diff):.2f}"]
+        for connection in long:
+            send(connection, "/diff", old=old, new=new)
+        time.sleep(1)
+        yield ["two long diffs", f"{len(old):,}", f"{seconds(diff):.2f}"]
+
+
 def main(
-    data: Path, model: str | None = None, n_pairs: int = 400, n_clients: int = 32, span: float = 4
+    data: Path, model: str | None = None, n_pairs: int = 480, n_clients: int = 32, span: float = 2
 ) -> None:
     pairs = read_pairs(data / SNLI_DEV, _N_TO_WARM + n_pairs + 500)
     warm, timed, small = pairs[:_N_TO_WARM], pairs[_N_TO_WARM:-500], pairs[-500:]
@@ -132,6 +151,8 @@ def main(
         header = ["Clients", "Served", "In bulk", "Ratio", "Same label", "p50, s", "p99, s"]
         rate = rate_row(address, library, timed, n_clients)
         print_table("SNLI pairs a second, one in each request", header, [rate])
+        header = ["Beside", "Characters", "Wait, s"]
+        print_table("The wait for a diff with one change", header, document_rows(address, data))
         header = ["Beside", "Requests", "Median, s", "Longest, s"]
         print_table("The wait for one pair", header, wait_rows(address, data, cycle(small), span))
 

@@ -150,6 +150,7 @@ def test_a_report_explains_its_most_confident_errors(run, tmp_path):
     text = Page(report.read_text("utf-8")).text
     assert "Line 3: labelled neutral, answered entailment" in text
     assert "<b>" in text
+    assert "The model default on pairs.jsonl" in text
     assert "is also an input" in run("evaluate", path, "--report", path).err
 
 

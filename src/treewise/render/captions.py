@@ -1,11 +1,12 @@
-"""What an explanation says and in which order, the same in a terminal and on a page.
+"""What an explanation says and in which order, and how sure a finding is.
 
 A proof is the reason for an answer and attention is not, so the two never share a section.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from treewise.findings import Change, CheckedClaim, Conflict
 from treewise.results import Explanation, Phrase, Polarity, Proof, Step, TextTrees
 from treewise.syntax.dependency import DependencyTree
 from treewise.syntax.latent import LatentTree
@@ -40,6 +41,9 @@ _SIDES = {"premise": "first", "hypothesis": "second"}
 _TRUTHS = {True: "true", False: "false", None: "open"}
 _MARKS = "A word marked ↑ can be made more general, ↓ more specific, and = neither."
 _NO_REASON = "Attention shows where the network looked. It is not a reason for the answer."
+_SURE = 0.8  # below it, one such finding in five is wrong
+
+Finding = Change | CheckedClaim | Conflict
 
 
 class MarkedTree(NamedTuple):
@@ -51,6 +55,33 @@ class Section(NamedTuple):
     heading: str
     note: str
     figures: list[tuple[str, LatentTree | MarkedTree]]
+
+
+def chance(probability: float) -> str:
+    """An estimate never rounds to a certainty."""
+    return f"{min(max(probability, 0.01), 0.99):.0%}"
+
+
+def is_in_doubt(finding: Finding) -> bool:
+    return finding.confidence < _SURE or _is_unknown(finding)
+
+
+def sureness(finding: Finding) -> str:
+    """Nothing for what the words alone show, or where the label itself says "may"."""
+    if finding.source == "text" or _is_unknown(finding):
+        return ""
+    if is_in_doubt(finding):
+        return f"in doubt: only {chance(finding.confidence)} sure"
+    return "shown by logic" if finding.source == "logic" else f"{chance(finding.confidence)} sure"
+
+
+def doubts(findings: Iterable[Finding]) -> str:
+    number = sum(map(is_in_doubt, findings))
+    return f"{number:,} {'is' if number == 1 else 'are'} in doubt." if number else ""
+
+
+def _is_unknown(finding: Finding) -> bool:
+    return isinstance(finding, Change) and finding.relation == "unknown"
 
 
 def of_proof(explanation: Explanation) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from treewise.render import svg
+from treewise.render.findings import counted
 from treewise.render.svg import BLUE, INK, ORANGE, SMALL, Picture, element
 from treewise.results import ConfidenceBin
 
@@ -75,7 +76,7 @@ def draw_reliability(bins: Sequence[ConfidenceBin]) -> Picture:
     parts += [svg.line(axes.path(points), stroke=BLUE, stroke_width=1.5)] if points else []
     for each, (x, y) in zip(bins, (axes.at(*point) for point in points), strict=True):
         radius = 2 + 7 * math.sqrt(each.examples / max(other.examples for other in bins))
-        tip = svg.tooltip(f"{each.examples:,} answers, {each.accuracy:.0%} right")
+        tip = svg.tooltip(f"{counted(each.examples, 'answer')}, {each.accuracy:.0%} right")
         parts.append(element("circle", [tip], cx=x, cy=y, r=radius, fill=BLUE))
     return Picture(_WIDTH, _HEIGHT, parts, "Accuracy against confidence")
 

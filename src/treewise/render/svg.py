@@ -46,6 +46,10 @@ class Picture:
         )
         return tostring(root, encoding="unicode")
 
+    def __html__(self) -> str:
+        """Tells a template that it is escaped already."""
+        return str(self)
+
 
 def element(tag: str, children: Iterable[Element] = (), **attributes: str | float) -> Element:
     values = {

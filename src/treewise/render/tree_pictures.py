@@ -19,8 +19,8 @@ _N_LABELLED, _ALWAYS_LABELLED = 3, 0.1
 class _Layout:
     """Places the words `along` the text. `across` runs from the tree's root towards the words."""
 
-    def __init__(self, widths: Sequence[float]) -> None:
-        self.is_row = sum(widths) + _PADDING * len(widths) <= _WIDEST_ROW
+    def __init__(self, widths: Sequence[float], widest_row: float) -> None:
+        self.is_row = sum(widths) + _PADDING * len(widths) <= widest_row
         self.sizes = [width + _PADDING if self.is_row else _ROW for width in widths]
         *starts, end = accumulate(self.sizes, initial=_MARGIN + 8.0)
         self.centres = [start + size / 2 for start, size in zip(starts, self.sizes, strict=True)]
@@ -51,16 +51,16 @@ def draw_tree(tree: LatentTree | DependencyTree) -> Picture:
     return draw_latent(tree) if isinstance(tree, LatentTree) else draw_dependency(tree)
 
 
-def draw_latent(tree: LatentTree) -> Picture:
+def draw_latent(tree: LatentTree, *, widest_row: float = _WIDEST_ROW) -> Picture:
     """Each node is shaded by its attention, and the heaviest show their share."""
     words = [svg.word_label(token.text) for token in tree.tokens]
     widths = [text_width(word) + 6 for word in words]
-    layout, n_words = _Layout(widths), len(words)
+    layout, n_words = _Layout(widths, widest_row), len(words)
     along, heights = list(layout.centres), [0] * n_words
     for left, right in tree.merges:
         along.append((along[left] + along[right]) / 2)
         heights.append(1 + max(heights[left], heights[right]))
-    step = min(28, max(17, _TREE_ROOM / max(heights[-1], 1)))
+    step = min(28, max(17 if layout.is_row else 14, _TREE_ROOM / max(heights[-1], 1)))
     base = 3 * _MARGIN + step * heights[-1] + 14 * (not layout.is_row)
     across = [base - step * height for height in heights]
     weights = tree.attention or (0.0,) * len(along)
@@ -104,6 +104,7 @@ def draw_dependency(
     marks: Sequence[str] | None = None,
     child_attention: Sequence[float] | None = None,
     hops: Sequence[Sequence[float]] | None = None,
+    widest_row: float = _WIDEST_ROW,
 ) -> Picture:
     """Arcs point to each dependent, and are as thick as the attention that it gets."""
     words = [svg.word_label(token.text) for token in tree.tokens]
@@ -112,7 +113,7 @@ def draw_dependency(
         notes[index] += "" if tree.heads[index] == ROOT else f" {weight:.0%}"
     word_widths = [text_width(word) + 14 * bool(marks) for word in words]
     note_widths = [text_width(note, SMALL) for note in notes]
-    layout = _Layout(list(map(max, word_widths, note_widths)))
+    layout = _Layout(list(map(max, word_widths, note_widths)), widest_row)
     levels = _arc_levels(tree.heads)
     step = min(17, max(9, _TREE_ROOM / 2 / max(levels)))
     base = _MARGIN + step * max(levels) + 6
