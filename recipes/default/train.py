@@ -1,4 +1,4 @@
-"""Train one stage of the default network. At full scale it takes 95 minutes on one core.
+"""Train one stage of the default network. At full scale it takes 160 minutes on one core.
 
 python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--device cuda]
 
@@ -75,7 +75,11 @@ def main(
 ) -> None:
     output = Path(f"runs/default-{stage}")
     train(data, output, stage=stage, start=start, scale=scale, device=device)
-    # The rate falls to nothing, so the last weights are a better choice than so few dev rows make.
+    save_last(output)
+
+
+def save_last(output: Path) -> None:
+    """The rate falls to nothing, so the last weights are better than so few dev rows choose."""
     last, (tensors, _) = load_folder(output), read_tensors(output / CHECKPOINT)
     learned = {
         k.removeprefix("weights/"): v for k, v in tensors.items() if k.startswith("weights/")

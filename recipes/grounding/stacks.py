@@ -93,6 +93,8 @@ def revisions(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
         claims = [*rng.sample(sorted(said.items()), 1), (others[0].same, SUPPORTED)]
         claims = rng.sample(claims, 2)[: rng.choice([1, 2, 2])]
         segments = [[Segment(text, label, label == SUPPORTED)] for text, label in claims]
+        if rng.random() < 0.2 and not any(text.startswith("#") for text in passages):
+            passages = [f"# {pick('topics_of_pages', rng)}\n\n{text}" for text in passages]
         sources = passages if rng.random() < 0.4 else ["\n\n".join(passages)]
         yield make_row(sources, joined(segments, rng))
 
