@@ -286,13 +286,6 @@ def test_a_value_stays_with_its_key(document):
     assert rows == ["Plan: Team; Price: $4", "Plan: Solo, small; Price: $2"]
 
 
-def test_a_reference_is_compared_by_what_it_points_to():
-    page = "<ol start={}><li>Fees are due.<li>Data is kept.</ol><p>Only clause 2 survives."
-    first, second = (readings(upload("a.html", page.format(start))) for start in (1, 2))
-    assert first[:3] == second[:3]
-    assert (first[3], second[3]) == ("(refers to) Data is kept.", "(refers to) Fees are due.")
-
-
 def test_a_header_may_come_after_remarks():
     text = "Fees\nExported,2026-05-01\nBerth,Day,Week,Month\nInner,4,20,70\n"
     assert readings(upload("a.csv", text)) == [

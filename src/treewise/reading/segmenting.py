@@ -20,7 +20,6 @@ from treewise.reading.numbering import (
     with_roman_numerals,
     with_unpunctuated,
 )
-from treewise.reading.references import References
 from treewise.reading.sentences import (
     LONGEST_STATEMENT,
     RULE,
@@ -57,10 +56,7 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
         _infer_headings([p for p in paragraphs if p.start < p.end])
     number_clauses(paragraphs)
     footnotes = {block.footnote: block for block in reversed(ordered)}
-    references = References(
-        (p.marker.text, p.plain, p.kind == "heading") for p in paragraphs if p.marker
-    )
-    writer = _Writer(locate, footnotes, references)
+    writer = _Writer(locate, footnotes)
     for _, of_one_block in groupby(paragraphs, key=lambda paragraph: id(paragraph.block)):
         writer.write(list(of_one_block))
     return writer.statements
@@ -139,11 +135,9 @@ def _infer_headings(paragraphs: list[Paragraph]) -> None:
 
 
 class _Writer:
-    def __init__(
-        self, locate: Locator, footnotes: dict[str | None, Block], references: References
-    ) -> None:
+    def __init__(self, locate: Locator, footnotes: dict[str | None, Block]) -> None:
         self.statements: list[Statement] = []
-        self._locate, self._footnotes, self._references = locate, footnotes, references
+        self._locate, self._footnotes = locate, footnotes
         self._section: str | None = None
         self._clause: str | None = None
         self._latest: dict[int, Statement] = {}  # for each depth of list, its last statement
@@ -183,8 +177,6 @@ class _Writer:
                     statement = replace(prose, depth=depth, code=exact, preceding=preceding)
                     self._latest[depth] = self._last = self._add(statement)
                     last, preceding = (start, end), ()
-                    for target in self._references.targets_in(statement.span.plain):
-                        self._write_aside(Aside("link", target, *_place(block, start, end)), block)
                 write_asides(end)
         write_asides(len(text))
 
