@@ -19,6 +19,7 @@ from benchmarks.harness import print_table, read_pairs
 from treewise.reading.formats import read_document
 
 _EDITED_SHARE = 10  # one sentence in so many is edited, and is checked as a claim
+_SENTENCES_IN_100_PAGES = 2100  # every seventh has an edit
 
 
 def real_sentences(data: Path, n_sentences: int) -> list[str]:
@@ -61,15 +62,33 @@ def growth(sentences: Sequence[str], folder: Path) -> Iterator[list[str]]:
         yield [f"`{job}`", *times, f"{(large - start) / (small - start):.1f}×", f"{peak:.2f}"]
 
 
+def long_contract(data: Path, folder: Path) -> list[Path]:
+    """Two versions of numbered clauses, in which each edit is to a rule and so is parsed."""
+    sentences = real_sentences(data, _SENTENCES_IN_100_PAGES)
+    paths = [folder / "contract-old.md", folder / "contract-new.md"]
+    for path, days in zip(paths, (30, 14), strict=True):
+        clauses = [
+            f"{number}. {sentence}"
+            + f" The Buyer must report item {number} within {days} days." * (number % 7 == 0)
+            for number, sentence in enumerate(sentences, start=1)
+        ]
+        path.write_text("\n\n".join(clauses), "utf-8")
+    return paths
+
+
 def main(data: Path, statements: int = 300) -> None:
     terms = [data / f"documents/github-terms.{version}.md" for version in ("old", "new")]
-    print_table(
-        "With start-up",
-        ["Work", "Seconds", "Peak GB"],
-        [row("`diff` of the 6,800-word terms", *TREEWISE, "diff", *terms, repeats=3)],
-    )
     sizes = (f"{n:,} sentences, s" for n in (statements, 10 * statements))
     with tempfile.TemporaryDirectory() as folder:
+        contract = long_contract(data, Path(folder))
+        print_table(
+            "With start-up",
+            ["Work", "Seconds", "Peak GB"],
+            [
+                row("`diff` of the 6,800-word terms", *TREEWISE, "diff", *terms, repeats=3),
+                row("`diff` of 100 pages with 300 edits", *TREEWISE, "diff", *contract),
+            ],
+        )
         print_table(
             "Ten times the input",
             ["Job", "Start-up, s", *sizes, "Ratio", "Peak GB"],

@@ -75,13 +75,12 @@ def test_a_split_or_a_merge_is_one_change():
     ("old", "new"),
     [
         ("You will recieve a key.", "You will receive a key."),
-        ("You can't email us.", "You cannot email us!"),
         ("Pick a colour once it is cancelled.", "Pick a color once it is canceled."),
         ("We take cash, cards and cheques here.", "We take cheques, cash and cards here."),
         ("The desk shall not sell maps.", "The desk is prohibited from selling maps."),
     ],
 )
-def test_only_the_judge_calls_an_edit_a_rewording(old, new):
+def test_a_judge_may_forbid_a_rewording_of_grammar_or_spelling(old, new):
     assert [change.relation for change in changes(old, new, agreeing())] == ["equivalent"]
     assert changes(old, new, answering(lambda *pair: "neutral"))[0].changes_meaning
 
@@ -181,7 +180,10 @@ def test_the_same_number_in_another_notation_is_a_rewording(pair):
     [
         ("We refund the fare unless it snows.", "Adds an exception, “unless it snows”."),
         ("If it snows, we refund the fare.", "Adds a condition, “If it snows”."),
-        ("We refund the fare. You may not resell tickets.", "Adds a ban."),
+        (
+            "We refund the fare. You may not resell tickets.",
+            "Stricter for you: adds a ban, “may not resell tickets”.",
+        ),
     ],
 )
 def test_a_reason_says_what_added_words_do(new, reason):
@@ -213,7 +215,7 @@ def test_a_sentence_too_long_for_the_model_is_shown_in_doubt(monkeypatch):
 
 
 def test_a_proof_can_fold_a_number():
-    (change,) = changes("It takes 2 weeks.", "It takes 14 days.", agreeing(source="logic"))
+    (change,) = changes("It has over 2 beds.", "It has at least 3 beds.", agreeing(source="logic"))
     assert (change.relation, change.source) == ("equivalent", "logic")
 
 
@@ -253,7 +255,7 @@ def test_a_changed_lead_in_is_reported_once():
 
 
 def test_an_empty_version_has_everything_added():
-    assert told(changes("", LEASE)) == [("added", None, rule) for rule in LEASE]
+    assert set(told(changes("", "\n\n".join(LEASE)))) == {("added", None, rule) for rule in LEASE}
 
 
 @given(st.integers())

@@ -54,6 +54,7 @@ class _Match(NamedTuple):
 
 
 _ENUMERATOR = re.compile(r"(?<!\S)\((\w{1,4})\)(?= )")
+_WORD = re.compile(r"[a-z]{6}")
 _NUMBERINGS = [list("abcdefgh"), "i ii iii iv v vi vii viii".split(), list("12345678")]
 _PAUSES = frozenset(". , ; ! ( ) [ ] -- ...".split())
 _REST_OF_A_COMPOUND = re.compile(r"""[\w"“($]|(?<=[a-z]{2}.),? (?:(?:and|or|to) )?\w+-""")
@@ -98,8 +99,9 @@ def _number(sentence: Sentence, start: int) -> _Match | None:
     if _has_scripts(written := sentence.tokens[start].text):
         return _Match(start + 1, Kind.NUMBER, written, written)
     number, written = read_number(norms, start), plain_spelling(written)
-    if not number:
-        return _Match(start + 1, Kind.NUMBER, written, written)
+    if not number:  # a code, or a name such as "7digital"
+        kind = Kind.NAME if _WORD.search(written) else Kind.NUMBER
+        return _Match(start + 1, kind, written, written)
     value, stop = str(number.value), number.stop
     if stop == start + 1 and written[0].isdigit():
         value = written.replace(",", "")  # the digits themselves, since 3.10 may not be 3.1
@@ -122,7 +124,8 @@ def _phrase(sentence: Sentence, start: int) -> _Match | None:
         if bound := phrases.get((*norms[start:stop], "#")):
             following = (norm for norm in norms[stop : stop + 2] if norm not in UNITS)
             found = bound if is_numeral(next(following, ".")) else found
-        if found:
+        is_a_measure = norms[stop - 1] == "one" and any(n in UNITS for n in norms[stop : stop + 1])
+        if found and not is_a_measure:  # "at least one month" is a bound and an amount
             return _Match(stop, *found)
     return None
 

@@ -20,11 +20,11 @@ class OperatorRow(NamedTuple):
 def operator_rows() -> Iterator[OperatorRow]:
     for kind, rows in read_table("operators").items():
         for row in rows:
-            patterns = [pattern for words in row.pop("words") for pattern in _expand(words)]
+            patterns = [pattern for words in row.pop("words") for pattern in expand(words)]
             yield OperatorRow(kind, patterns, row)
 
 
-def _expand(words: str) -> Iterator[Pattern]:
+def expand(words: str) -> Iterator[Pattern]:
     choices = [
         part.removesuffix("?").split("|") + [""] * part.endswith("?") for part in words.split()
     ]

@@ -7,6 +7,7 @@ from treewise.edits.terms import Kind
 from treewise.edits.word_diff import WordDiff
 from treewise.findings import Source
 from treewise.judging.reasons import steps_of
+from treewise.judging.wording import Wording
 from treewise.logic.relations import Relation
 from treewise.results import Comparison, Prediction, Proof
 from treewise.syntax.sentence import Sentence
@@ -14,7 +15,7 @@ from treewise.syntax.sentence import Sentence
 Judgement = tuple[Prediction, Proof | None]
 
 EQUIVALENT, CONFLICTING, INDEPENDENT = "equivalent", "conflicting", "independent"
-# Nobody reads on after "equivalent", so a network must be this sure of each direction.
+# For `compare`, a network must be this sure of each direction to say "equivalent".
 SURE_OF_EQUIVALENCE = 0.9
 
 # By whether the second text follows from the first, and the first from the second.
@@ -38,25 +39,19 @@ class Verdict(NamedTuple):
 
 
 ADDED, REMOVED = Verdict("added", 1.0, "text"), Verdict("removed", 1.0, "text")
+SAME_WORDS = Verdict(EQUIVALENT, 1.0, "text")
 
 
-def relate(
-    diff: WordDiff, forward: Judgement, backward: Judgement, *, needs_proof: bool = False
-) -> Verdict:
-    """With `needs_proof`, a network's word is never enough for equivalence."""
+def relate(diff: WordDiff, forward: Judgement, backward: Judgement) -> Verdict:
+    """For two texts that may be worded quite differently."""
     if diff.kinds == {Kind.NOTATION}:
-        return Verdict(EQUIVALENT, 1.0, "text")
-    (ahead, _), (back, _) = forward, backward
-    relation, _ = _likeliest(ahead, back)
-    source: Source = "logic" if ahead.source == back.source == "logic" else "network"
-    verdict = Verdict(relation, min(ahead.confidence, back.confidence), source)
-    if relation != EQUIVALENT or (_is_certain(forward) and _is_certain(backward)):
+        return SAME_WORDS
+    verdict = _by_labels(forward, backward)
+    if verdict.relation != EQUIVALENT or (_is_certain(forward) and _is_certain(backward)):
         return verdict
-    estimates = [p.confidence for p in (ahead, back) if p.source == "network"]
+    estimates = [p.confidence for p, _ in (forward, backward) if p.source == "network"]
     if kinds := [kind for kind in Kind if kind in diff.kinds - _REWORDINGS]:
         doubt = f"a change of {kinds[0]} takes a proof"
-    elif needs_proof:
-        doubt = "that takes a proof"
     elif min(estimates, default=1) < SURE_OF_EQUIVALENCE:
         doubt = f"that is only {min(estimates):.0%} sure"
     else:
@@ -69,23 +64,35 @@ def relate_unjudged(doubt: str | None) -> Verdict:
     return Verdict(UNKNOWN if doubt else "moved", 1.0, "text", doubt)
 
 
+def needs_judging(wording: Wording) -> bool:
+    """A network cannot improve on the tables, and may take "£5" and "GBP 5" for a conflict."""
+    return not wording.is_same
+
+
 def relate_versions(
-    diff: WordDiff,
-    judgements: tuple[Judgement, Judgement],
+    wording: Wording,
+    judgements: tuple[Judgement, Judgement] | None,
     *,
-    has_other_context: bool,
     is_guess: bool,
     doubt: str | None,
-) -> list[Verdict]:
+) -> Verdict | None:
     """For two versions of a statement. `doubt` names a change that the judge was not shown.
 
-    A pair that `is_guess` shares little but its place, and may be two statements after all.
+    Nobody reads on after "equivalent", and a network takes "deactivate" for "delete". So it may
+    forbid that verdict, but only a proof or the wording itself can give it.
+    A pair that `is_guess` shares little but its place, and may be two statements after all:
+    it then has no verdict.
     """
-    # A network attends to the sentence that is the same, and reads past its context.
-    verdict = relate(diff, *judgements, needs_proof=has_other_context)
+    verdict = _by_labels(*judgements) if judgements else SAME_WORDS
     if is_guess and verdict.relation == INDEPENDENT:
-        return [REMOVED, ADDED]
-    return [relate_unjudged(doubt) if doubt and verdict.relation == EQUIVALENT else verdict]
+        return None
+    if verdict.relation != EQUIVALENT:
+        return verdict
+    if judgements and wording.differences:
+        is_proved = all(map(_is_certain, judgements)) and not wording.changes_tense
+        if not is_proved:
+            return verdict._replace(relation=UNKNOWN, doubt=doubt)
+    return relate_unjudged(doubt) if doubt else verdict
 
 
 def compare(texts: tuple[Sentence, ...], forward: Judgement, backward: Judgement) -> Comparison:
@@ -110,6 +117,12 @@ def chance(prediction: Prediction, label: str) -> float:
     """The label's probability, or 0 if the model abstained."""
     has_answered = prediction.label in prediction.probabilities
     return prediction.probabilities.get(label, 0.0) if has_answered else 0.0
+
+
+def _by_labels(forward: Judgement, backward: Judgement) -> Verdict:
+    (ahead, _), (back, _) = forward, backward
+    source: Source = "logic" if ahead.source == back.source == "logic" else "network"
+    return Verdict(_likeliest(ahead, back)[0], min(ahead.confidence, back.confidence), source)
 
 
 def _likeliest(ahead: Prediction, back: Prediction) -> tuple[str, Prediction]:
