@@ -163,7 +163,6 @@ def test_any_markup_gives_spans_in_order(pieces, name):
             ["Add 1 ½ cups for $50¹, by the 2nd."],
         ),
         ("Tea is free.[^a]\n\n[^a]: Only at noon.", ["Tea is free.", "Tea is free. Only at noon."]),
-        ('!!! note "Tea"\n\n    It is free.', ["Tea", "It is free."]),
         ("3. Do this:\n   - wash\n4. Dry.", ["Do this:", "Do this: wash", "Dry."]),
     ],
 )

@@ -54,6 +54,8 @@ class Block:
 
     Attributes:
         depth: The number of lists around it.
+        indent: In columns, besides the spaces that open its text. None if the file does not tell.
+        quotes: As in `Statement`.
         group: The rows of a table share one.
         level: A heading's rank, from 1.
         marker: The bullet or number that the format sets before it.
@@ -68,6 +70,8 @@ class Block:
 
     kind: Kind = "sentence"
     depth: int = 0
+    indent: int | None = 0
+    quotes: int | None = None
     group: int = 0
     level: int | None = None
     marker: str | None = None
@@ -119,7 +123,13 @@ class Paragraph:
     kind: Kind
     marker: Marker | None = None
     depth: int = 0
+    nesting: int | None = None
     clause: str | None = None
+
+    @property
+    def indent(self) -> int:
+        line = self.text[self.start : self.end].partition("\n")[0].expandtabs()
+        return len(line) - len(line.lstrip()) + (self.block.indent or 0)
 
     @property
     def plain(self) -> str:

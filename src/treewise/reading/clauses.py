@@ -32,7 +32,7 @@ class _Clause(NamedTuple):
 
 
 def number_clauses(paragraphs: Sequence[Paragraph]) -> None:
-    """Set the `depth` and `clause` of each."""
+    """Set the `depth`, `nesting` and `clause` of each."""
     headings: list[_Clause] = []
     items: list[_Clause] = []
     for paragraph, is_continued in zip(paragraphs, _are_continued(paragraphs), strict=True):
@@ -51,12 +51,13 @@ def number_clauses(paragraphs: Sequence[Paragraph]) -> None:
                 items.pop()
             number = _compose(_innermost_number(headings, items), marker)
             items.append(_Clause(number, marker, rank, is_continued or marker.is_complete))
-            paragraph.depth = len(items)
+            paragraph.depth, paragraph.nesting = len(items), len(items) - 1
         elif paragraph.start < paragraph.end:
-            while items and items[-1].rank > block.depth:
-                if items[-1].outlasts_its_list and not block.depth:
-                    break
+            n_open = len(items)
+            while items and not _holds(items[-1], paragraph):
                 items.pop()
+            is_inside = bool(items) and len(items) == n_open and _is_set_in(items[-1], paragraph)
+            paragraph.nesting = None if block.indent is None else int(is_inside)
             paragraph.depth = block.depth and max(len(items), block.depth)
         paragraph.clause = _innermost_number(headings, items)
 
@@ -101,6 +102,16 @@ def _open_heading(headings: list[_Clause], heading: Paragraph) -> None:
     headings.append(_Clause(number, marker, rank))
 
 
+def _is_set_in(item: _Clause, paragraph: Paragraph) -> bool:
+    """Whether an unnumbered paragraph is laid out as part of an item."""
+    indent = item.marker.indent if item.marker else 0
+    return item.rank <= paragraph.block.depth or paragraph.indent >= indent + _LEAST_INDENT
+
+
+def _holds(item: _Clause, paragraph: Paragraph) -> bool:
+    return _is_set_in(item, paragraph) or (item.outlasts_its_list and not paragraph.block.depth)
+
+
 def _follows_heading(marker: Marker, heading: _Clause, items: list[_Clause]) -> bool:
     """Of the clauses in one series, only some may look like headings."""
     is_next = marker.style == heading.style and not marker.is_first
@@ -112,7 +123,9 @@ def _lies_inside(marker: Marker, rank: int, items: list[_Clause]) -> bool:
     last = items[-1]
     assert last.marker is not None
     if marker.is_dotted:  # 7.1.2 is under 7.1, and not under 7.1.1 or (a)
-        return marker.style != last.style and marker.style.startswith(last.marker.style)
+        if last.marker.is_dotted:
+            return marker.style != last.style and marker.style.startswith(last.marker.style)
+        return len(items) == 1 and last.marker.may_head_a_section
     if last.marker.is_dotted:
         is_top = marker.style == "1." or any(each.style == marker.style for each in items)
         return marker.is_first or not is_top

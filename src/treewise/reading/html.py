@@ -7,17 +7,14 @@ import turbohtml
 from turbohtml import Element, Node, Text
 
 from treewise.reading import limits
+from treewise.reading.css import Sheets
 from treewise.reading.outline import Outline
 from treewise.reading.symbols import fingerprint, picture
-from treewise.reading.tags import HIDING, STRIKING, Tags
+from treewise.reading.tags import Tags
 
 _LAYOUT = frozenset("head script style template title datalist".split())
 _SHAPES = "path, rect, circle, ellipse, line, polygon, polyline, use"
-_RULE = re.compile(r"(?<![^{};])([^{};]*+)\{([^{}]*+)\}")
-_FOR_SOME_MEDIA = re.compile(r"@media[^{}@]*+\{(?:[^{}@]*+\{[^{}]*+\})*+\s*\}")
-_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _FOOTNOTE_MARK = re.compile(r"\s*\[?(?:\d{1,3}|[a-z*†‡]|[ivx]+)\]?\s*")
-_SELECTOR_WORK = limits.Limit(100_000_000, "tags times the style rules that hide or strike text")
 _INDENT = re.compile(r"(?<=[\n ])[ \t]+")
 _UNWRAPPED = str.maketrans("\r\n", "  ")
 
@@ -28,7 +25,9 @@ def read_html(source: str, outline: Outline) -> None:
     limits.TAGS.check(n_tags := source.count("<"))
     document = turbohtml.parse(source)
     _write_title(document, outline)
-    _Page(document, outline, n_tags).walk()
+    for base in document.select("base[href]"):
+        outline.set_aside("link", base.attr("href") or "", *[base.source_line or 1] * 2)
+    _Page(document, Tags(outline, source), Sheets(document, n_tags)).walk()
 
 
 def _write_title(document: turbohtml.Document, outline: Outline) -> None:
@@ -42,9 +41,9 @@ def _write_title(document: turbohtml.Document, outline: Outline) -> None:
 
 
 class _Page:
-    def __init__(self, document: turbohtml.Document, outline: Outline, n_tags: int) -> None:
-        self._document, self._outline, self._tags = document, outline, Tags(outline)
-        self._css = _declarations(document, n_tags)
+    def __init__(self, document: turbohtml.Document, tags: Tags, sheets: Sheets) -> None:
+        self._document, self._outline, self._tags = document, tags.outline, tags
+        self._sheets = sheets
         self._marks, self._footnotes, self._backlinks = _find_footnotes(document)
         self._line, self._n_preformatted = 1, 0
 
@@ -82,13 +81,18 @@ class _Page:
             name: " ".join(value) if isinstance(value, list) else value or ""
             for name, value in element.attrs.items()
         }
-        if element in self._css:
-            attributes["style"] = f"{attributes.get('style', '')};{self._css[element]}"
+        winners, unresolved = self._sheets.effects_on(element)
+        if winners:
+            attributes["style"] = f"{attributes.get('style', '')};{winners}"
         self._tags.open(tag, attributes, line, line)
+        for rule in unresolved:
+            outline.set_aside("state", f"(style) {rule}", line, line)
         if element in self._footnotes:
             outline.footnote = self._footnotes[element]
         if tag == "pre" and not _is_prose(element):
             outline.set_aside("code", element.text.strip("\n"), line, line)
+            for struck in element.select("s, del, strike, [hidden]"):
+                outline.set_aside("struck", struck.text[:200], line, line)
             return ()
         if tag == "math":
             outline.write_formula(_linear(element), line)
@@ -118,9 +122,13 @@ class _Page:
         options = select.select("option")
         chosen = [option for option in options if "selected" in option.attrs]
         shown = chosen if chosen or "multiple" in select.attrs else options[:1]
-        self._write(f" {', '.join(option.text.strip() for option in shown)} ")
-        offered = " | ".join(sorted(option.text.strip() for option in options))
+        self._write(f" {', '.join(map(_label, shown))} ")
+        offered = " | ".join(sorted(map(_label, options)))
         self._outline.set_aside("hidden", offered, self._line, self._line)
+
+
+def _label(option: Element) -> str:
+    return option.attr("label") or option.text.strip()
 
 
 def _is_prose(pre: Element) -> bool:
@@ -140,26 +148,6 @@ def _linear(node: Node, depth: int = 0) -> str:
     parts = list(filter(None, (_linear(child, depth + 1) for child in node.children)))
     is_plain = node.tag in ("math", "mrow", "mi", "mn", "mo", "mtext", "semantics", "annotation")
     return " ".join(parts) if is_plain else f"{node.tag}({', '.join(parts)})"
-
-
-def _declarations(document: turbohtml.Document, n_tags: int) -> dict[Element, str]:
-    """For each element, the page's own style rules that hide it or strike it."""
-    sheet = _CSS_COMMENT.sub("", "\n".join(style.text for style in document.select("style")))
-    selectors = [
-        (selector, rule[2])
-        for rule in _RULE.finditer(_FOR_SOME_MEDIA.sub("", sheet))
-        if HIDING.search(rule[2]) or STRIKING.search(rule[2])
-        for selector in rule[1].split(",")
-    ]
-    _SELECTOR_WORK.check(len(selectors) * n_tags)
-    found: dict[Element, str] = {}
-    for selector, declarations in selectors:
-        effect = "display:none" if HIDING.search(declarations) else "text-decoration:line-through"
-        try:
-            found.update(dict.fromkeys(document.select(selector.strip()), effect))
-        except ValueError:  # a browser, too, passes over a selector that it cannot read
-            continue
-    return found
 
 
 def _find_footnotes(

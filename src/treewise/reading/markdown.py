@@ -14,7 +14,14 @@ from treewise.reading import limits
 from treewise.reading.blocks import LINE_END, line_starts
 from treewise.reading.outline import Outline
 from treewise.reading.tables import Cell
-from treewise.reading.tags import KNOWN, Tags, write_code, write_link, write_picture
+from treewise.reading.tags import (
+    KNOWN,
+    Tags,
+    write_admonition,
+    write_code,
+    write_link,
+    write_picture,
+)
 
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*[\r\n]+(?=(?:#.*[\r\n]+)*[\w.\"-]+ ?[:=])(?s:.*?)[\r\n]\1[ \t]*(?![^\r\n])"
@@ -36,6 +43,7 @@ _FLAGS = frozenset(
 _ADDRESS = re.compile(r"\w+://|www\.|mailto:|[#/.]")
 _COMPARISON = re.compile(r"\s*>[ =]*[$£€]?\d")
 _PLUS = re.compile(r"\s*\+ +[$£€]?\d")
+_ADMONITION = re.compile(r"\[!(\w+)\]|:::+ ?(\w+)")  # as GitHub and Docusaurus write one
 _TILDES = re.compile(r"[ \t]*~~~")
 _MARKS = "*_[]<>|~`&\\#"
 
@@ -80,11 +88,12 @@ class _Walker:
     def __init__(self, source: str, outline: Outline, is_pasted: bool) -> None:
         self._source, self._outline, self._is_pasted = source, outline, is_pasted
         self._lines = [*line_starts(source), len(source)]
-        self._tags = Tags(outline)
+        self._tags = Tags(outline, source)
         self._place, self._limit = 0, len(source)
         self._targets: set[object] = set()
         self._opened: list[str] = []
         self._has_prefix = False
+        self._has_style_sheet = "<style" in source  # whose rules may hide what they name
         # For the ordered list at each level, its first number and its count of items so far.
         self._numbers: dict[int, tuple[str, int]] = {}
 
@@ -105,7 +114,7 @@ class _Walker:
             self._read_html(place, self._limit)
             outline.end_block()
         elif token.type in ("fence", "code_block"):
-            remark = token.info.strip().partition(" ")[2]  # what follows the language's name
+            remark = re.sub(r"^[\w+#-]* ?", "", token.info.strip())  # less the language's name
             self._write_literal_block(f"{remark}\n{token.content}".strip("\n"))
         elif token.type == "definition":
             self._read_definition(token.meta["url"])
@@ -142,6 +151,9 @@ class _Walker:
             self._numbers[token.level] = first, n_before + 1
             shown = int(first) + n_before if token.info == first else token.info
             self._prefix(token.info + token.markup, f"{shown}{token.markup}")
+        elif token.type == "admonition_open":
+            kinds = str(token.attrs["class"]).removeprefix("admonition ")
+            write_admonition(outline, kinds, *self._take(token.meta["tag"]))
         elif token.type == "ordered_list_open":
             self._numbers.pop(token.level + 1, None)
         elif token.type == "list_item_open" and _PLUS.match(source, place, self._limit):
@@ -166,7 +178,11 @@ class _Walker:
             self._outline.set_aside("formula", content, *self._rest())
             return
         self._place, _ = self._take(content.partition("\n")[0])  # past a list's marker
-        self._read_children(inline.children or [])
+        children = inline.children or []
+        if (kind := _ADMONITION.match(content)) and children[0].content.startswith(kind[0]):
+            write_admonition(self._outline, kind[1] or kind[2], *self._take(kind[0]))
+            children[0].content = children[0].content.removeprefix(kind[0])
+        self._read_children(children)
 
     def _read_children(self, tokens: list[Token]) -> None:
         outline, tags = self._outline, self._tags
@@ -235,6 +251,8 @@ class _Walker:
                 self._tags.close(tag, *place)
             else:
                 self._tags.open(tag, attributes, *place)
+                for name in ("class", "id") if self._has_style_sheet else ():
+                    self._outline.set_aside("state", attributes.get(name, ""), *place)
 
     def _read_definition(self, target: str) -> None:
         """One that no link uses may be a line of text, as in "[Status]: approved"."""

@@ -1,5 +1,6 @@
 """Gather a document's blocks, which a reader writes in reading order."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from treewise.reading import limits
@@ -11,22 +12,24 @@ from treewise.stopping import stop_if_asked
 
 
 class Style(NamedTuple):
-    """`literal` takes the text out of its sentence."""
+    """`literal` takes the text out of its sentence, and `case` may put it in capitals."""
 
     is_bold: bool = False
     script: Script | None = None
     literal: LiteralKind | None = None
+    case: Callable[[str], str] = str
 
 
 PLAIN = Style()
 
 
 class Outline:
-    """`depth`, `footnote` and `in_margin` pass to each block that ends while they are set."""
+    """`depth`, `quotes`, `footnote` and `in_margin` pass to each block as it ends."""
 
     def __init__(self) -> None:
         self.block = Block()
         self.depth = 0
+        self.quotes: int | None = None
         self.footnote: str | None = None
         self.in_margin = False
         self.notes: list[str] = []
@@ -46,12 +49,13 @@ class Outline:
         return bool(self._held) or any(pieces[n].strip() for n in range(n_pieces, len(pieces)))
 
     def write(self, text: str, start: int, end: int, style: Style = PLAIN) -> None:
-        self._count(len(text))
-        if self._held and style[1:] != self._held_style[1:]:
+        self._count(len(text := style.case(text)))
+        held = self._held_style
+        if self._held and (style.script, style.literal) != (held.script, held.literal):
             self._release()
         if style.script or style.literal:
             self._held.append((text, start, end))
-            self._held_style = Style(False, style.script, style.literal)
+            self._held_style = style
         else:
             self.block.write(text, start, end)
             self.block.is_bold &= style.is_bold or not any(map(str.isalpha, text))
@@ -117,7 +121,7 @@ class Outline:
         stop_if_asked()
         block.group = self._n_blocks if group is None else group
         block.footnote = block.footnote or self.footnote
-        block.in_margin = self.in_margin
+        block.in_margin, block.quotes = self.in_margin, self.quotes
         self._n_blocks += 1
         if self._tables and self._tables[-1].rows[-1]:
             self._tables[-1].add(block)
@@ -134,7 +138,7 @@ class Outline:
             return
         held, self._held = self._held, []
         text, start, end = "".join(piece for piece, _, _ in held), held[0][1], held[-1][2]
-        _, script, literal = self._held_style
+        _, script, literal, _ = self._held_style
         text = in_script(text, script) if script else text
         asides, offset = self.block.asides, len(self.block.starts)
         if not literal:

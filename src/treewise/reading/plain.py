@@ -15,7 +15,7 @@ from treewise.reading.tables import Cell
 _LINE = re.compile(r"([^\r\n\f]*)(\r\n|[\r\n\f]|\Z)")
 _RUN_OF_LINES = re.compile(r"\s*+([^\r\n]++(?:(?>\r\n?|\n)[ \t]*+\S[^\r\n]*+)*+)")
 _FRAMED = re.compile(r"\s*([*#])(\s.*\s|\s)\1\s*")
-_TABLE_RULE = re.compile(r"[\s|+:=-]*")
+_TABLE_RULE = re.compile(r"(?=.*[-=]{2})[\s|+:=-]*|(?:\s*\|:?-:?)+\|?")
 _WIDEST_TABLE = 400
 
 

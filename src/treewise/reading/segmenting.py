@@ -13,6 +13,7 @@ from treewise.reading.clauses import number_clauses
 from treewise.reading.headings import looks_like_a_heading
 from treewise.reading.language import is_foreign
 from treewise.reading.numbering import (
+    Marker,
     are_layout,
     as_marker,
     find_marker,
@@ -25,11 +26,11 @@ from treewise.reading.sentences import (
     LONGEST_STATEMENT,
     RULE,
     TICK_BOX,
-    line_breaks,
     sentence_ends,
     within_limit,
 )
 from treewise.reading.statement import TICKED, UNTICKED, LiteralKind, Statement, bare_words
+from treewise.reading.wrapping import line_breaks, wrapping_width
 from treewise.stopping import stop_if_asked
 
 # Makes a span from its plain text and its start and end in the source. Keywords go to `Span`.
@@ -50,11 +51,13 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
     margins = {(b.text.strip(), *(a.content for a in b.asides)): b for b in blocks if b.in_margin}
     body = (block for block in blocks if not block.in_margin)
     ordered = [*sorted(body, key=lambda block: block.footnote is not None), *margins.values()]
-    paragraphs = [paragraph for block in ordered for paragraph in _paragraphs(block)]
+    width = wrapping_width(block.text for block in ordered)
+    paragraphs = [paragraph for block in ordered for paragraph in _paragraphs(block, width)]
     limits.LINES.check(len(paragraphs))
     _take_markers(paragraphs)
     if infer_headings:
         _infer_headings([p for p in paragraphs if p.start < p.end])
+    _take_outlines(paragraphs)
     number_clauses(paragraphs)
     footnotes = {block.footnote: block for block in reversed(ordered)}
     references = References(
@@ -66,11 +69,11 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
     return writer.statements
 
 
-def _paragraphs(block: Block) -> Iterator[Paragraph]:
+def _paragraphs(block: Block, wrapped_at: float) -> Iterator[Paragraph]:
     stop_if_asked()
     text = block.text
     is_whole = block.kind == "heading" or (block.kind == "row" and len(text) <= LONGEST_STATEMENT)
-    cuts = [0, *([] if is_whole else line_breaks(text)), len(text)]
+    cuts = [0, *([] if is_whole else line_breaks(text, wrapped_at)), len(text)]
     last: Paragraph | None = None
     for start, end in pairwise(cuts):
         line = text[start:end]
@@ -112,7 +115,18 @@ def _take_markers(paragraphs: list[Paragraph]) -> None:
         previous = block
     markers = with_roman_numerals(paragraph.marker for paragraph in paragraphs)
     for paragraph, marker in zip(paragraphs, markers, strict=True):
-        paragraph.marker = marker
+        indent = paragraph.block.indent or 0
+        paragraph.marker = marker and marker._replace(indent=marker.indent + indent)
+
+
+def _take_outlines(paragraphs: list[Paragraph]) -> None:
+    """Notes that are indented under each other are a list, even with no bullets."""
+    for _, of_one_block in groupby(paragraphs, key=lambda paragraph: id(paragraph.block)):
+        notes = [p for p in of_one_block if p.kind == "sentence"]
+        are_lines = all("\n" not in p.text[p.start : p.end].strip() for p in notes)
+        if are_lines and len(notes) > 1 and len({note.indent for note in notes}) > 1:
+            for note in notes:
+                note.kind, note.marker = "item", Marker("", "", "", None, note.start, note.indent)
 
 
 def _infer_headings(paragraphs: list[Paragraph]) -> None:
@@ -125,6 +139,8 @@ def _infer_headings(paragraphs: list[Paragraph]) -> None:
         if paragraph.kind in ("heading", "row") or paragraph.end - paragraph.start > 200:
             continue
         if below.block.footnote or below.block.in_margin or (above and above.plain[-1:] == ":"):
+            continue
+        if above and above.block is block and above.plain[-1:].isalnum():  # amid notes
             continue
         if paragraph.marker:
             is_apart = style(paragraph) not in (style(above), style(below))
@@ -180,7 +196,7 @@ class _Writer:
                 if prose := self._prose(paragraph, start, end, lead, bool(number)):
                     marked = (each.content for each in _take_until(code, end + 1))
                     exact = (*marked, *_TYPED_CODE.findall(prose.span.plain))
-                    statement = replace(prose, depth=depth, code=exact, preceding=preceding)
+                    statement = replace(prose, code=exact, preceding=preceding)
                     self._latest[depth] = self._last = self._add(statement)
                     last, preceding = (start, end), ()
                     for target in self._references.targets_in(statement.span.plain):
@@ -210,7 +226,18 @@ class _Writer:
         level = block.level if kind == "heading" else None
         fields = block.fields if len(paragraph.text) <= LONGEST_STATEMENT else ()
         return Statement(
-            span, kind, block.group, lead, follows, marker, literal, level, fields=fields
+            span,
+            kind,
+            block.group,
+            lead,
+            follows,
+            marker or None,
+            literal,
+            level,
+            depth=paragraph.depth,
+            nesting=None if lead or follows or block.is_tabular else paragraph.nesting,
+            quotes=block.quotes,
+            fields=fields,
         )
 
     def _write_aside(self, aside: Aside, block: Block, preceding: tuple[str, ...] = ()) -> None:

@@ -27,6 +27,7 @@ LiteralKind = Literal[
 TICKED, UNTICKED = "☒", "☐"
 
 _NOT_SAID = ("link", "struck", "hidden", "state", "comment", "foreign")
+_ENCLOSED = re.compile(r"""\[(?!\d+\])[^][]+\]|["“][^"“”]+["”]|(?<!\w)['‘][^'‘’]+['’](?!\w)""")
 _ITEM_ENDING = re.compile(r"[;,](?: (?:and|or|and/or))?$")
 
 
@@ -42,6 +43,8 @@ class Statement:
         level: For a heading whose file ranks it, a number that is lower for those around it.
         literal: Why it is a literal.
         depth: The number of lists around it.
+        nesting: How many items it is indented under, where no `lead` says so, if its file tells.
+        quotes: The number of block quotes around it, if its format has them.
         code: What counts to the character: its inline code and formulas, or its JSON.
         fields: A row's values with their names, sorted, if their order is only layout.
         preceding: For a literal or a footnote, the last words before it in its sentence.
@@ -56,6 +59,8 @@ class Statement:
     literal: LiteralKind | None = None
     level: int | None = None
     depth: int = 0
+    nesting: int | None = None
+    quotes: int | None = None
     code: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
     preceding: tuple[str, ...] = ()
@@ -68,6 +73,17 @@ class Statement:
     def as_read(self, text: str) -> str:
         """A text in this statement's place."""
         return f"{self.lead.reading} {_ITEM_ENDING.sub('.', text)}" if self.lead else text
+
+    def is_set_like(self, other: "Statement") -> bool:
+        """Whether both are nested alike, and quote or bracket the same of the words they share."""
+        pairs = (self.nesting, other.nesting), (self.quotes, other.quotes)
+        if any(mine != theirs and None not in (mine, theirs) for mine, theirs in pairs):
+            return False
+        texts = self.span.plain, other.span.plain
+        if texts[0] == texts[1]:
+            return True
+        mine, theirs = ({found[1:-1].strip(".,") for found in _ENCLOSED.findall(x)} for x in texts)
+        return not any(all(words in text for text in texts) for words in mine ^ theirs)
 
     @property
     def is_assertion(self) -> bool:

@@ -5,7 +5,9 @@ import re
 from typing import Literal
 
 Script = Literal["raised", "lowered"]
+Colour = tuple[int, ...]  # red, green and blue, from 0 to 255
 
+WHITE = (255, 255, 255)
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 TICKS = "☐☑☒✓✔✅✕✖✗✘❌"  # as bullets, they say yes or no
 _SCRIPTS = {
@@ -47,6 +49,11 @@ def symbol(font: str, code: int) -> str:
     if code > 0xFF and code >> 8 != 0xF0:
         return chr(code)
     return _FONTS.get(font.lower(), {}).get(code & 0xFF) or f"[{font} {code & 0xFF}]"
+
+
+def are_alike(colour: Colour, other: Colour) -> bool:
+    """Whether text in one could not be read on the other."""
+    return max(abs(a - b) for a, b in zip(colour, other, strict=True)) < 12
 
 
 def fingerprint(content: bytes) -> str:

@@ -157,7 +157,8 @@ def _write(row: Row, labels: list[str], *, is_header: bool) -> Iterator[Block]:
     for column, cell in enumerate(row):
         # With no name, only its number tells a value's column once an empty cell is left out.
         label = labels[column] or (f"column {column + 1}" if has_gap and not is_header else "")
-        label = "" if len(filled) == 1 and cell is row[0] is row[-1] else label.removesuffix(":")
+        spans_the_row = cell is row[0] is row[-1] and len(row) > 1
+        label = "" if spans_the_row else label.removesuffix(":")
         has_gap |= not cell.blocks
         if (cell, label) in seen:
             continue

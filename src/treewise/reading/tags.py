@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from treewise.reading.blocks import HARD_BREAK, Block
+from treewise.reading.css import styled
 from treewise.reading.numbering import written_as
 from treewise.reading.outline import PLAIN, Outline, Style
 from treewise.reading.statement import TICKED, UNTICKED
@@ -29,16 +30,26 @@ _OTHERS = frozenset(
 )
 KNOWN = VOID | _HEADINGS | _LISTS | _BLOCKS | _MEDIA | _OTHERS
 
-HIDING = re.compile(
-    r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
-    r"|(?<![\w-])opacity\s*:\s*+(?:0++\.?0*+|\.0++)(?![\d.])"
-)
-STRIKING = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]{0,80}line-through")
-_BOLD = re.compile(r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)")
-_SCRIPT = re.compile(r"(?i)vertical-align\s*:\s*(?:(super)|sub)")
+_NOT_TEXT = _MEDIA | {"pre", "math", "svg"}
+# Attributes that a reader sees or follows, and that nothing else here reads.
+_OTHER_SHOWN = {
+    "area": ("href", "alt"),
+    "bdo": ("dir",),
+    "form": ("action",),
+    "img": ("title",),
+    "input": ("src", "title"),
+    "textarea": ("placeholder",),
+    "video": ("poster",),
+}
+
 _FIRST_NUMBERS = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
 _FIRST_NUMBERS |= {"lower-latin": "a", "upper-latin": "A"}
 _LIST_STYLE = re.compile(rf"list-style(?:-type)?\s*:\s*({'|'.join(_FIRST_NUMBERS)})")
+_BACKGROUND = re.compile(r"(?i)background|bgcolor|stylesheet|@import|color-scheme")
+_ADMONITION = re.compile(r"admonition|alert|callout")
+_SEVERITIES = frozenset(
+    "note tip hint info important attention caution warning danger error".split()
+)
 _ICON = re.compile(r"icon|\b(?:fa|bi|mdi)-")
 _MOST_SPANNED = 1000  # as in browsers
 
@@ -60,8 +71,10 @@ class _List:
 class Tags:
     """Takes tags and text in order, and writes them into an outline."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, source: str) -> None:
         self.outline, self.style = outline, PLAIN
+        self._is_on_white = not _BACKGROUND.search(source)
+        outline.quotes = outline.quotes or 0
         self._open: list[_Open] = []
         self._n_open: dict[str, int] = {}
         self._lists: list[_List | None] = []  # None for one with bullets
@@ -81,11 +94,18 @@ class Tags:
             outline.open_cell(Cell(tag == "th", n_columns, n_rows))
         elif tag in _BLOCKS or tag in _HEADINGS or tag in _LISTS:
             self._open_block(tag, attributes, start, end)
-        self.style = _styled(outer, tag, attributes)
+        self.style = _styled_by_tag(outer, tag, attributes)
+        colour = f"color:{attributes['color']};" if "color" in attributes else ""
+        if css := colour + attributes.get("style", ""):
+            self.style = styled(self.style, css, is_on_white=self._is_on_white)
         for state in ("disabled", "reversed"):
             # Markdown's task lists are shown with disabled boxes.
             if state in attributes and attributes.get("type") != "checkbox":
                 outline.set_aside("state", f"({state})", start, end)
+        for name in _OTHER_SHOWN.get(tag, ()):
+            outline.set_aside("link", attributes.get(name, ""), start, end)
+        if self.style.literal and tag in _NOT_TEXT:
+            outline.set_aside("state", f"({self.style.literal})", start, end)
         if tag == "br":
             self.write(HARD_BREAK, start, end)
         elif tag == "input":
@@ -95,8 +115,8 @@ class Tags:
         elif tag in ("progress", "meter"):
             amount = f"{attributes.get('value', '?')} of {attributes.get('max', 1)}"
             self.write(f" {amount} ", start, end)
-        elif tag == "button":
-            self.write(" ", start, start)
+        elif tag in ("button", "q"):
+            self.write("“" if tag == "q" else " ", start, end)
         if tag in VOID:
             self.style = outer
             return
@@ -120,7 +140,12 @@ class Tags:
     def _open_block(self, tag: str, attributes: Attributes, start: int, end: int) -> None:
         outline = self.outline
         outline.end_block()
-        if tag in _HEADINGS:
+        if _ADMONITION.search(classes := attributes.get("class", "")):
+            for severity in sorted(_SEVERITIES.intersection(re.split(r"[\s_-]", classes))):
+                write_admonition(outline, severity, start, end)
+        if tag == "blockquote":
+            outline.quotes = (outline.quotes or 0) + 1
+        elif tag in _HEADINGS:
             outline.block.kind, outline.block.level = "heading", int(tag[1])
         elif tag in _LISTS:
             named = _LIST_STYLE.search(attributes.get("style", ""))
@@ -140,6 +165,8 @@ class Tags:
 
     def _close(self, opened: _Open, start: int, end: int) -> None:
         outline, tag, self.style = self.outline, opened.tag, opened.outer
+        if tag == "q":
+            self.write("”", start, end)
         if opened.target:
             shown = "".join(outline.block.pieces[opened.n_pieces :])
             write_link(outline, opened.target, shown, start, end)
@@ -153,6 +180,8 @@ class Tags:
             outline.end_block()
             if tag in _HEADINGS or tag == "li":
                 outline.block = Block()
+            elif tag == "blockquote":
+                outline.quotes = (outline.quotes or 1) - 1
             elif tag in _LISTS:
                 self._lists.pop()
                 outline.depth -= 1
@@ -172,6 +201,12 @@ def write_link(outline: Outline, target: str, shown: str, start: int, end: int) 
         outline.set_aside("link", target, start, end)
 
 
+def write_admonition(outline: Outline, kind: str, start: int, end: int) -> None:
+    """Its kind, such as "warning", shows as an icon or a colour."""
+    outline.set_aside("state", f"({kind.lower()})", start, end)
+    outline.end_block()
+
+
 def write_code(outline: Outline, code: str, place: int) -> None:
     """Note that what was just written is inline code. It stays in its sentence."""
     outline.set_aside("inline code", " ".join(code.split()), place, place)
@@ -185,19 +220,15 @@ def write_picture(outline: Outline, description: str, source: str, start: int, e
         outline.set_aside("picture", picture(description, source), start, end)
 
 
-def _styled(style: Style, tag: str, attributes: Attributes) -> Style:
-    css = attributes.get("style", "")
-    if tag in ("b", "strong") or _BOLD.search(css):
+def _styled_by_tag(style: Style, tag: str, attributes: Attributes) -> Style:
+    if tag in ("b", "strong"):
         style = style._replace(is_bold=True)
-    if (script := _SCRIPT.search(css)) or tag in ("sup", "sub"):
-        is_raised = script[1] if script else tag == "sup"
-        style = style._replace(script="raised" if is_raised else "lowered")
+    elif tag in ("sup", "sub"):
+        style = style._replace(script="raised" if tag == "sup" else "lowered")
     is_closed = tag == "dialog" and "open" not in attributes
-    if is_closed or "hidden" in attributes or HIDING.search(css):
+    if is_closed or "hidden" in attributes:
         return style._replace(literal="hidden")
-    if tag in ("s", "del", "strike") or STRIKING.search(css):
-        return style._replace(literal="struck")
-    return style
+    return style._replace(literal="struck") if tag in ("s", "del", "strike") else style
 
 
 def _shown_by_input(attributes: Attributes) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from treewise.reading.numbering import is_marker
-from treewise.reading.pdf.pages import Box, Page, Word
+from treewise.reading.pdf.drawing import Box
+from treewise.reading.pdf.pages import Page, Word
 from treewise.reading.statement import TICKED, UNTICKED
 
 # Distances are in ems.
@@ -64,7 +65,7 @@ def find_lines(page: Page) -> list[Line]:
     for number, (words, gaps) in enumerate(runs):
         # A full cell nearly touches the next, which still lines up with those in nearby rows.
         near = range(max(0, number - _NEARBY), min(len(runs), number + _NEARBY + 1))
-        columns = {round(runs[n][0][at].left) for n in near for at in cuts[n]}
+        columns = {round(runs[n][0][at].left) for n in near for at in (0, *cuts[n])}
         starts = set(cuts[number])
         for at, (word, gap) in enumerate(zip(words[1:], gaps, strict=True), start=1):
             is_odd = gap > (_SPACE if has_spaces and not word.is_spaced else _WIDE_GAP)
@@ -88,7 +89,12 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         if run:
             last = run[-1]
             size = max(word.size, last.size)
-            if abs(word.baseline - last.baseline) > 0.65 * size or word.left < last.right - size:
+            shift, gap = abs(word.baseline - last.baseline) / size, (word.left - last.right) / size
+            if (
+                shift > 0.65
+                or gap < -1
+                or (shift > 0.2 and gap > _WIDE_GAP and word.size == last.size)
+            ):
                 yield run
                 run = []
         run.append(word)
@@ -134,10 +140,7 @@ class _Placer:
         self._heights = [line.baseline for line in self._by_height]
 
     def place_all(self, page: Page) -> None:
-        for box, bullet in page.bullets:
-            after = [x for x in self._across(box) if 0 <= x.left - box.right < 2 * x.size]
-            for line in after[:1]:
-                self._insert(line, bullet, box)
+        self._place_marks(page)
         for box, address in page.links:
             self._place_link(box, address)
         for box, name, value in page.fields:
@@ -145,6 +148,22 @@ class _Placer:
         for box, kind, content in page.literals:
             if content:
                 self._word_before(box).asides.append((kind, content))
+
+    def _place_marks(self, page: Page) -> None:
+        """A drawn box is ticked if it is filled, or if anything else is drawn in it."""
+        before: dict[Line, list[tuple[Box, str]]] = {}
+        for box, mark in page.marks:
+            after = [x for x in self._across(box) if 0 <= x.left - box.right < 2 * x.size]
+            for line in after[:1]:
+                before.setdefault(line, []).append((box, mark))
+        fielded = {line for box, _, _ in page.fields for line in self._across(box)}
+        for line, found in before.items():
+            marks = {mark for _, mark in found}
+            if marks.isdisjoint((TICKED, UNTICKED)):
+                if bullet := max(marks):
+                    self._insert(line, bullet, found[0][0])
+            elif line not in fielded:  # where the box is only the frame of a field
+                self._insert(line, UNTICKED if marks == {UNTICKED} else TICKED, found[0][0])
 
     def _across(self, box: Box) -> list[Line]:
         """The lines whose letters are at the box's height."""

@@ -1,15 +1,11 @@
-"""Ask PDFium what each page shows: its words and where they are, its pictures and its forms.
-
-Coordinates are in points, with y growing down the page.
-"""
+"""Ask PDFium what each page shows: its words and where they are, its pictures and its forms."""
 
 import ctypes
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -17,27 +13,16 @@ import pypdfium2.raw as raw
 
 from treewise.errors import InputError
 from treewise.reading.outline import PLAIN, Style
+from treewise.reading.pdf.drawing import Box, Drawing
 from treewise.reading.statement import TICKED, UNTICKED, LiteralKind
 from treewise.reading.symbols import SYMBOL_FONT, fingerprint, picture, symbol
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|CMBX|-Medi")
 _MONOSPACED = re.compile(r"(?i)mono|courier|consol|menlo|CMTT")
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # PDFium's codes for them
+_LONGEST_ADDRESS = 65_536
 _WIDGET_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TEXT_MARKS = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY)
-_THICKEST_RULE = 2.5
-_LARGEST_BULLET = 7
-
-
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
 
 
 @dataclass(slots=True, eq=False)
@@ -63,7 +48,7 @@ class Page:
 
     height: float
     words: list[Word] = field(default_factory=list)
-    bullets: list[tuple[Box, str]] = field(default_factory=list)
+    marks: list[tuple[Box, str]] = field(default_factory=list)
     fields: list[tuple[Box, str, str]] = field(default_factory=list)  # each with name and value
     links: list[tuple[Box, str]] = field(default_factory=list)
     literals: list[tuple[Box, LiteralKind, str]] = field(default_factory=list)
@@ -72,11 +57,10 @@ class Page:
 def read_page(document: pdfium.PdfDocument, number: int) -> Page:
     source = document[number]
     try:
-        _, bottom, _, top = source.get_bbox()
-        reader = _PageReader(document, source, Page(top - bottom), top)
-        reader.read_objects()
+        reader = _PageReader(document, source)
         reader.read_annotations()
         reader.read_words(number + 1)
+        reader.page.literals += [(box, "picture", x) for box, x in reader.drawing.pictures()]
         return reader.page
     finally:
         source.close()
@@ -95,20 +79,14 @@ class _Font(NamedTuple):
 
 
 class _PageReader:
-    def __init__(
-        self, document: pdfium.PdfDocument, source: pdfium.PdfPage, page: Page, top: float
-    ) -> None:
-        self._document, self._source, self.page, self._top = document, source, page, top
-        self._rules: list[Box] = []
-
-    def _box(self, left: float, bottom: float, right: float, top: float) -> Box:
-        low, high = sorted((bottom, top))
-        return Box(min(left, right), self._top - high, max(left, right), self._top - low)
+    def __init__(self, document: pdfium.PdfDocument, source: pdfium.PdfPage) -> None:
+        self._document, self._source, self.drawing = document, source, Drawing(source)
+        self.page = Page(self.drawing.sheet.bottom, marks=self.drawing.marks)
 
     def read_words(self, number: int) -> None:
         text = self._source.get_textpage()
         handle, words = text.raw, self.page.words
-        rules = sorted(self._rules, key=lambda rule: rule.middle)
+        rules = sorted(self.drawing.rules, key=lambda rule: rule.middle)
         heights = [rule.middle for rule in rules]
         rectangle, n_unknown = raw.FS_RECTF(), 0
         text_object, is_spaced, is_joined = None, False, False
@@ -119,9 +97,10 @@ class _PageReader:
                 is_spaced |= raw.FPDFText_IsGenerated(handle, index) != 1
                 is_joined = False
                 continue
-            found = bytes(raw.FPDFText_GetTextObject(handle, index))  # the pointer's own bytes
-            if found != text_object:
-                text_object, previous, font = found, font, self._font(handle, index)
+            found = raw.FPDFText_GetTextObject(handle, index)
+            if bytes(found) != text_object:  # the pointer's own bytes
+                text_object, previous, font = bytes(found), font, self._font(handle, index)
+                ink = self.drawing.ink_of(found)
                 is_joined &= previous == font
                 low, high = (font.baseline - share * font.size for share in (0.5, 0.15))
                 strikes = rules[bisect_left(heights, low) : bisect_left(heights, high)]
@@ -134,6 +113,9 @@ class _PageReader:
             style = font.style
             if strikes and any(r.left <= (left + right) / 2 <= r.right for r in strikes):
                 style = style._replace(literal="struck")
+            x, y = (rectangle.left + rectangle.right) / 2, (rectangle.top + rectangle.bottom) / 2
+            if self.drawing.hides(x, self.drawing.top - y, *ink):
+                style = style._replace(literal="hidden")
             letter = _letter(code, font.name)
             n_unknown += raw.FPDFText_HasUnicodeMapError(handle, index) == 1
             last = words[-1] if is_joined else None
@@ -160,39 +142,12 @@ class _PageReader:
         angle = math.atan2(matrix.b, matrix.a)
         cosine, sine = math.cos(angle), math.sin(angle)
         size = abs(raw.FPDFText_GetFontSize(text, index) * (matrix.d * cosine - matrix.c * sine))
-        baseline = self._top - (y.value * cosine - x.value * sine)
+        baseline = self.drawing.top - (y.value * cosine - x.value * sine)
         family = name.value.decode("latin-1").rpartition("+")[2]
         style, is_monospaced = Style(bool(_BOLD.search(family))), bool(_MONOSPACED.search(family))
         return _Font(
             family, round(size, 1) or 1, round(baseline, 1), cosine, sine, style, is_monospaced
         )
-
-    def read_objects(self) -> None:
-        kinds = (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)
-        drawn: list[tuple[Box, bytes]] = []
-        for each in self._source.get_objects(kinds):
-            box = self._box(*_on_the_page(each))
-            width, height = box.right - box.left, box.bottom - box.top
-            if isinstance(each, pdfium.PdfImage):
-                content = fingerprint(bytes(each.get_data()))
-                self.page.literals.append((box, "picture", picture("", content)))
-            elif height <= _THICKEST_RULE:
-                self._rules.append(box)
-            elif width > _THICKEST_RULE:
-                points = list(_points(each))
-                if _is_slanted(points):
-                    drawn.append((box, _shape(points)))
-                elif max(width, height) <= _LARGEST_BULLET and abs(width - height) < 1:
-                    self.page.bullets.append((box, _bullet(each, points)))
-        # Strokes that follow each other and lie close are one drawing.
-        groups: list[list[tuple[Box, bytes]]] = []
-        for box, shape in drawn:
-            if not groups or abs(box.middle - groups[-1][-1][0].middle) > box.bottom - box.top + 4:
-                groups.append([])
-            groups[-1].append((box, shape))
-        for group in groups:
-            content = fingerprint(b"".join(shape for _, shape in group))
-            self.page.literals.append((group[0][0], "picture", picture("drawing", content)))
 
     def read_annotations(self) -> None:
         for index in range(raw.FPDFPage_GetAnnotCount(self._source)):
@@ -205,20 +160,24 @@ class _PageReader:
     def _read_annotation(self, annotation: Any) -> None:
         kind, place, page = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF(), self.page
         raw.FPDFAnnot_GetRect(annotation, place)
-        box = self._box(place.left, place.bottom, place.right, place.top)
+        box = self.drawing.box(place.left, place.bottom, place.right, place.top)
         contents = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
-        if kind == raw.FPDF_ANNOT_WIDGET:
+        if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+            shown = self._field(annotation)[1] if kind == raw.FPDF_ANNOT_WIDGET else contents
+            page.literals.append((box, "hidden", shown))
+        elif kind == raw.FPDF_ANNOT_WIDGET:
             page.fields.append((box, *self._field(annotation)))
         elif kind == raw.FPDF_ANNOT_LINK:
             action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
-            if n_bytes := raw.FPDFAction_GetURIPath(self._document, action, None, 0):
-                address = ctypes.create_string_buffer(n_bytes)
-                raw.FPDFAction_GetURIPath(self._document, action, address, n_bytes)
+            address = ctypes.create_string_buffer(_LONGEST_ADDRESS)
+            raw.FPDFAction_GetURIPath(self._document, action, address, len(address))
+            raw.FPDFAction_GetFilePath(action, address, len(address))
+            if address.value:
                 page.links.append((box, address.value.decode(errors="replace")))
         elif kind != raw.FPDF_ANNOT_POPUP:  # which repeats another's comment
             page.literals.append((box, "comment", contents))
             if kind == raw.FPDF_ANNOT_STRIKEOUT:
-                self._rules += self._struck_lines(annotation) or [box]
+                self.drawing.rules += self._struck_lines(annotation) or [box]
             elif kind not in (*_TEXT_MARKS, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT):
                 # Such as a stamp, a signature in ink or a blacked-out passage.
                 name = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Name")
@@ -233,7 +192,7 @@ class _PageReader:
         for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
             raw.FPDFAnnot_GetAttachmentPoints(annotation, index, corners)
             xs, ys = ([getattr(corners, f"{axis}{n}") for n in "1234"] for axis in "xy")
-            lines.append(self._box(min(xs), min(ys), max(xs), max(ys)))
+            lines.append(self.drawing.box(min(xs), min(ys), max(xs), max(ys)))
         return lines
 
     def _field(self, widget: Any) -> tuple[str, str]:
@@ -266,44 +225,3 @@ def _string(function: Callable[..., int], *arguments: object) -> str:
     buffer = (ctypes.c_ushort * (n_bytes // 2 + 1))()
     function(*arguments, buffer, n_bytes)
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
-
-
-def _on_the_page(drawn: pdfium.PdfObject) -> tuple[float, float, float, float]:
-    bounds, container = drawn.get_bounds(), drawn.container
-    while container is not None:
-        bounds, container = container.get_matrix().on_rect(*bounds), container.container
-    return bounds
-
-
-_Point = tuple[int, float, float]  # with the kind of segment that leads to it
-
-
-def _points(path: pdfium.PdfObject) -> Iterator[_Point]:
-    x, y = ctypes.c_float(), ctypes.c_float()
-    for index in range(raw.FPDFPath_CountSegments(path)):
-        segment = raw.FPDFPath_GetPathSegment(path, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        yield raw.FPDFPathSegment_GetType(segment), x.value, y.value
-
-
-def _is_slanted(points: list[_Point]) -> bool:
-    """Frames and shading, even with round corners, have no slanted lines and few curves."""
-    n_curves = sum(kind == raw.FPDF_SEGMENT_BEZIERTO for kind, _, _ in points) // 3
-    return n_curves > 32 or any(
-        kind == raw.FPDF_SEGMENT_LINETO and min(abs(x - from_x), abs(y - from_y)) > 1.5
-        for (_, from_x, from_y), (kind, x, y) in pairwise(points)
-    )
-
-
-def _shape(points: list[_Point]) -> bytes:
-    """The same wherever it is drawn."""
-    _, from_x, from_y = points[0]
-    return repr([(round(x - from_x), round(y - from_y)) for _, x, y in points]).encode()
-
-
-def _bullet(path: pdfium.PdfObject, points: list[_Point]) -> str:
-    """A browser draws its bullets, where other programs write them."""
-    fill, stroke = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(path, fill, stroke)
-    is_round = any(kind == raw.FPDF_SEGMENT_BEZIERTO for kind, _, _ in points)
-    return ("•" if is_round else "▪") if fill.value else "◦"

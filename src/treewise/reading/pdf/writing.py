@@ -71,6 +71,7 @@ class Writer:
             self._bullets = []
         is_large = lines[0].size >= _HEADING_SIZE * self.size
         is_heading = is_large and len(text) <= _LONGEST_HEADING and not text.endswith(".")
+        self._outline.block.indent = None
         self._outline.block.kind = "heading" if is_heading else "sentence"
         self._outline.block.level = 1 + sum(size > lines[0].size + 0.5 for size in self._sizes)
         self.write(lines)

@@ -25,6 +25,7 @@ from treewise.reading.word.styles import (
     Styles,
     heading_level,
     in_font,
+    indent_of,
     text_style,
 )
 
@@ -35,7 +36,9 @@ _TRACKED = (*_REMOVED, "ins", "moveTo")
 _CHARACTERS = {"tab": "\t", "ptab": " ", "cr": HARD_BREAK, "br": HARD_BREAK, "noBreakHyphen": "-"}
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES")
 _LAYOUT_FIELDS = ("PAGEREF", "XE", "TC", "TA", "TOC", "FORMTEXT")
-_MORE_THAN_A_NUMBER = re.compile(rf"[^\W\d]{{2}}|[{TICKS}]")
+_MORE_THAN_A_NUMBER = re.compile(rf"[^\W\d]{{2}}|[{TICKS}$£€%]")
+# Contracts often number their clauses by giving them the styles of headings.
+_CLAUSE = re.compile(r"^(?:\S++\s++){7}.*\.$|(?:[;,]|; and|; or|\b(?:shall|must|may|not):)$")
 _RULES_AND_BOXES = ("line", "rect", "roundRect", "straightConnector1")
 _FORMULAS = {"f": "({})/({})", "sSup": "{}^({})", "sSub": "{}_({})", "sSubSup": "{}_({})^({})"}
 
@@ -68,7 +71,7 @@ class _Reader:
         self._numbering = Numbering(self._roots("numbering"))
         self._comments = {c.get("id"): c for root in self._roots("comments") for c in root}
         self._content_of = cache(self._describe_part)
-        self._line, self._is_header = 0, False
+        self._line, self._is_header, self._is_shown = 0, False, True
         self._n_backgrounds = 0  # the coloured page, shaded tables and text boxes around the text
         self._paragraph: Settings = {}
         self._run: Settings = {}
@@ -112,9 +115,26 @@ class _Reader:
             self._write_comment(key)
         outline.end_block()
         outline.in_margin = True
+        unshown = self._unshown_margins(body)
         for name in self._package.related(self._main, "header", "footer"):
+            self._is_shown = name not in unshown
             self._read_all(self._open(name))
             outline.end_block()
+
+    def _unshown_margins(self, body: Element) -> set[str]:
+        """Those for first or even pages are kept even while they are switched off."""
+        is_switched_on = {
+            "first": any(is_on(value(each, "titlePg")) for each in body.iter("sectPr")),
+            "even": any(
+                is_on(value(each, "evenAndOddHeaders")) for each in self._roots("settings")
+            ),
+        }
+        parts = self._package.relationships(self._main)
+        uses: dict[bool, set[str]] = {True: set(), False: set()}
+        for use in (use for section in body.iter("sectPr") for use in section):
+            if part := parts.get(use.get("r:id", "")):
+                uses[is_switched_on.get(use.get("type", ""), True)].add(part.target)
+        return uses[False] - uses[True]
 
     def _roots(self, kind: str) -> list[Element]:
         return list(map(self._package.xml, self._package.related(self._main, kind)))
@@ -148,6 +168,7 @@ class _Reader:
             if innermost.name == "PAGEREF" or self._is_page_number(innermost):
                 return
         style = text_style(self._run, is_on_white=not self._n_backgrounds)
+        style = style if self._is_shown else style._replace(literal="hidden")
         self._outline.write(text, self._line, self._line, style)
 
     def _read_paragraph(self, paragraph: Element) -> None:
@@ -159,6 +180,7 @@ class _Reader:
         if not runs_on:
             outline.block.level = heading_level(settings)
             outline.block.kind = "heading" if outline.block.level else "sentence"
+            outline.block.indent = indent_of(self._numbering.settings(settings) | settings)
             outline.depth, label = self._numbering.label(settings) or (0, "")
             if is_marker(label) or is_marker(f"{label}.") or not _MORE_THAN_A_NUMBER.search(label):
                 outline.block.marker = label or None
@@ -167,6 +189,8 @@ class _Reader:
         self._read_all(paragraph)
         if runs_on:
             return
+        if outline.block.level and _CLAUSE.search(outline.block.text.strip()):
+            outline.block.kind = "sentence"
         if outline.in_margin and PAGE in outline.block.text:
             numbered, outline.block = outline.block, Block()
             outline.block.write(without_page_number(numbered.text), self._line, self._line)
@@ -211,6 +235,7 @@ class _Reader:
         self._read_all(link)
         related = self._package.relationships(self._part).get(link.get("r:id", ""))
         self._write_link(related.target if related else "", link.get("anchor"), n_pieces)
+        self._outline.set_aside("link", link.get("tooltip", ""), self._line, self._line)
 
     def _write_link(self, address: str, anchor: str | None, n_pieces: int) -> None:
         # Word makes up the bookmarks that start with "_", and renames them as it likes.
@@ -289,6 +314,8 @@ class _Reader:
                 descriptions += [*filter(None, map(element.get, names)), element.text or ""]
             elif element.tag == "prstGeom" and element.get("prst") not in _RULES_AND_BOXES:
                 sources.append(element.get("prst", ""))
+            elif element.tag == "srcRect" and (crop := [x for x in element.items() if x[1] != "0"]):
+                sources.append(str(sorted(crop)))
             elif element.tag == "pt":  # of a shape drawn by hand
                 sources.append(f"{element.get('x')},{element.get('y')}")
             for key, name in element.items():
@@ -332,6 +359,10 @@ def _linear(element: Element) -> str:
         return element.text or ""
     if element.tag in _REMOVED or element.tag in ("rPr", "ctrlPr"):
         return ""
+    if element.tag == "r" and any(is_on(value(element, f"rPr/{x}")) for x in ("strike", "vanish")):
+        return f"~~{element.findtext('t')}~~"
+    if value(element, "fPr/type") == "noBar":
+        return f"stack({', '.join(map(_linear, element[1:]))})"
     if element.tag.endswith("Pr"):  # such as the sign of a sum, or the kind of bracket
         return "".join(each.get("val", "") for each in element if each.tag.lower().endswith("chr"))
     parts = [_linear(child) for child in element if not child.tag.endswith("Pr")]
