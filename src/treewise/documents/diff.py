@@ -95,6 +95,8 @@ class _Versions:
             old, new, old.lead or before.antecedent, new.lead or after.antecedent
         ):
             doubt = "It belongs to other words of its sentence."
+        elif not old.is_set_like(new):
+            doubt = "Its quoting, brackets or indentation differ."
         elif self._is_displaced(match):
             doubt = "It now comes after other text, on which it may depend."
         return _Revision(match, old, new, headings, antecedents, has_other_lead, doubt)
