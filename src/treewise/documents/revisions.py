@@ -108,6 +108,8 @@ class Versions:
             old, new, old.lead or before.antecedent, new.lead or after.antecedent
         ):
             doubt = "It belongs to other words of its sentence."
+        elif not old.is_set_like(new):
+            doubt = "Its quoting, brackets or indentation differ."
         elif not doubt and self._is_displaced(match):
             doubt = "It now comes after other text, on which it may depend."
         return Revision(

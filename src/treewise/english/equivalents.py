@@ -9,6 +9,7 @@ from treewise.english.wordnet import NOUN, VERB, bundled_wordnet
 
 _TABLE = read_table("equivalents")
 _SYNONYMS = [frozenset(row.split("|")) for row in _TABLE["words"]]
+_IZE = re.compile(r"\w{4}iz")
 _SHORTEST_TYPO = 5  # letters; shorter strings are too near to other words
 
 # From each phrase to the plainest that means the same.
@@ -45,7 +46,8 @@ def are_synonyms(first: str, second: str) -> bool:
 def are_spellings(first: str, second: str) -> bool:
     """As "colour" and "color" are, and "filled" and "filed" are not."""
     senses = dictionary.senses(first), dictionary.senses(second)
-    return _american(first) == _american(second) and bool(senses[0] & senses[1] or not all(senses))
+    is_related = senses[0] & senses[1] or not all(senses) or _IZE.search(first + " " + second)
+    return _american(first) == _american(second) and bool(is_related)
 
 
 def mends_a_typo(old: str, new: str) -> bool:
