@@ -36,7 +36,6 @@ def effect(old, new):
         ("Renter", "The Renter shall not sublet{ without consent|}."),
         ("Renter", "The Renter shall{ try to|} mend the fence."),
         ("Renter", "The Renter shall clean the flue every {year|month}."),
-        ("Renter", "The {Owner|Renter} shall mend the fence."),
         ("Renter", "The keys must be returned by the Renter before {5 June|2 June}."),
         ("Renter", "The Renter shall mend the fence{| and shall paint it}."),
         ("Owner", "The Owner's liability shall not exceed {$100|$900}."),
@@ -50,7 +49,11 @@ def effect(old, new):
 def test_an_edit_is_stricter_one_way_and_looser_the_other(party, template):
     old, new = versions(template)
     assert effect(old, new) == ("stricter", party)
-    assert effect(new, old) in (("looser", party), ("stricter", "Owner"))
+    assert effect(new, old) == ("looser", party)
+
+
+def test_a_duty_that_passes_to_another_party_is_stricter_for_that_one():
+    assert effect(*versions("The {Owner|Renter} shall mend the fence.")) == ("stricter", "Renter")
 
 
 @pytest.mark.parametrize(
@@ -68,6 +71,9 @@ def test_an_edit_is_stricter_one_way_and_looser_the_other(party, template):
         "The rent must be paid within {30|14} days.",
         "The lease shall last for {two|three} years.",
         "You will receive a refund within {5|10} days.",
+        "The Renter shall receive at least {two|three} keys.",
+        "The Owner shall charge {$5|$9} an hour.",
+        "The Renter shall sweep the {|top }floor.",
         "You may lose up to {two|five} files.",
         "We will collect your name{| and your address}.",
         "We cannot restore files{| or folders}.",

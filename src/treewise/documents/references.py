@@ -19,6 +19,7 @@ _REFERENCE = re.compile(
     rf"(?P<numbers>{_NUMBER.pattern}(?:(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER.pattern})*+)"
     r"(?! of (?!this\b|these\b|the (?:Agreement|Terms)\b))"
 )
+_LABEL = re.compile(r"[A-Z][A-Za-z]{5}|§")
 _PART = re.compile(r"[.(]|$")
 
 
@@ -34,6 +35,7 @@ class References:
     def __init__(self, old: Document, new: Document, matches: Sequence[Match]) -> None:
         self._statements = old.statements, new.statements
         self._clauses = _clauses(old.statements), _clauses(new.statements)
+        self._lone_labels = _lone_label(old), _lone_label(new)
         paired = [match for match in matches if match.old and match.new]
         self._matches = (
             {i: match for match in paired for i in match.old},
@@ -43,9 +45,11 @@ class References:
     def follow(self, match: Match, old: Statement, new: Statement) -> tuple[str, str | None]:
         """The old words with each reference that has kept its target renumbered as in the new.
 
-        Also a sentence to say so, if a reference has kept its number and lost its target.
+        Also a sentence to say so, if a number no longer stands for the same clause.
         """
         text, doubt = old.span.plain, None
+        if self._lone_labels == (old.marker, new.marker) and old.span.clause != new.span.clause:
+            doubt = f"Now {quoted(new.marker or '')}, was {quoted(old.marker or '')}."
         before, after = list(_references(old)), list(_references(new))
         if len(before) != len(after):
             after = before = [a for a in before if any(a.number == b.number for b in after)]
@@ -76,6 +80,12 @@ class References:
 
     def _name(self, side: int, run: range) -> str:
         return quoted(self._statements[side][run.start].span.plain) if run else "nothing"
+
+
+def _lone_label(document: Document) -> str:
+    """A "Section 4" that is the only one is part of no series, so no renumbering explains it."""
+    labels = {each.marker for each in document.statements if _LABEL.match(each.marker or "")}
+    return labels.pop() or "" if len(labels) == 1 else ""
 
 
 def _references(statement: Statement) -> Iterator[_Reference]:

@@ -186,11 +186,13 @@ def _narrows(place: Place) -> bool:
         # "Must report serious faults" asks for less, and "must wear safety boots" for more.
         noun = tree.heads[after] if tree.relations[after] in ("amod", "compound") else after
         is_paid = not clauses.PAYMENTS.isdisjoint(tree.words[place.rule.stop : first])
-        return not (place.is_demanded and (tree.is_plural(noun) or is_paid))
+        picks_out = place.word(-1) == "the" and tree.words[noun] not in clauses.SCALES
+        return not (place.is_demanded and (tree.is_plural(noun) or is_paid or picks_out))
     if place.text.has_negation(range(place.rule.stop if first > place.rule.stop else 0, first)):
         return False  # a phrase at the end may be outside the negation
     if place.is_demanded:
-        is_manner = place.word(0) in ("in", "by", "with") or "own" in place.words
+        is_set_phrase = place.word(0) == "in" and tree.upos[first + 1] not in ("DET", "PROPN")
+        is_manner = is_set_phrase or place.word(0) in ("by", "with") or "own" in place.words
         return is_manner and tree.upos[after - 1] != "ADP" and first >= place.rule.stop
     opens_a_phrase = tree.upos[first] == "ADP" or tree.is_relative_pronoun(first)
     return opens_a_phrase and tree.upos[after - 1] != "ADP"
@@ -241,8 +243,12 @@ def _bound(place: Place, amount: Amount) -> int:
         for match in matches_at(norms, norms, first):
             if match.amounts and match.stop > start and match.operator.bounds in _WIDER_IF_GREATER:
                 return _direction_of(match.operator, place, amount)
+    if amount.unit not in _DAYS:
+        return 0
     following = clauses.find(clauses.PHRASES, norms, place.tokens.stop)
-    return -bool(amount.unit in _DAYS and following and following.name == "notice")
+    if following and following.name == "notice":
+        return -1
+    return int(place.word(-1) == "in" and place.is_demanded)
 
 
 def _direction_of(bound: Operator, place: Place, amount: Amount) -> int:
@@ -280,4 +286,5 @@ def _is_extent(place: Place, amount: Amount) -> bool:
         return True
     if place.rule.force is Force.RIGHT:
         return not {"for", "at", "on"}.intersection(verbs) and clauses.PAYMENTS.isdisjoint(verbs)
-    return not clauses.PAYMENTS.isdisjoint(verbs) or before not in ("for", "at", "to", "by")
+    is_a_price = before in ("for", "at", "to", "by") or not clauses.LIBERTIES.isdisjoint(verbs)
+    return not clauses.PAYMENTS.isdisjoint(verbs) or not is_a_price

@@ -279,6 +279,8 @@ class RuledSentence:
     def _only_foretells(self, start: int, stop: int, party: Party) -> bool:
         """As in "you may lose data", "we will collect logs" and "we cannot restore it"."""
         modal, verb = self.words[start:stop], self._next_verb(stop)
+        if modal == ("shall",) and verb in ("receive", "get", "have"):  # a benefit, not a duty
+            return not party.is_agent_of_a_passive
         if modal[0] not in ("may", "can", "will") or party.is_agent_of_a_passive:
             return False
         if verb in clauses.HAPPENINGS:
