@@ -80,4 +80,16 @@ def _svg(tree: "LatentTree | DependencyTree") -> str:
     return str(draw_tree(tree))
 
 
-_renderers.update(html=_html, svg=_svg)
+def _markdown(result: Any) -> str:
+    from treewise.render.markdown import write_markdown
+
+    return write_markdown(result)
+
+
+def _docx(diff: "Diff", old: bytes | None, new: bytes | None) -> bytes:
+    from treewise.render.redline.writing import write_redline
+
+    return write_redline(diff, old, new)
+
+
+_renderers.update(html=_html, svg=_svg, markdown=_markdown, docx=_docx)

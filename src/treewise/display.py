@@ -1,10 +1,10 @@
 """Lets results and trees show themselves, although `render` imports them and not the reverse."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
-# The package's `__init__` supplies "html" and "svg".
-renderers: dict[str, Callable[..., str]] = {}
+# The package's `__init__` supplies "html", "svg", "markdown" and "docx".
+renderers: dict[str, Callable[..., Any]] = {}
 
 
 class HtmlDisplay:

@@ -24,9 +24,11 @@ from treewise.documents.asking import Progress, asking
 from treewise.documents.check import Case, Checker
 from treewise.documents.conflicts import conflicts
 from treewise.documents.diff import diff
+from treewise.documents.folders import diff_folders
+from treewise.documents.paragraphs import paragraphs
 from treewise.errors import ConfigError
 from treewise.evaluation.evaluate import evaluate
-from treewise.findings import Check, Conflicts, Diff
+from treewise.findings import Check, Conflicts, Diff, FolderDiff
 from treewise.judging.comparison import compare
 from treewise.judging.explaining import explain
 from treewise.judging.judge import Example, Judge
@@ -166,7 +168,18 @@ class Model:
         A document is a `str` that holds the text itself, the `Path` of a file, or an `Upload`.
         `progress(done, total)` is called between batches, and may raise to stop the work.
         """
-        return diff(documents.read(old), documents.read(new), asking(self._judge), progress)
+        before, after = documents.read(old), documents.read(new)
+        found = diff(before, after, asking(self._judge), progress)
+        return replace(found, old_paragraphs=paragraphs(before), new_paragraphs=paragraphs(after))
+
+    def diff_folders(
+        self, old: PathLike, new: PathLike, *, progress: Progress | None = None
+    ) -> FolderDiff:
+        """`diff` for each file of two folders, paired by name. `progress` counts files.
+
+        A file that cannot be read keeps its place, and has an `error`.
+        """
+        return diff_folders(Path(old), Path(new), self.diff, progress)
 
     def check(
         self,

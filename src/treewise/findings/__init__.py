@@ -10,7 +10,9 @@ from treewise.findings.diff import (
     Change,
     Diff,
     Effect,
+    Paragraph,
 )
+from treewise.findings.folders import FileDiff, FolderDiff
 
 __all__ = [
     "CHANGES_OF_MEANING",
@@ -25,6 +27,9 @@ __all__ = [
     "Conflicts",
     "Diff",
     "Effect",
+    "FileDiff",
+    "FolderDiff",
+    "Paragraph",
     "Source",
     "Span",
     "WordChange",

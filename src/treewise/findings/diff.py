@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from treewise.display import renderers
 from treewise.findings.common import Findings, Source, Span, WordChange
 from treewise.results import Prediction
 
@@ -74,6 +75,22 @@ class AlignedSentence:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Paragraph:
+    """A paragraph as it was read, with its bullet or number.
+
+    Attributes:
+        start: That of its first span.
+        level: For a heading, from 1.
+        depth: The number of lists around it.
+    """
+
+    text: str
+    start: int
+    level: int | None = None
+    depth: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Diff(Findings):
     """Changes of meaning come first, then moves, then rewordings, each in the documents' order.
 
@@ -90,3 +107,13 @@ class Diff(Findings):
     old_file: str | None = None
     new_file: str | None = None
     aligned: list[AlignedSentence] = field(default_factory=list, repr=False)
+    old_paragraphs: list[Paragraph] = field(default_factory=list, repr=False)
+    new_paragraphs: list[Paragraph] = field(default_factory=list, repr=False)
+
+    def to_markdown(self) -> str:
+        """The report, for a pull request."""
+        return renderers["markdown"](self)
+
+    def to_docx(self, old: bytes | None = None, new: bytes | None = None) -> bytes:
+        """A redline. Give the bytes of the two Word files compared, to keep their formatting."""
+        return renderers["docx"](self, old, new)
