@@ -4,13 +4,12 @@ INSTALLED := .venv/installed
 # A process to a core is faster than threads on the tests' small tensors.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-export PREMISE ?= No dogs bark.
-export HYPOTHESIS ?= No small dogs bark.
-
 .PHONY: demo test test-quick test-lowest lint format benchmark
 
 demo: $(INSTALLED)
-	@$(BIN)/treewise predict "$$PREMISE" "$$HYPOTHESIS"
+	$(BIN)/treewise diff examples/terms.old.md examples/terms.new.md
+	@echo
+	$(BIN)/treewise check --source examples/terms.new.md --claims examples/answer.md
 
 test: $(INSTALLED)
 	$(PYTEST)
