@@ -12,7 +12,7 @@ from typer import Exit, Option
 
 from treewise.cli.sink import Sink, print_result
 from treewise.errors import ConfigError
-from treewise.findings import Check, Conflicts, Diff
+from treewise.findings.common import Findings
 from treewise.render.terminal import json_line, printable
 
 FOUND = 3  # the exit status that --fail-on asks for
@@ -51,19 +51,23 @@ def exit_if_found(kinds: Collection[str], found: Iterable[str]) -> None:
 
 
 def write_result(
-    result: Diff | Check | Conflicts,
+    result: Findings,
     sink: Sink,
     output: str | None,
     json: bool,
     headline: str,
     report: str,
+    content: str | bytes | None = None,
 ) -> None:
-    """With --json too, a file named as a page gets the page, and the JSON is printed."""
+    """A file gets the `content` or a page; with --json, a file not named as a page gets JSON."""
     is_page = output is not None and (not json or output.lower().endswith((".html", ".htm")))
-    if not is_page:
+    if content is not None:
+        sink.stream.write(content.encode() if isinstance(content, str) else content)
+    elif is_page:
+        sink.write_line(result.to_html())
+    else:
         sink.write_line(json_line(result.to_dict()) if json else report)
         return
-    sink.write_line(result.to_html())
     if json:
         print_result(json_line(result.to_dict()))
     elif output != "-":

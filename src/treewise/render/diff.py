@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from treewise.findings import Change, Diff, Span, WordChange
-from treewise.render.findings import bracketed, citation, counted, indented, marked, place
+from treewise.render.findings import bracketed, citation, counted, indented, listed, marked, place
 from treewise.render.terminal import shorten, wrap
 
 _TOP = 5
 _LONGEST_GIST = 140  # characters of a reason in the summary
 _CONTEXT_WORDS = 8
-_MOST_PLACES = 12
 _LABELS = {
     "conflicting": "changed",
     "independent": "changed",
@@ -62,15 +61,14 @@ def elsewhere(change: Change) -> list[str]:
     """A sentence on where the change is repeated, and one on where its term is used."""
     repeats, lines = list(map(shown_span, change.repeats)), []
     if repeats:
-        lines.append(f"Likewise {counted(len(repeats), 'more time')}: {_listed(repeats)}")
+        lines.append(f"Likewise {counted(len(repeats), 'more time')}: {_places(repeats)}")
     if change.uses:
-        lines.append(f"Used in: {_listed(change.uses)}")
+        lines.append(f"Used in: {_places(change.uses)}")
     return lines
 
 
-def _listed(spans: Sequence[Span]) -> str:
-    places = list(dict.fromkeys(span.clause or place(span) for span in spans))
-    return ", ".join(places[:_MOST_PLACES]) + (", …" if places[_MOST_PLACES:] else ".")
+def _places(spans: Sequence[Span]) -> str:
+    return listed(span.clause or place(span) for span in spans) + "."
 
 
 def summary(diff: Diff) -> list[str]:
@@ -119,20 +117,28 @@ def diff_remainder(diff: Diff) -> str:
     return ", ".join([*listed, f"{diff.unchanged:,} unchanged"]) + "."
 
 
+def diff_title(diff: Diff) -> str:
+    return f"{diff.old_file or 'old'} → {diff.new_file or 'new'}"
+
+
 def format_diff(diff: Diff, width: int = 80, *, show_all: bool = False) -> str:
+    lines = format_report(diff, width, show_all=show_all)
+    return "\n".join([*wrap(diff_title(diff), width), *lines])
+
+
+def format_report(diff: Diff, width: int, *, show_all: bool) -> list[str]:
     shown = [change for change in diff.changes if change.changes_meaning or show_all]
-    lines = wrap(f"{diff.old_file or 'old'} → {diff.new_file or 'new'}", width)
-    lines += [line for text in (*summary(diff), *diff.notes) for line in wrap(text, width, 3)]
+    lines = [line for text in (*summary(diff), *diff.notes) for line in wrap(text, width, 3)]
     for change in shown:
         lines += ["", *wrap(f"{label(change).upper()}  {cited(change)}", width, 2)]
-        for sign, text in (("", change.reason), *_quotes(change)):
+        for sign, text in (("", change.reason), *quotes(change)):
             lines += indented(sign, text, width)
         lines += [line for text in elsewhere(change) for line in indented("", text, width)]
     hint = " --all lists the rewordings and moves." * (len(shown) < len(diff.changes))
-    return "\n".join([*lines, "", *wrap(f"The rest: {diff_remainder(diff)}{hint}", width)])
+    return [*lines, "", *wrap(f"The rest: {diff_remainder(diff)}{hint}", width)]
 
 
-def _quotes(change: Change) -> Iterator[tuple[str, str]]:
+def quotes(change: Change) -> Iterator[tuple[str, str]]:
     """Each with its sign. A lead-in that is the same on both sides is quoted once."""
     if change.relation == "moved":
         yield "  ", shown_span(change).plain

@@ -8,6 +8,7 @@ from treewise.render.terminal import shorten, wrap
 from treewise.results import Prediction
 
 _LONGEST_SECTION = 50
+_MOST_LISTED = 12
 _ANSWERS = {"entailment": "Yes", "contradiction": "No, they conflict", "unknown": "Cannot tell"}
 
 
@@ -37,6 +38,12 @@ def marked(span: Span, words: Sequence[WordChange], side: str) -> Iterator[tuple
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Iterable[str]) -> str:
+    names = list(dict.fromkeys(names))
+    others = f" and {len(names) - _MOST_LISTED:,} more" if names[_MOST_LISTED:] else ""
+    return ", ".join(names[:_MOST_LISTED]) + others
 
 
 def opening(headline: str, notes: Sequence[str], width: int) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from treewise.render import captions, check, conflicts, diff, findings, plain
+from treewise.render import captions, check, conflicts, diff, findings, folders, plain
 from treewise.render.charts import draw_reliability
 from treewise.render.columns import aligned_columns
 from treewise.render.scores import detection_scores, score_tables
@@ -40,6 +40,7 @@ def _environment() -> Environment:
         "captions": captions,
         "findings": findings,
         "diff_words": diff,
+        "folder_words": folders,
         "check_words": check,
         "conflicts_words": conflicts,
         "plain": plain,
