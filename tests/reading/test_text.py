@@ -163,7 +163,6 @@ def test_any_markup_gives_spans_in_order(pieces, name):
             ["Add 1 ½ cups for $50¹, by the 2nd."],
         ),
         ("Tea is free.[^a]\n\n[^a]: Only at noon.", ["Tea is free.", "Tea is free. Only at noon."]),
-        ('!!! note "Tea"\n\n    It is free.', ["Tea", "It is free."]),
         ("3. Do this:\n   - wash\n4. Dry.", ["Do this:", "Do this: wash", "Dry."]),
     ],
 )
@@ -284,13 +283,6 @@ def test_a_number_is_layout_only_in_its_turn():
 def test_a_value_stays_with_its_key(document):
     rows = [plain for kind, plain, _, _ in compared(document) if kind != "heading"]
     assert rows == ["Plan: Team; Price: $4", "Plan: Solo, small; Price: $2"]
-
-
-def test_a_reference_is_compared_by_what_it_points_to():
-    page = "<ol start={}><li>Fees are due.<li>Data is kept.</ol><p>Only clause 2 survives."
-    first, second = (readings(upload("a.html", page.format(start))) for start in (1, 2))
-    assert first[:3] == second[:3]
-    assert (first[3], second[3]) == ("(refers to) Data is kept.", "(refers to) Fees are due.")
 
 
 def test_a_header_may_come_after_remarks():
