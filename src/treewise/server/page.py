@@ -24,8 +24,8 @@ from treewise.server.limits import DOCUMENT_ROUTES, MAX_FACTS, FieldError
 from treewise.server.notices import collect_notices
 from treewise.server.worker import Worker
 
-# An answer as `html`, with `downloads`, `notices` and for a pair a `link`, which is None if it would
-# be too long; or an `error`, with maybe its `field`.
+# An answer as `html`, with `downloads`, `notices` and for a pair a `link`, which is None if it
+# would be too long; or an `error`, with maybe its `field`.
 Outcome = dict[str, Any]
 
 VIEWS = tomllib.loads(files(__package__).joinpath("views.toml").read_text("utf-8"))
