@@ -55,15 +55,21 @@ _REWORDED = change("equivalent", "Ask prior to use.", "Ask before use.", "2.2")
 
 DIFF = Diff(
     changes=[_PAY, _REMOVED, _RENAMED, _REWORDED],
-    unchanged=2,
+    unchanged=3,
     old_file="old.md",
     new_file="new.md",
     aligned=[
-        AlignedSentence(old=span("Payment"), new=span("Payment"), level=1),
+        AlignedSentence(old=span("Terms"), new=span("Terms"), level=1),
+        AlignedSentence(old=span("Payment"), new=span("Payment"), level=2),
         *map(placed, (_PAY, _REMOVED, _RENAMED)),
-        AlignedSentence(old=span("Other terms"), new=span("Other terms"), level=1),
+        AlignedSentence(old=span("Other terms"), new=span("Other terms"), level=2),
         placed(_AGAIN, _RENAMED),
         placed(_REWORDED),
     ],
 )
-CHECK = Check.of([claim(MARKUP, 2, 0.52), claim("Tea is free.", 3, 0.97)], [span("Hello!")])
+CHECK = Check(
+    verdict="supported",
+    support=0.52,
+    claims=[claim(MARKUP, 2, 0.52), claim("Tea is free.", 3, 0.97)],
+    skipped=[span("Hello!")],
+)

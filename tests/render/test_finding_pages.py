@@ -9,20 +9,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.render.samples import CHECK, DIFF, change, placed
+from tests.render.samples import CHECK, DIFF, MARKUP, change, placed
+from treewise.findings import FileDiff, FolderDiff
 from treewise.render import in_place
 
+FILES = [FileDiff(name=name, status="different", diff=DIFF) for name in ("a.md", MARKUP)]
+FOLDERS = FolderDiff(old_folder="old", new_folder="new", files=FILES)
 WORDS = st.lists(st.sampled_from("we may not pay the fee , in 30 days".split()), min_size=1)
 
 
-@pytest.mark.parametrize("result", [DIFF, CHECK], ids=["diff", "check"])
+@pytest.mark.parametrize("result", [DIFF, CHECK, FOLDERS], ids=["diff", "check", "folders"])
 def test_a_report_may_run_its_own_script_alone_and_a_fragment_has_none(result):
     html = result.to_html()
     (script,) = re.findall(r"(?s)<script>(.*?)</script>", html)
     assert f"script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'\"" in html
     assert "<img" not in html
     assert "<script" not in result._repr_html_()
-    assert set(re.findall(r'href="#(.*?)"', html)) <= set(re.findall(r' id="(.*?)"', html))
+    ids = re.findall(r' id="(.*?)"', html)
+    assert len(set(ids)) == len(ids)
+    assert set(re.findall(r'href="#(.*?)"', html)) <= set(ids)
 
 
 def test_a_guess_does_not_look_like_a_sure_answer():
@@ -34,10 +39,16 @@ def test_a_guess_does_not_look_like_a_sure_answer():
 
 def test_the_outline_counts_the_changes_to_read_under_each_heading():
     headings = [each for each in in_place.of_diff(DIFF) if each.level]
-    assert {each.title: each.to_read for each in headings} == {
-        "Payment": {1, 2, 3},
-        "Other terms": {3},
-    }
+    counted = {each.title: each.to_read for each in headings}
+    assert counted == {"Terms": {1, 2, 3}, "Payment": {1, 2, 3}, "Other terms": {3}}
+
+
+def test_a_removed_clause_keeps_its_old_number_struck_through():
+    assert re.findall(r'<(\w+) class="clause">(.*?)<', DIFF.to_html())[:3] == [
+        ("span", "1.1"),
+        ("del", "1.2"),
+        ("span", "1.3"),
+    ]
 
 
 def test_an_answer_is_shown_in_its_order_with_what_was_skipped():

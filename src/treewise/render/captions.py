@@ -70,6 +70,9 @@ def sureness(finding: Finding) -> str:
     """Nothing for what the words alone show, or where the label itself says "may"."""
     if finding.source == "text" or _is_unknown(finding):
         return ""
+    if is_in_doubt(finding) and isinstance(finding, Change) and finding.changes_meaning:
+        # Its confidence is that of the relation, and most other relations are changes too.
+        return f"unsure in what way ({chance(finding.confidence)})"
     if is_in_doubt(finding):
         return f"in doubt: only {chance(finding.confidence)} sure"
     return "shown by logic" if finding.source == "logic" else f"{chance(finding.confidence)} sure"

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from treewise.findings import AlignedSentence, Check, Diff, Span
+from treewise.render.captions import is_in_doubt
 from treewise.render.check import marked_claim
 from treewise.render.diff import label
 
@@ -24,37 +25,53 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class Paragraph:
-    """A heading has a `level`, a `title`, and the changes of meaning `to_read` before the next."""
+class Block:
+    """A paragraph, or a heading with a `level`, a `title` and the changes `to_read` under it."""
 
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[Passage]
     clause: str | None = None
-    level: int | None = None
+    is_removed: bool = False
     is_item: bool = False
-    to_read: set[int] = field(default_factory=set)
+    level: int = 0
     title: str = ""
+    to_read: set[int] = field(default_factory=set)
 
 
-def of_diff(diff: Diff) -> list[Paragraph]:
-    numbers = {id(change): number for number, change in enumerate(diff.changes, 1)}
-    paragraphs: list[Paragraph] = []
-    heading, clause = Paragraph(), None
-    for sentence in diff.aligned:
-        span, change = sentence.new or sentence.old, sentence.change
-        assert span is not None
-        if not paragraphs or sentence.starts_paragraph or sentence.level != paragraphs[-1].level:
-            paragraphs.append(Paragraph(level=sentence.level, is_item=bool(span.lead_in)))
-            if sentence.level:
-                heading = paragraphs[-1]
-                heading.title = span.plain
-            if span.clause != clause and not span.plain.startswith(span.clause or ""):
-                paragraphs[-1].clause = span.clause
-            clause = span.clause
-        finding = (numbers[id(change)], label(change)) if change else (None, None)
-        paragraphs[-1].passages.append(Passage(list(_redline(sentence)), *finding))
-        if change and change.changes_meaning:
-            heading.to_read.add(numbers[id(change)])
-    return paragraphs
+def of_diff(diff: Diff) -> list[Block]:
+    in_order = sorted(diff.changes, key=lambda change: not change.changes_meaning)
+    numbers = {id(change): number for number, change in enumerate(in_order, 1)}
+    blocks: list[Block] = []
+    headings: list[Block] = []
+    old_clause = new_clause = None
+    for sentences in _paragraphs(diff.aligned):
+        old, new = ([s for x in sentences if (s := getattr(x, side))] for side in ("old", "new"))
+        first, level = (new or old)[0], sentences[0].level or 0
+        block = Block([], is_removed=not new, is_item=bool(first.lead_in), level=level)
+        is_another = first.clause != (new_clause if new else old_clause)
+        if is_another and not first.plain.startswith(first.clause or ""):
+            block.clause = first.clause
+        old_clause = old[-1].clause if old else old_clause
+        new_clause = new[-1].clause if new else new_clause
+        if level:
+            block.title = first.plain
+            headings = [*(each for each in headings if each.level < level), block]
+        for sentence in sentences:
+            change = sentence.change
+            finding = (numbers[id(change)], label(change)) if change else (None, None)
+            block.passages.append(Passage(list(_redline(sentence)), *finding))
+            for heading in headings if change and change.changes_meaning else ():
+                heading.to_read.add(numbers[id(change)])
+        blocks.append(block)
+    return blocks
+
+
+def _paragraphs(aligned: list[AlignedSentence]) -> list[list[AlignedSentence]]:
+    found: list[list[AlignedSentence]] = []
+    for sentence in aligned:
+        if not found or sentence.starts_paragraph or sentence.level != found[-1][0].level:
+            found.append([])
+        found[-1].append(sentence)
+    return found
 
 
 def _redline(sentence: AlignedSentence) -> Iterator[Piece]:
@@ -85,11 +102,12 @@ def _after_as_many(same: str, text: str, start: int) -> int:
     return max((token.end() for token in tokens), default=start)
 
 
-def of_check(check: Check) -> list[Paragraph]:
+def of_check(check: Check) -> list[Block]:
     """A paragraph for each line of the answer."""
     placed: list[tuple[Span, Passage]] = [(s, Passage([(s.plain, None)])) for s in check.skipped]
     for number, claim in enumerate(check.claims, 1):
         pieces = [(text, "mark" if is_wrong else None) for text, is_wrong in marked_claim(claim)]
-        placed.append((claim.claim, Passage(pieces, number, claim.verdict)))
+        kind = "in doubt" if claim.verdict == "supported" and is_in_doubt(claim) else claim.verdict
+        placed.append((claim.claim, Passage(pieces, number, kind)))
     lines = groupby(sorted(placed, key=lambda each: each[0].start), lambda each: each[0].line)
-    return [Paragraph([passage for _, passage in line]) for _, line in lines]
+    return [Block([passage for _, passage in line]) for _, line in lines]

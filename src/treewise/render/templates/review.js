@@ -163,7 +163,7 @@ class Review {
   clicked(event) {
     const { target } = event;
     if (target.matches("[data-step]")) this.step(Number(target.dataset.step));
-    if (target.matches(".save")) download("treewise-report.html", this.withNotes());
+    if (target.closest(".save")) download("treewise-report.html", this.withNotes());
     const link = target.closest("a[href^='#']");
     if (!link || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
