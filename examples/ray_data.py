@@ -1,7 +1,7 @@
 """Judge Parquet files on a Ray cluster, with the `ray` extra.
 
 python examples/ray_data.py predict PAIRS OUTPUT    columns premise and hypothesis
-python examples/ray_data.py check CLAIMS OUTPUT     columns source and claim
+python examples/ray_data.py check CLAIMS OUTPUT     columns sources, answer and perhaps question
 
 It uses the cluster that RAY_ADDRESS names, or starts one here. Rows keep their columns, and may
 change their order. A text that treewise refuses stops the job with its error.
@@ -29,7 +29,9 @@ def predict(model: treewise.Model, rows: DataFrame) -> DataFrame:
 
 
 def check(model: treewise.Model, rows: DataFrame) -> DataFrame:
-    checks = list(map(model.check, rows["source"], rows["claim"]))
+    checks = model.check_rows(rows)
+    if errors := [each.error for each in checks if isinstance(each, treewise.RowError)]:
+        raise treewise.TreewiseError(errors[0])
     return rows.assign(
         verdict=[each.verdict for each in checks], support=[each.support for each in checks]
     )

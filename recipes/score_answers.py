@@ -1,6 +1,6 @@
 """Score `check` on answers and their sources, beside the overlap of word pairs.
 
-python -m recipes.score_answers DATA [SET...] [--model MODEL]
+python -m recipes.score_answers DATA [SET...] [--model MODEL] [--no-logic]
 
 The rows of a third of the sources are put aside. The larger sets are sampled.
 """
@@ -30,8 +30,8 @@ SETS = {
     "summedits": ("eval/summedits.jsonl.gz", 450),
     "wice": ("eval/wice_test.jsonl.gz", 150),
     "claims": ("documents/claims.jsonl", 78),
-    "chat": ("documents/chat_answers.jsonl", 28),
 }
+THRESHOLDS = (0.3, 0.5, 0.7, 0.8, 0.9)
 _N_BINS = 10
 
 
@@ -87,6 +87,7 @@ def figures(rows: Sequence[Row], system: str, threshold: float) -> dict[str, Any
     found = {
         "auc": percent(fmean(aucs.values())),
         "f1": percent(2 * caught / (caught + false_alarms + len(wrong))),
+        "precision": percent(caught / max(caught + false_alarms, 1)),
         "balanced_accuracy": percent((1 - false_alarms / len(right) + caught / len(wrong)) / 2),
         "true_rejected": percent(false_alarms / len(right)),
         "false_passed": percent(1 - caught / len(wrong)),
@@ -126,20 +127,26 @@ def score(model: treewise.Model, rows: list[Row]) -> dict[str, Any]:
         key=lambda cut: figures(parts["open"], "overlap", cut)["balanced_accuracy"],
     )
     thresholds = {"treewise": LEAST_SUPPORT, "overlap": best}
-    return {
+    scores = {
         part: {"rows": len(own)}
         | {name: figures(own, name, cut) for name, cut in thresholds.items()}
         for part, own in (parts | {"all": rows}).items()
     }
+    at = {cut: figures(rows, "treewise", cut) for cut in THRESHOLDS}
+    keys = ("precision", "true_rejected", "false_passed")
+    return scores | {"thresholds": {cut: {key: at[cut][key] for key in keys} for cut in at}}
 
 
 def main(
-    data: Path, sets: Annotated[list[str] | None, typer.Argument()] = None, model: str = "default"
+    data: Path,
+    sets: Annotated[list[str] | None, typer.Argument()] = None,
+    model: str = "default",
+    logic: bool = True,
 ) -> None:
-    loaded = treewise.load(model)
+    loaded, file = treewise.load(model, logic=logic), "answers" if logic else "answers-network"
     for name in sets or SETS:
         scores = score(loaded, read_set(data, name))
-        record("answers", recorded("answers") | {name: scores})
+        record(file, recorded(file) | {name: scores})
 
 
 if __name__ == "__main__":

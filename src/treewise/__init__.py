@@ -14,7 +14,7 @@ from treewise.errors import TreewiseError
 
 if TYPE_CHECKING:
     from treewise.api import Model, Upload, evaluate_trees, load, read_conllu, to_conllu, train
-    from treewise.findings import Check, Conflicts, Diff
+    from treewise.findings import Check, Checks, Conflicts, Diff
     from treewise.results import (
         Comparison,
         Explanation,
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Check",
+    "Checks",
     "Comparison",
     "Conflicts",
     "DependencyTree",

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 import treewise
 from tests.toy import write_jsonl
 from treewise import Upload
-from treewise.errors import InputError
+from treewise.errors import ConfigError, InputError
 
 FILLER = " ".join(f"Shelf {number} holds atlases." for number in range(100, 110))
 LIBRARY = f"""The library opens at 9 on weekdays. {FILLER}
@@ -232,3 +233,85 @@ def test_the_phrases_of_an_answer_in_json_point_into_it(model):
     phrases = [p for c in model.check("The Team plan costs $40.", answer).claims for p in c.phrases]
     assert any("90" in answer[phrase.start : phrase.end] for phrase in phrases)
     assert all(answer[phrase.start : phrase.end] == phrase.text for phrase in phrases)
+
+
+@pytest.mark.parametrize("mark", [" [1]", " [1][2]", " (Source 1)", " [doc1]", "【1†source】"])
+def test_a_citation_mark_is_no_part_of_the_claim(model, mark):
+    (claim,) = model.check(["Tea costs $4."], f"Tea costs $4{mark}.").claims
+    assert (claim.verdict, claim.source) == ("supported", "logic")
+    result = model.check(["Tea costs $4."], f"Tea costs $9{mark}.")
+    assert not result
+    assert "1" not in "".join(marks(result))
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_miscited"),
+    [
+        ("Tea costs $4 [1].", False),
+        ("Tea costs $4 [1, 2].", False),
+        ("Tea costs $4 [7].", False),
+        ("Tea costs $4 [2].", True),
+        ("Tea costs $4. [2] Dogs are welcome.", True),
+        ("Tea costs $4 [Source: pets.txt].", True),
+    ],
+)
+def test_a_citation_of_the_wrong_source_is_named(model, answer, is_miscited):
+    sources = Upload("menu.txt", b"Tea costs $4."), Upload("pets.txt", b"Dogs are welcome.")
+    result = model.check(sources, answer)
+    assert result
+    assert ["cites" in claim.reason for claim in result.claims][0] == is_miscited
+    assert sum("cites" in claim.reason for claim in result.claims) == is_miscited
+
+
+@pytest.mark.parametrize("between", ["", " ".join(ROOMS)], ids=["near", "windows apart"])
+def test_sources_that_disagree_are_shown_and_support_nothing(model, between):
+    sides = ["Gift cards can be returned.", "Gift cards cannot be returned."]
+    (claim,) = model.check([sides[0], between, sides[1]], sides[0]).claims
+    assert claim.verdict == "contradicted"
+    assert [span.text for span in claim.disagreeing + claim.evidence] == sides
+    assert "disagree" in claim.reason
+
+
+def test_every_word_of_an_answer_is_in_a_claim_or_is_skipped(model):
+    answer = (
+        "Sure!\n\n## Opening times\n\nDid you know that it opens at 9? Here is more:\n\n"
+        "- **Desks:** 40 [1]\n\n| Floor | Room |\n|---|---|\n| top | reading |\n\n"
+        "> Ask [staff](https://example.org/help).\n\n```\nborrow --all\n```\n\n[2]"
+    )
+    result = model.check(LIBRARY, answer)
+    spans = [claim.claim for claim in result.claims] + result.skipped
+    covered = {n for span in spans for n in range(span.start, span.end)}
+    assert [word[0] for word in re.finditer(r"\w+", answer) if word.start() not in covered] == []
+
+
+def test_the_threshold_is_the_support_that_a_claim_needs(model):
+    case = LIBRARY, "You will find forty desks in the room for reading."
+    support = model.check(*case).support
+    assert model.check(*case, threshold=support)
+    assert not model.check(*case, threshold=support + 1e-6)
+    with pytest.raises(ConfigError, match="threshold"):
+        model.check(*case, threshold=50)
+
+
+ROWS = [
+    {"id": "a", "sources": ["Tea is free."], "answer": "Tea is free."},
+    {"id": "b", "sources": ["Tea is free."], "answer": "Tea is not free."},
+    {"id": "c", "sources": [], "answer": "I don't know.", "question": "Is <b>tea</b> free?"},
+]
+
+
+def test_a_list_of_rows_is_true_only_if_every_row_is_supported(model):
+    checks = model.check_rows(ROWS)
+    assert list(map(bool, checks)) == [True, False, True]
+    assert (bool(checks), checks.share_supported) == (False, 2 / 3)
+    assert checks.worst_first()[0][1].id == "b"
+    assert model.check_rows(ROWS[:1])
+    assert not model.check_rows([ROWS[0], {"sources": ["Tea is free."]}])
+
+
+def test_a_file_of_rows_is_summed_up_with_the_worst_first(run, tmp_path):
+    rows, page = write_jsonl(tmp_path / "rows.jsonl", ROWS), tmp_path / "report.html"
+    _, _, summary = run("check", "--input", rows, "--output", page)
+    assert "3 rows: 2 supported (67%), 1 contradicted. Worst first: id b." in summary
+    assert re.findall(r"<h2>Id (.)", page.read_text()) == ["b", "a", "c"]
+    assert "&lt;b&gt;tea" in page.read_text()

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from treewise.judging.claims import MarkedClaim, claims_nothing, judge_claim, marked_claim
+from treewise.judging import claims
+from treewise.judging.claims import ClaimEvidence, MarkedClaim, claims_nothing, marked_claim
 from treewise.model.config import LOGIC_LABELS, SupportConfig
 from treewise.model.inputs import read_text
 from treewise.model.marking import Part
@@ -21,6 +22,12 @@ def marked(four):
 def pair(label, source="logic", confidence=0.98):
     probabilities = dict.fromkeys(LOGIC_LABELS, (1 - confidence) / 2) | {label: confidence}
     return Prediction(label=label, probabilities=probabilities, source=source, reason="")
+
+
+def judge_claim(claim, pairs, config, threshold=0.5, estimates=()):
+    """Each passage is under a heading of its own."""
+    headings = [{str(number)} for number in range(len(pairs))]
+    return claims.judge_claim(ClaimEvidence(claim, pairs, headings, estimates), config, threshold)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +61,7 @@ def test_support_is_that_of_the_worst_word_once_calibrated():
     assert judge_claim(marked(ABSENT), [], lenient).support == pytest.approx(0.25)
 
 
-def test_support_below_the_least_confidence_is_none():
+def test_support_below_the_threshold_is_none():
     assert judge_claim(marked(RIGHT), [], SupportConfig(), 0.99).verdict == "unsupported"
 
 
@@ -72,3 +79,50 @@ def test_a_claim_is_read_in_one_window_and_not_stitched_from_two():
 def test_one_word_that_claims_something_makes_a_claim():
     assert claims_nothing(MarkedClaim(TEXT, np.array([*[SILENT] * 4, RIGHT])))
     assert not claims_nothing(MarkedClaim(TEXT, np.array([ABSENT, *[SILENT] * 4])))
+
+
+@pytest.mark.parametrize("claim", [marked(RIGHT), None])
+def test_a_claim_that_is_proved_and_disproved_under_one_heading_is_not_supported(claim):
+    evidence = ClaimEvidence(claim, [pair("entailment"), pair("contradiction")], [{None}] * 2)
+    judged = claims.judge_claim(evidence, SupportConfig())
+    assert (judged.verdict, judged.passage, judged.rival) == ("contradicted", 1, 0)
+
+
+def test_a_second_look_settles_a_doubtful_claim_either_way():
+    doubtful = marked([0.5, 0.45, 0.05, 0])
+    verdicts = [
+        judge_claim(doubtful, [], SupportConfig(), estimates=[pair(label, "network")]).verdict
+        for label in ("entailment", "neutral")
+    ]
+    assert verdicts == ["supported", "unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("estimate", "verdict"), [("entailment", "contradicted"), ("contradiction", "supported")]
+)
+def test_a_proof_overrules_only_a_conflict_with_its_own_sentence(estimate, verdict):
+    estimates = [pair(estimate, "network")]
+    judged = judge_claim(marked(DENIED), [pair("entailment")], SupportConfig(), estimates=estimates)
+    assert judged.verdict == verdict
+
+
+def test_passages_that_disagree_are_both_named():
+    estimates = [pair(x, "network") for x in ("entailment", "contradiction", "entailment")]
+    judged = judge_claim(marked(DENIED), [], SupportConfig(), estimates=estimates)
+    assert (judged.verdict, judged.passage, judged.rival) == ("contradicted", 1, 2)
+
+
+@pytest.mark.parametrize(("four", "count"), [(RIGHT, 0), (ABSENT, 1), (DENIED, 3)])
+def test_only_doubt_earns_a_second_look(four, count):
+    evidence = ClaimEvidence(marked(four), headings=[{None}] * 3)
+    assert claims.n_second_looks(evidence, SupportConfig()) == count
+
+
+@pytest.mark.parametrize(
+    ("whole", "close", "label"),
+    [(RIGHT, DENIED, 2), (DENIED, RIGHT, 0), (RIGHT, ABSENT, 0), (DENIED, ABSENT, 2)],
+)
+def test_the_close_reading_decides_but_for_what_it_misses(whole, close, label):
+    labels = claims.with_close_reading(marked(whole), marked(close).labels).labels
+    assert labels[2].argmax() == label
+    assert labels.sum(axis=1) == pytest.approx(1)

@@ -8,7 +8,8 @@ from treewise.data.answers import Answer, read_sources
 from treewise.data.reader import check_row, read_in_bursts
 from treewise.data.row import Row
 from treewise.data.source import DataSource
-from treewise.documents.check import Case, Checker
+from treewise.documents.check import Checker
+from treewise.documents.claims import Case
 from treewise.errors import InputError
 from treewise.findings import Check
 from treewise.reading.formats import DocumentLike, read_document

@@ -1,6 +1,6 @@
 """`treewise.load` and the `Model` that it returns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,12 +21,13 @@ from treewise.data.records import Records
 from treewise.data.row import Row, Text
 from treewise.data.source import ColumnsOption, LabelsOption, make_source
 from treewise.documents.asking import Progress, asking
-from treewise.documents.check import Case, Checker
+from treewise.documents.check import Checker
+from treewise.documents.claims import Case
 from treewise.documents.conflicts import conflicts
 from treewise.documents.diff import diff
-from treewise.errors import ConfigError
+from treewise.errors import ConfigError, InputError
 from treewise.evaluation.evaluate import evaluate
-from treewise.findings import Check, Conflicts, Diff
+from treewise.findings import Check, Checks, Conflicts, Diff
 from treewise.judging.comparison import compare
 from treewise.judging.explaining import explain
 from treewise.judging.judge import Example, Judge
@@ -174,22 +175,38 @@ class Model:
         answer: DocumentLike,
         question: str | None = None,
         *,
+        threshold: float | None = None,
         progress: Progress | None = None,
     ) -> Check:
         """Whether one or more sources support each claim of an answer. See `diff`.
 
-        A source may also be a mapping, which is read as a JSON record.
+        A source may also be a mapping, which is read as a JSON record. `threshold` is the support
+        that a claim needs, in place of 0.5.
         """
         case = Case.of(
             documents.read_all(sources), documents.read(answer, as_written=True), question
         )
-        return Checker(self._judge).check([case], progress)[0]
+        return Checker(self._judge, threshold).check([case], progress)[0]
+
+    def check_rows(
+        self, rows: Records, *, columns: ColumnsOption | None = None, threshold: float | None = None
+    ) -> Checks:
+        """Check a list of mappings, or a data frame, with the columns that `check_file` takes."""
+        if isinstance(rows, str | Mapping):
+            raise InputError("expected a list of rows; for a file, call check_file")
+        source = make_source(rows, columns=columns)
+        return Checks(rows=list(documents.check_rows(source, Checker(self._judge, threshold))))
 
     def check_file(
-        self, path: PathLike, *, columns: ColumnsOption | None = None
+        self,
+        path: PathLike,
+        *,
+        columns: ColumnsOption | None = None,
+        threshold: float | None = None,
     ) -> Iterator[Check | RowError]:
         """Each row holds one or more sources, an answer or a claim, and perhaps a question."""
-        return documents.check_rows(make_source(path, columns=columns), Checker(self._judge))
+        source = make_source(path, columns=columns)
+        return documents.check_rows(source, Checker(self._judge, threshold))
 
     def conflicts(
         self, sources: documents.Documents, *, progress: Progress | None = None

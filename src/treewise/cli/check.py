@@ -1,5 +1,6 @@
 """The `check` command."""
 
+import logging
 import os
 from typing import Annotated
 
@@ -19,9 +20,11 @@ from treewise.cli.documents import (
 from treewise.cli.loading import ModelOptions, with_model_options
 from treewise.cli.sink import results_to
 from treewise.errors import ConfigError
-from treewise.findings import VERDICTS, Check
-from treewise.render.check import check_headline, format_check
-from treewise.render.terminal import json_line
+from treewise.findings import VERDICTS, Checks
+from treewise.render.check import Tally, check_headline, format_check
+from treewise.render.terminal import json_line, track
+
+logger = logging.getLogger(__name__)
 
 
 @with_model_options
@@ -40,6 +43,9 @@ def check(
         str | None, Option(metavar="FILE", help="Rows of source and answer; writes JSON Lines.")
     ] = None,
     columns: options.Columns = None,
+    threshold: Annotated[
+        float | None, Option(metavar="P", help="The support that a claim needs. [default: 0.5]")
+    ] = None,
     output: Page = None,
     fail_on: Annotated[
         list[str] | None, fail_on_option("contradicted, unsupported or any (either)")
@@ -53,7 +59,7 @@ def check(
     if input is not None:
         if text is not None or source or claims or question:
             raise ConfigError("--input holds the sources and the claims, so give no others")
-        exit_if_found(kinds, _check_rows(input, columns, output, model))
+        exit_if_found(kinds, _check_rows(input, columns, threshold, output, model))
         return
     if not source or (text is None) == (claims is None):
         raise ConfigError("give --source FILE with either a text or --claims FILE, or give --input")
@@ -65,26 +71,38 @@ def check(
         paths = as_paths([*source, *filter(None, [claims])])
         with progress_bar("Checking") as progress:
             checked = paths.pop() if claims else text or ""
-            result = model.load().check(paths, checked, question, progress=progress)
+            result = model.load().check(
+                paths, checked, question, threshold=threshold, progress=progress
+            )
         shown = check_headline(result)
         write_result(result, sink, output, json, shown, format_check(result, terminal_width()))
     exit_if_found(kinds, (claim.verdict for claim in result.claims))
 
 
 def _check_rows(
-    input: str, columns: str | None, output: str | None, model: ModelOptions
+    input: str,
+    columns: str | None,
+    threshold: float | None,
+    output: str | None,
+    model: ModelOptions,
 ) -> set[str]:
-    """Write a line for each row, or one page of every row's claims. Returns their verdicts."""
+    """Write a line for each row, or one page of them all. Returns the verdicts of their claims."""
     is_page = (output or "").lower().endswith((".html", ".htm"))
     verdicts: set[str] = set()
-    kept: list[Check] = []
+    tally, kept = Tally(), []
     with results_to(output or "-", input, model.facts, model.model) as sink:
-        for result in sink.counting(model.load().check_file(input, columns=columns)):
-            if isinstance(result, Check):
-                verdicts.update(claim.verdict for claim in result.claims)
-                kept += [result] * is_page
-            if not is_page:
+        results = sink.counting(
+            model.load().check_file(input, columns=columns, threshold=threshold)
+        )
+        # A bar would be drawn over the lines that go to the same terminal.
+        for result in results if sink.stream.isatty() else track(results, "Checking"):
+            tally.add(result)
+            verdicts.update(claim.verdict for claim in getattr(result, "claims", ()))
+            if is_page:
+                kept.append(result)
+            else:
                 sink.write_line(json_line(result.to_dict()))
         if is_page:
-            sink.write_line(Check.of([c for each in kept for c in each.claims]).to_html())
+            sink.write_line(Checks(rows=kept).to_html())
+        logger.info(f"{tally.headline()} {tally.worst_rows()}".rstrip())
     return verdicts

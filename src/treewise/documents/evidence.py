@@ -1,4 +1,4 @@
-"""Find the statements of the sources that bear on a claim, to quote and to put to the logic."""
+"""Find the statements of the sources that bear on a claim, to quote and to read closely."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,6 +11,8 @@ from treewise.reading.statement import Document, Statement
 
 _N_NEAREST, _MOST_COVERING = 3, 4
 _BREVITY = 0.1
+_MOST_STEMS_OF_A_FRAGMENT = 2  # such as "30 days", whose evidence the question finds
+_WORDS_READ_CLOSELY = 160
 
 
 class Passage(NamedTuple):
@@ -19,6 +21,10 @@ class Passage(NamedTuple):
     statements: tuple[Statement, ...]
     text: str
 
+    @property
+    def headings(self) -> frozenset[str | None]:
+        return frozenset(each.span.section for each in self.statements)
+
 
 class Sources:
     def __init__(self, documents: Sequence[Document]) -> None:
@@ -26,7 +32,15 @@ class Sources:
         self.statements = [
             s for document in documents for s in document.statements if s.is_evidence
         ]
+        self._owners = [n for n, d in enumerate(documents) for s in d.statements if s.is_evidence]
         self._index = Index([content_stems(s.reading) | _heading(s) for s in self.statements])
+        self._subsets: dict[tuple[int, ...], Sources] = {}
+
+    def of(self, documents: Sequence[Document]) -> "Sources":
+        """Only some of them."""
+        if (key := tuple(map(id, documents))) not in self._subsets:
+            self._subsets[key] = Sources(documents)
+        return self._subsets[key]
 
     @cached_property
     def exact_text(self) -> str:
@@ -39,22 +53,43 @@ class Sources:
         )
         return " ".join(word for statement in kept for word in statement.span.plain.split())
 
-    def passages(self, claim: str) -> list[Passage]:
+    def passages(self, claim: str, question: str | None = None) -> list[Passage]:
         """First the statements that together cover the claim, and then each of the nearest."""
+        topic = content_stems(claim) | content_stems(question or "")
+        groups = self._groups(claim, question, _N_NEAREST)
+        return list(dict.fromkeys(self._passage(topic, group) for group in groups))
+
+    def nearest(self, claim: str, question: str | None = None) -> list[Statement]:
+        """About a paragraph of them, in the sources' order."""
+        chosen: set[int] = set()
+        for group in self._groups(claim, question, _WORDS_READ_CLOSELY // 8):
+            chosen.update(group)
+            if sum(len(self.statements[n].reading.split()) for n in chosen) >= _WORDS_READ_CLOSELY:
+                break
+        found = (self.statements[number] for number in sorted(chosen))
+        return list(dict.fromkeys(x for s in found for x in (s.lead, s) if x and x.is_evidence))
+
+    def _groups(self, claim: str, question: str | None, most: int) -> list[list[int]]:
         stems = content_stems(claim)
-        found = self._index.search(stems, 2 * _N_NEAREST, brevity=_BREVITY)
-        if len(self.statements) <= _N_NEAREST:  # a paraphrase may share no word with its source
+        if len(stems) <= _MOST_STEMS_OF_A_FRAGMENT:
+            stems |= content_stems(question or "")
+        found = self._index.search(stems, 2 * most, brevity=_BREVITY)
+        if len(self.statements) <= most:  # a paraphrase may share no word with its source
             found += [n for n in range(len(self.statements)) if n not in found]
         found.sort(key=lambda number: self.statements[number].kind == "heading")
-        groups = list(map(self._with_antecedent, found[:_N_NEAREST]))
-        groups = [self._covering(stems, groups[0]), *groups] if groups else []
-        return list(dict.fromkeys(self._passage(stems, group) for group in groups))
+        groups = list(map(self._in_context, found[:most]))
+        return [self._covering(stems, groups[0]), *groups] if groups else []
 
-    def _with_antecedent(self, number: int) -> list[int]:
-        statement, before = self.statements[number], self.statements[number - 1]
-        is_next = number > 0 and before.span.file == statement.span.file
-        has_pronoun = starts_with_pronoun(statement.span.plain)
-        return [number, number - 1] if is_next and has_pronoun else [number]
+    def _in_context(self, number: int) -> list[int]:
+        """With the statement that it points back to, and one that points back to it."""
+        group = [number]
+        for later, other in ((number, number - 1), (number + 1, number + 1)):
+            is_next = (
+                0 < later < len(self._owners) and len({*self._owners[later - 1 : later + 1]}) == 1
+            )
+            if is_next and starts_with_pronoun(self.statements[later].span.plain):
+                group.append(other)
+        return group
 
     def _covering(self, claim: Stems, best: list[int]) -> list[int]:
         """The best statement, then each that brings the most of the claim's other words."""
@@ -71,10 +106,10 @@ class Sources:
             chosen.append(max(more, key=gain))
         return chosen
 
-    def _passage(self, claim: Stems, numbers: list[int]) -> Passage:
+    def _passage(self, topic: Stems, numbers: list[int]) -> Passage:
         """If the claim names one heading, all are given: "Free plan" is not "Team plan"."""
         statements = tuple(self.statements[number] for number in sorted(numbers))
-        has_headings = any(claim & _heading(each) for each in statements)
+        has_headings = any(topic & _heading(each) for each in statements)
         sentences, last = [], None
         for each in statements:
             if has_headings and each.span.section not in (None, last) and each.kind != "heading":

@@ -1,6 +1,6 @@
 """What `diff`, `check` and `conflicts` return: plain data that points into the user's documents."""
 
-from treewise.findings.check import VERDICTS, Check, CheckedClaim, ClaimVerdict
+from treewise.findings.check import VERDICTS, Check, CheckedClaim, Checks, ClaimVerdict
 from treewise.findings.common import Source, Span, WordChange
 from treewise.findings.conflicts import Conflict, Conflicts
 from treewise.findings.diff import (
@@ -20,6 +20,7 @@ __all__ = [
     "Change",
     "Check",
     "CheckedClaim",
+    "Checks",
     "ClaimVerdict",
     "Conflict",
     "Conflicts",

@@ -1,11 +1,11 @@
 """What `check` returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from treewise.findings.common import Findings, Source, Span
-from treewise.results import Phrase, Prediction, RowId
+from treewise.results import Phrase, Prediction, RowError, RowId
 
 ClaimVerdict = Literal["supported", "unsupported", "contradicted"]
 VERDICTS: tuple[ClaimVerdict, ...] = ("supported", "unsupported", "contradicted")  # best to worst
@@ -16,7 +16,7 @@ class CheckedClaim:
     """One sentence of the text that was checked.
 
     Attributes:
-        support: From 0 to 1. A claim is supported from 0.5 up.
+        support: From 0 to 1. A claim is supported from the threshold up, by default 0.5.
         phrases: The wrong parts of it, as places in the whole text; none if it is supported.
         evidence: The sentences that support or contradict it; none if it is unsupported.
         nearest: For an unsupported claim, the sentences that came closest.
@@ -52,17 +52,59 @@ class Check(Findings):
     support: float
     claims: list[CheckedClaim]
     skipped: list[Span] = field(default_factory=list)
+    question: str | None = None
     id: RowId | None = None
 
     @classmethod
     def of(
-        cls, claims: list[CheckedClaim], skipped: Sequence[Span] = (), notes: Sequence[str] = ()
+        cls,
+        claims: list[CheckedClaim],
+        *,
+        skipped: list[Span],
+        notes: list[str],
+        question: str | None,
     ) -> "Check":
-        verdict = max((each.verdict for each in claims), key=VERDICTS.index, default=VERDICTS[0])
-        support = min((each.support for each in claims), default=1.0)
         return cls(
-            verdict=verdict, support=support, claims=claims, skipped=[*skipped], notes=[*notes]
+            verdict=max((each.verdict for each in claims), key=VERDICTS.index, default=VERDICTS[0]),
+            support=min((each.support for each in claims), default=1.0),
+            claims=claims,
+            skipped=skipped,
+            notes=notes,
+            question=question,
         )
 
     def __bool__(self) -> bool:
         return self.verdict == "supported"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checks(Findings):
+    """The checks of many rows, in their order. It is true only if every one is supported."""
+
+    _template = "checks"
+
+    rows: Sequence[Check | RowError]
+
+    @property
+    def share_supported(self) -> float:
+        return sum(map(_is_supported, self.rows)) / max(len(self.rows), 1)
+
+    def worst_first(self) -> list[tuple[int, Check | RowError]]:
+        """Each row with its number, from 1. Those that could not be read lead."""
+        return sorted(enumerate(self.rows, start=1), key=lambda x: getattr(x[1], "support", -1))
+
+    def __getitem__(self, index: int) -> Check | RowError:
+        return self.rows[index]
+
+    def __iter__(self) -> Iterator[Check | RowError]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __bool__(self) -> bool:
+        return all(map(_is_supported, self.rows))
+
+
+def _is_supported(row: Check | RowError) -> bool:
+    return isinstance(row, Check) and bool(row)

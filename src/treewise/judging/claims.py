@@ -1,10 +1,10 @@
 """Whether a claim is supported, from the phrase head's labels and from verdicts on pairs.
 
-1. A proved contradiction stands, unless another passage proves the claim.
+1. A proved contradiction stands, unless the claim is proved under another heading.
 2. Otherwise a claim is as well supported as its worst word. A model that has no phrase head
    takes the passage from which the claim follows best.
-3. A proof that the claim follows adds to the odds. It does not settle them, since it has seen one
-   sentence, and not the question or the rest of the source.
+3. A proof, or the pair head's second look at the nearest passage, moves the odds. Neither has seen
+   the rest of the source, so neither removes a conflict that the phrase head found elsewhere.
 """
 
 import math
@@ -28,6 +28,10 @@ from treewise.syntax.sentence import Sentence
 
 LEAST_SUPPORT = 0.5
 
+_SURE = 0.8
+_BEYOND_DOUBT = 0.9  # no second look would undo this much support
+_SECOND_LOOK_WEIGHT = 0.4
+_FEWEST_WORDS_OF_A_HYPOTHESIS = 4  # a shorter claim needs its question, which a pair lacks
 _SMALLEST = 1e-9
 
 
@@ -36,8 +40,31 @@ class MarkedClaim(NamedTuple):
     labels: WordLabels
 
 
+class ClaimEvidence(NamedTuple):
+    """What is known of a claim. The lists follow its nearest passages, the best first.
+
+    Attributes:
+        marked: None for a model without a phrase head.
+        pairs: Whether the claim follows from each. Beside the phrase head, only logic is asked.
+        headings: Those of each passage.
+        estimates: The pair head's, for as many as `n_second_looks` asks for.
+    """
+
+    marked: MarkedClaim | None
+    pairs: Sequence[Prediction] = ()
+    headings: Sequence[frozenset[str | None]] = ()
+    estimates: Sequence[Prediction] = ()
+
+
 class ClaimJudgement(NamedTuple):
-    """`spans` are the wrong characters, and `passage` the number of one that decided alone."""
+    """A verdict on a claim.
+
+    Attributes:
+        spans: The wrong characters.
+        passage: The number of the passage to quote.
+        prediction: The verdict on that pair, if it decided alone.
+        rival: Where the sources disagree, the number of the passage that supports the claim.
+    """
 
     verdict: ClaimVerdict
     support: float
@@ -45,7 +72,9 @@ class ClaimJudgement(NamedTuple):
     source: Source
     reason: str
     spans: Sequence[tuple[int, int]] = ()
-    passage: int | None = None
+    passage: int = 0
+    prediction: Prediction | None = None
+    rival: int | None = None
 
 
 def calibrated(labels: WordLabels, config: SupportConfig) -> WordLabels:
@@ -66,6 +95,19 @@ def marked_claim(text: Sentence, parts: Sequence[Part], words: range) -> MarkedC
     return MarkedClaim(Sentence(text.text, tokens), np.concatenate(list(chosen())))
 
 
+def with_close_reading(claim: MarkedClaim, close: WordLabels) -> MarkedClaim:
+    """For a source of several windows. `close` is read against the statements nearest the claim.
+
+    Those that disagree meet there, so it decides, but for what it misses and a window finds.
+    """
+    found = np.maximum(close - claim.labels, 0)[:, UNSUPPORTED, None]
+    shares = np.maximum(claim.labels, _SMALLEST)
+    shares[:, UNSUPPORTED] = 0
+    shares /= shares.sum(axis=1, keepdims=True)
+    shares[:, UNSUPPORTED] = -1
+    return claim._replace(labels=close + found * shares)
+
+
 def claims_nothing(claim: MarkedClaim) -> bool:
     """Whether every word is labelled as no claim, as in a greeting or "I don't know"."""
     return bool(
@@ -73,48 +115,43 @@ def claims_nothing(claim: MarkedClaim) -> bool:
     )
 
 
+def n_second_looks(evidence: ClaimEvidence, config: SupportConfig) -> int:
+    """The best passage for a doubtful claim; all of them to find what a claim conflicts with."""
+    if not evidence.marked:
+        return 0
+    _, unsupported, contradicted, _ = _worst_word(calibrated(evidence.marked.labels, config))
+    is_short = sum(map(is_word, evidence.marked.words.tokens)) < _FEWEST_WORDS_OF_A_HYPOTHESIS
+    if is_short or unsupported + contradicted <= 1 - _BEYOND_DOUBT:
+        return 0
+    return len(evidence.headings) if contradicted > 0.5 else 1
+
+
 def judge_claim(
-    claim: MarkedClaim | None,
-    pairs: Sequence[Prediction],
-    config: SupportConfig,
-    min_confidence: float = 0.0,
+    evidence: ClaimEvidence, config: SupportConfig, threshold: float = LEAST_SUPPORT
 ) -> ClaimJudgement:
-    """`pairs` has the verdict on the claim against each of its nearest passages."""
-    proved = {p.label: n for n, p in reversed(list(enumerate(pairs))) if p.source == "logic"}
-    claim = claim and claim._replace(labels=calibrated(claim.labels, config))
-    spans = wrong_spans(claim.words.tokens, claim.labels) if claim else []
-    if CONTRADICTION in proved and ENTAILMENT not in proved:
-        proof = pairs[proved[CONTRADICTION]]
-        support = _chance(proof, SUPPORTED)
+    claim, pairs, headings, _ = evidence
+    proofs, disproofs = _proved(pairs, ENTAILMENT), _proved(pairs, CONTRADICTION)
+    rivals = [(m, n) for m in disproofs for n in proofs if headings[m] == headings[n]]
+    if disproofs and (rivals or not proofs):
+        # The first passage joins several statements, so the last are the more exact.
+        passage, rival = rivals[-1] if rivals else (disproofs[0], None)
+        proof = pairs[passage]
         return ClaimJudgement(
             "contradicted",
-            support,
+            _chance(proof, SUPPORTED),
             proof.confidence,
             "logic",
-            proof.reason,
-            spans,
-            proved[proof.label],
+            proof.reason if rival is None else f"The sources disagree. {proof.reason}",
+            _wrong_spans(claim, config) if claim else (),
+            passage,
+            proof,
+            rival,
         )
     if claim is None:
-        return _by_pairs(pairs, max(LEAST_SUPPORT, min_confidence))
-
-    worst = claim.labels[doubts(claim.labels).argmax()]
-    log_odds = _log_odds(worst[SUPPORTED] + worst[NO_CLAIM])
-    passage = proved.get(ENTAILMENT) if CONTRADICTION not in proved else None
-    log_odds += 0 if passage is None else _log_odds(pairs[passage].confidence)
-    support = 1 / (1 + math.exp(-log_odds))
-    if support >= max(LEAST_SUPPORT, min_confidence):
-        source: Source = "network" if passage is None else "logic"
-        return ClaimJudgement(
-            "supported", support, support, source, _says_so(support), passage=passage
-        )
-    quotes = listed([quote(claim.words.text[start:end]) for start, end in spans], ", ") or "this"
-    against = (1 - support) * worst[CONTRADICTED] / (worst[CONTRADICTED] + worst[UNSUPPORTED])
-    if against > max(1 - support - against, min_confidence):
-        reason = f"The source conflicts with {quotes}."
-        return ClaimJudgement("contradicted", support, float(against), "network", reason, spans)
-    reason = f"The sources do not support {quotes}."
-    return ClaimJudgement("unsupported", support, 1 - support, "network", reason, spans)
+        return _by_pairs(pairs, threshold)
+    return _by_words(
+        claim, evidence, None if disproofs else next(iter(proofs), None), config, threshold
+    )
 
 
 def judge_literal(text: str, source: str) -> ClaimJudgement:
@@ -127,7 +164,69 @@ def judge_literal(text: str, source: str) -> ClaimJudgement:
     return ClaimJudgement("unsupported", 0, 1, "text", reason)
 
 
-def _by_pairs(pairs: Sequence[Prediction], least_support: float) -> ClaimJudgement:
+def miscited(judged: ClaimJudgement, marks: Sequence[str]) -> ClaimJudgement:
+    """For a supported claim that the sources which it cites do not support."""
+    reason = f"Another source says so, but not the one that it cites as {' '.join(marks)}."
+    return judged._replace(reason=reason)
+
+
+def _by_words(
+    claim: MarkedClaim,
+    evidence: ClaimEvidence,
+    proof: int | None,
+    config: SupportConfig,
+    threshold: float,
+) -> ClaimJudgement:
+    labels = calibrated(claim.labels, config)
+    labels[:, WRONG] *= np.exp(-np.array(_shifts(labels, evidence, proof)))
+    _, unsupported, contradicted, _ = _worst_word(labels / labels.sum(axis=1, keepdims=True))
+    support = 1 - unsupported - contradicted
+    if support >= threshold:
+        judged = ClaimJudgement("supported", support, support, "network", _says_so(support))
+        if proof is None:
+            return judged
+        return judged._replace(source="logic", passage=proof, prediction=evidence.pairs[proof])
+    spans = _wrong_spans(claim, config)
+    quotes = listed([quote(claim.words.text[start:end]) for start, end in spans], ", ") or "this"
+    if contradicted <= max(unsupported, support):
+        reason = f"The sources {'do' if support < 0.5 else 'may'} not support {quotes}."
+        return ClaimJudgement("unsupported", support, 1 - support, "network", reason, spans)
+    reason = f"The source conflicts with {quotes}."
+    judged = ClaimJudgement("contradicted", support, contradicted, "network", reason, spans)
+    return _with_its_cause(judged, evidence.estimates)
+
+
+def _shifts(labels: WordLabels, evidence: ClaimEvidence, proof: int | None) -> tuple[float, float]:
+    """What the passages take from the log-odds of unsupported, and from those of contradicted."""
+    follows = [_chance(each, SUPPORTED) for each in evidence.estimates]
+    if proof is None:
+        shift = _SECOND_LOOK_WEIGHT * _log_odds(follows[0]) if follows else 0
+        return shift, min(shift, 0)
+    _, unsupported, contradicted, _ = _worst_word(labels)
+    # If the network doubts the very passage that proves it, logic knows better.
+    conflicts_elsewhere = contradicted > unsupported and max(follows, default=1) >= 0.5
+    shift = _log_odds(evidence.pairs[proof].confidence)
+    return shift, 0 if conflicts_elsewhere else shift
+
+
+def _with_its_cause(judged: ClaimJudgement, estimates: Sequence[Prediction]) -> ClaimJudgement:
+    """Quote the passage that denies the claim, beside any that asserts it."""
+    # The first passage joins several statements and may hold both sides, so it comes last.
+    numbers = sorted(range(len(estimates)), key=lambda n: n == 0)
+    asserts, denies = (
+        [n for n in numbers if _chance(estimates[n], label) >= _SURE]
+        for label in (SUPPORTED, CONTRADICTED)
+    )
+    if asserts and denies:
+        reason = "The sources disagree: one place says so, and another denies it."
+        return judged._replace(reason=reason, passage=denies[0], rival=asserts[0])
+    if asserts:
+        reason = "One sentence says so, but the text around it or after it goes against it."
+        return judged._replace(reason=reason, passage=asserts[0])
+    return judged._replace(passage=denies[0]) if denies else judged
+
+
+def _by_pairs(pairs: Sequence[Prediction], threshold: float) -> ClaimJudgement:
     if not pairs:
         return ClaimJudgement(
             "unsupported", 0, 1, "text", "No sentence of the sources shares a word with it."
@@ -137,21 +236,31 @@ def _by_pairs(pairs: Sequence[Prediction], least_support: float) -> ClaimJudgeme
         for label in (SUPPORTED, CONTRADICTED)
     )
     support, against = _chance(pairs[best], SUPPORTED), _chance(pairs[worst], CONTRADICTED)
-    if support >= least_support:
-        return ClaimJudgement(
-            "supported", support, support, pairs[best].source, _says_so(support), (), best
-        )
-    if against >= least_support:
+    verdict: ClaimVerdict = "unsupported"
+    passage, confidence, reason = best, 1 - support, "The sources do not say this."
+    if support >= threshold:
+        verdict, confidence, reason = "supported", support, _says_so(support)
+    elif against >= LEAST_SUPPORT:
+        verdict, passage, confidence = "contradicted", worst, against
         reason = "The source says otherwise."
-        return ClaimJudgement(
-            "contradicted", support, against, pairs[worst].source, reason, (), worst
-        )
-    reason = "The sources do not say this."
-    return ClaimJudgement("unsupported", support, 1 - support, pairs[best].source, reason)
+    pair = pairs[passage]
+    return ClaimJudgement(verdict, support, confidence, pair.source, reason, (), passage, pair)
+
+
+def _proved(pairs: Sequence[Prediction], label: str) -> list[int]:
+    return [n for n, pair in enumerate(pairs) if pair.source == "logic" and pair.label == label]
+
+
+def _worst_word(labels: WordLabels) -> list[float]:
+    return list(map(float, labels[doubts(labels).argmax()]))
+
+
+def _wrong_spans(claim: MarkedClaim, config: SupportConfig) -> list[tuple[int, int]]:
+    return wrong_spans(claim.words.tokens, calibrated(claim.labels, config))
 
 
 def _says_so(support: float) -> str:
-    return "The source says so." if support >= 0.8 else "The source probably says so."
+    return "The source says so." if support >= _SURE else "The source probably says so."
 
 
 def _chance(prediction: Prediction, label: int) -> float:

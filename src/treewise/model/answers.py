@@ -37,10 +37,9 @@ class AnswerLayout:
         self._cutter = cutter
         self.room = max_pieces - cutter.n_marks(2)
 
-    def read_answer(self, text: str) -> tuple[Sentence, Words]:
-        tokens = tuple(token for token in tokenise(text) if not _DECORATION.fullmatch(token.text))
-        sentence = Sentence(text, tokens)
-        pieces = self._cutter.cut_as_written(sentence, shorten=True) if tokens else ()
+    def read_answer(self, text: str | Sentence) -> tuple[Sentence, Words]:
+        sentence = text if isinstance(text, Sentence) else _undecorated(text)
+        pieces = self._cutter.cut_as_written(sentence, shorten=True) if sentence.tokens else ()
         return sentence, Words(sentence.norms, pieces=pieces)
 
     def parts(self, answer: Words) -> list[Words]:
@@ -71,6 +70,10 @@ class AnswerLayout:
         if sum(len(unit.pieces) for unit in source) > most * room:
             source = _most_relevant(source, {*chain(*part.pieces), *asked}, most * room)
         return [_window(units, asked) for units in _packed(source, room)]
+
+
+def _undecorated(text: str) -> Sentence:
+    return Sentence(text, tuple(t for t in tokenise(text) if not _DECORATION.fullmatch(t.text)))
 
 
 def _most_relevant(source: Sequence[Unit], wanted: set[int], room: int) -> list[Unit]:

@@ -18,7 +18,7 @@ class GroundedText(NamedTuple):
 
     source: Sequence[Unit]
     question: str | None
-    text: str
+    text: str | Sentence
 
 
 class Part(NamedTuple):

@@ -1,7 +1,7 @@
 """A check in words, and as lines for a terminal. Wrong phrases are in square brackets."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from treewise.findings import (
     VERDICTS,
@@ -17,7 +17,10 @@ from treewise.render.findings import (
     place,
     under,
 )
-from treewise.render.terminal import wrap
+from treewise.render.terminal import shorten, wrap
+from treewise.results import RowError
+
+_N_WORST, _LONGEST_ID = 5, 40
 
 
 def marked_claim(claim: CheckedClaim) -> Iterator[tuple[str, bool]]:
@@ -43,10 +46,44 @@ def format_check(check: Check, width: int = 80) -> str:
         text = " ".join(filter(None, (claim.claim.lead_in, *words.split())))
         lines += ["", *wrap(f"{claim.verdict.upper()}  {text}", width, 2)]
         lines += indented("", claim.reason, width)
-        for span in claim.evidence or claim.nearest[:1]:
+        quoted = [("" if claim.evidence else "nearest, ", claim.evidence or claim.nearest[:1])]
+        if claim.disagreeing:
+            quoted = [("for, ", claim.disagreeing), ("against, ", claim.evidence)]
+        for side, span in ((side, span) for side, spans in quoted for span in spans):
             name = place(span, with_file=True) + under(span)
-            quote = f"{'' if claim.evidence else 'nearest, '}{name}: {in_full(span)}"
+            quote = f"{side}{name}: {in_full(span)}"
             lines += indented("> ", quote, width)
     for span in check.skipped:
         lines += ["", *wrap(f"SKIPPED  {span.plain}", width, 2)]
     return "\n".join(lines)
+
+
+def row_name(number: int, row: Check | RowError) -> str:
+    return f"row {number:,}" if row.id is None else f"id {shorten(str(row.id), _LONGEST_ID)}"
+
+
+class Tally:
+    """Sums up a stream of rows, without keeping them."""
+
+    def __init__(self, rows: Iterable[Check | RowError] = ()) -> None:
+        self._counts = Counter[str]()
+        self._worst: list[tuple[float, int, str]] = []
+        for row in rows:
+            self.add(row)
+
+    def add(self, row: Check | RowError) -> None:
+        self._counts[row.verdict if isinstance(row, Check) else "unread"] += 1
+        if isinstance(row, Check) and not row:
+            number = self._counts.total()
+            entry = row.support, number, row_name(number, row)
+            self._worst = sorted([*self._worst, entry])[:_N_WORST]
+
+    def headline(self) -> str:
+        counts, total = self._counts, self._counts.total()
+        share = f"{counts['supported']:,} supported ({counts['supported'] / max(total, 1):.0%})"
+        others = (f"{counts[each]:,} {each}" for each in (*VERDICTS[1:], "unread") if counts[each])
+        return f"{counted(total, 'row')}: {', '.join([share, *others])}."
+
+    def worst_rows(self) -> str:
+        names = ", ".join(name for *_, name in self._worst)
+        return f"Worst first: {names}." if names else ""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from rich import progress
@@ -28,7 +28,7 @@ def json_line(value: object) -> str:
     return printable(json.dumps(value, ensure_ascii=False))
 
 
-def track(items: Sequence[Item], description: str) -> Iterator[Item]:
+def track(items: Iterable[Item], description: str) -> Iterator[Item]:
     """Show a progress bar on standard error, if someone is watching it."""
     console = Console(stderr=True)
     watched = console.is_terminal or console.is_jupyter
