@@ -11,11 +11,13 @@ from pathlib import Path
 from treewise.documents.asking import Progress
 from treewise.errors import InputError
 from treewise.findings import Diff, FileDiff, FolderDiff
+from treewise.reading.formats import DocumentLike, Upload
 
 # What version control, desktops and an open Word leave in a folder.
 _CLUTTER = (".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", "~$*", ".~lock.*#")
+_NO_FILE = Upload("no file", b"")
 
-Compare = Callable[[Path | str, Path | str], Diff]
+Compare = Callable[[DocumentLike, DocumentLike], Diff]
 
 
 def diff_folders(old: Path, new: Path, compare: Compare, progress: Progress | None) -> FolderDiff:
@@ -68,7 +70,7 @@ def _compared(name: str, old: Path | None, new: Path | None, compare: Compare) -
                 raise InputError(f"{path}: is not a plain file, or a folder that can be listed")
         if old and new and filecmp.cmp(old, new, shallow=False):
             return replace(file, status="identical")
-        return replace(file, diff=compare(old or "", new or ""))
+        return replace(file, diff=compare(old or _NO_FILE, new or _NO_FILE))
     except InputError as error:
         return replace(file, error=str(error))
     except OSError as error:
