@@ -53,7 +53,7 @@ def opening(headline: str, notes: Sequence[str], width: int) -> list[str]:
 def citation(span: Span) -> str:
     """The clause's number and its heading, as "7.1(b) Payment", or whichever there is."""
     heading = shorten(span.section or "", _LONGEST_SECTION)
-    is_in_heading = span.clause in (word.strip(".:§") for word in heading.split()[:2])
+    is_in_heading = span.clause in [word.strip(".:§") for word in heading.split()[:2]]
     return heading if is_in_heading else f"{span.clause or ''} {heading}".strip()
 
 

@@ -71,8 +71,8 @@ def _text(text: str) -> str:
 def _word(word: str) -> str:
     if not _LIVE.search(word):
         return _MARKUP.sub(r"\\\g<0>", word)
-    ticks, space = _backticks(word, 1), " " * ("`" in word)
-    return f"{ticks}{space}{word}{space}{ticks}"
+    code, ticks, space = word.rstrip(",:."), _backticks(word, 1), " " * ("`" in word)
+    return f"{ticks}{space}{code}{space}{ticks}{word[len(code) :]}"
 
 
 def _backticks(text: str, fewest: int) -> str:

@@ -90,7 +90,7 @@ class Tracker:
         """A note comes, goes or stays with its mark."""
         marks = list(self._new.element.iter(qn(f"w:{kind}Reference")))
         self._parts = old, new = part_of(self._old, f"{kind}s"), part_of(self._new, f"{kind}s")
-        roots = [make_ready(parse_xml(part.blob)) if part else [] for part in self._parts]
+        roots: list[Element] = [make_ready(parse_xml(x.blob)) if x else [] for x in self._parts]
         before, after = ({note.get(ID): note for note in root} for root in roots)
         names = (name for name in map(str, count(1)) if name not in after)
         for mark in marks:
@@ -210,7 +210,7 @@ class Tracker:
         if kept is None or kept is blocks[-1] or kept.tag == TABLE or kept.xpath("w:pPr/w:sectPr"):
             return
         last, revision = blocks[-1], _mark_revision(blocks[-1])
-        if kept.getparent() is not last.getparent():
+        if revision is None or kept.getparent() is not last.getparent():
             return
         _mark_properties(kept).insert(0, revision)
         was, now = (kept, last) if revision.tag == INSERTED else (last, kept)
