@@ -70,6 +70,7 @@ DIFF = Diff(
 CHECK = Check(
     verdict="supported",
     support=0.52,
+    question=MARKUP,
     claims=[claim(MARKUP, 2, 0.52), claim("Tea is free.", 3, 0.97)],
     skipped=[span("Hello!")],
 )

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.render.samples import CHECK, DIFF, MARKUP, change, placed
-from treewise.findings import FileDiff, FolderDiff
+from treewise.findings import Checks, FileDiff, FolderDiff
 from treewise.render import in_place
 
 FILES = [FileDiff(name=name, status="different", diff=DIFF) for name in ("a.md", MARKUP)]
@@ -28,6 +28,11 @@ def test_a_report_may_run_its_own_script_alone_and_a_fragment_has_none(result):
     ids = re.findall(r' id="(.*?)"', html)
     assert len(set(ids)) == len(ids)
     assert set(re.findall(r'href="#(.*?)"', html)) <= set(ids)
+
+
+def test_many_answers_share_one_numbering_and_link_to_no_place():
+    html = Checks(rows=[CHECK, CHECK]).to_html(fragment=True)
+    assert re.findall(r'href="#(.*?)"', html) == [f"claim-{n}" for n in (1, 2, 3, 4)]
 
 
 def test_a_guess_does_not_look_like_a_sure_answer():

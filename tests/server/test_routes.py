@@ -47,6 +47,8 @@ def test_each_route_answers_as_the_library_does(client, model):
     assert post("/embed", texts=PROVED) == {"vectors": model.encode(PROVED).tolist()}
     assert post("/diff", old=OLD, new=NEW) == as_json(model.diff(OLD, NEW).to_dict())
     assert post("/check", sources=OLD, text=NEW) == as_json(model.check(OLD, NEW).to_dict())
+    assert post("/check", sources=OLD, text=OLD)["verdict"] == "supported"
+    assert post("/check", sources=OLD, text=OLD, threshold=1)["verdict"] == "unsupported"
     assert post("/conflicts", sources=[OLD, NEW]) == as_json(model.conflicts([OLD, NEW]).to_dict())
 
 

@@ -129,6 +129,9 @@ class CheckRequest(BaseModel):
     sources: Documents
     text: Document = Field(description="The text whose claims are checked, likewise.")
     question: str | None = Field(None, max_length=10_000, description="What the text answers.")
+    threshold: float | None = Field(
+        None, gt=0, le=1, description="The support that a claim needs, in place of 0.5."
+    )
     facts: Facts = []
 
 

@@ -25,8 +25,8 @@ async def run_job(
     progress: Progress | None = None,
 ) -> Reply:
     """A request's fields are the arguments of the `Model` method of this name, in order."""
-    fields = {field: given for field, given in request if field not in ("facts", "question")}
-    options = request.model_dump(include={"question"})
+    options = request.model_dump(include={"question", "threshold"})
+    fields = {field: given for field, given in request if field not in ("facts", *options)}
 
     def read(field: str, given: DocumentBody | list[DocumentBody]) -> Any:
         if isinstance(given, list):
