@@ -10,7 +10,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from tests.server.clients import LIMITS, PATIENCE, PROVED, connect, slow_rules, wait_until
-from treewise.documents import diff
+from treewise.documents import revisions
 from treewise.server import jobs, listening, scheduler
 from treewise.server.scheduler import Scheduler
 
@@ -160,7 +160,7 @@ def test_a_full_queue_refuses_until_a_client_leaves_and_its_work_is_dropped(
     assert 0 < n_judged < min(n_pairs, 40)
 
 
-@pytest.mark.parametrize(("module", "stage"), [(jobs, "read_document"), (diff, "align")])
+@pytest.mark.parametrize(("module", "stage"), [(jobs, "read_document"), (revisions, "align")])
 def test_reading_and_aligning_stop_when_the_client_leaves(start, brake, monkeypatch, module, stage):
     address, run_stage, outcomes = start(max_queue=1), getattr(module, stage), []
 
