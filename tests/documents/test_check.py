@@ -259,7 +259,7 @@ def test_a_citation_of_the_wrong_source_is_named(model, answer, is_miscited):
     sources = Upload("menu.txt", b"Tea costs $4."), Upload("pets.txt", b"Dogs are welcome.")
     result = model.check(sources, answer)
     assert result
-    assert ["cites" in claim.reason for claim in result.claims][0] == is_miscited
+    assert ("cites" in result.claims[0].reason) == is_miscited
     assert sum("cites" in claim.reason for claim in result.claims) == is_miscited
 
 

@@ -1,6 +1,8 @@
 """The default's own weights in int8, whose states have outliers that random weights lack."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -46,3 +48,23 @@ def test_frozen_layers_in_int8_give_the_plain_paths_gradient():
         gradients += torch.autograd.grad(total, words.encoder.layers[10].widen.weight)
     assert not gradients[0].equal(gradients[1])
     assert torch.cosine_similarity(*(each.flatten() for each in gradients), dim=0) > 0.95
+
+
+# What systemd's MemoryDenyWriteExecute asks of Linux 6.3 and later.
+HARDENED = """
+import ctypes, sys
+if ctypes.CDLL(None).prctl(65, 1, 0, 0, 0):
+    sys.exit(77)
+import treewise
+pairs = [("A man plays a guitar at the fair.", "Somebody makes music.")] * 40
+print(*(treewise.load(name).predict(pairs)[0].label for name in ("default", "fast")))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this switch")
+def test_a_process_that_may_not_run_new_code_still_answers():
+    done = subprocess.run([sys.executable, "-c", HARDENED], capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("this kernel cannot deny executable memory")
+    assert (done.returncode, done.stdout.split()[:1]) == (0, ["entailment"]), done.stderr

@@ -5,8 +5,8 @@ import torch
 from torch import nn
 from torch.nn.functional import gelu
 
-from treewise.nn.compiled import deberta_kernels, instructions
-from treewise.nn.compiled.tracing import Program, loop
+from treewise.nn.compiled import deberta, deberta_kernels, instructions
+from treewise.nn.compiled.tracing import Program, call, loop
 from treewise.nn.int8 import quantise
 from treewise.nn.transformer import OWN_DEBERTA, Pieces, TransformerWords
 
@@ -104,6 +104,14 @@ def test_the_plain_path_serves_all_else(monkeypatch):
     assert not make_words(num_attention_heads=16).runs_in_int8()
     monkeypatch.setattr(instructions, "available", tuple)
     assert not make_words().runs_in_int8()
+
+
+@torch.no_grad()
+def test_code_that_llvm_refuses_leaves_the_plain_path(chosen, monkeypatch, caplog):
+    unknown = chosen._replace(add_products=lambda *terms: call("llvm.sin.v8i32", terms[0]))
+    monkeypatch.setattr(deberta, "_instructions_for", lambda sizes: unknown)
+    assert not make_words().runs_in_int8()
+    assert "plain torch" in caplog.text
 
 
 @pytest.mark.parametrize(

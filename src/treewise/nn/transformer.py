@@ -31,7 +31,7 @@ class TransformerWords(nn.Module):
     def __init__(self, config: Mapping[str, Any], *, int8: bool = False) -> None:
         """`config` is the transformer's own, and `int8` lets evaluation use int8 products."""
         super().__init__()
-        self.int8 = int8
+        self.int8 = compiled.may_run_new_code() and int8
         try:
             self.encoder = _build_encoder(**config)
         except ConfigError:
@@ -72,9 +72,9 @@ class TransformerWords(nn.Module):
         table = self.encoder.pieces.weight
         if table.dtype != torch.float32 or not compiled.suits(table, min_rows=0):
             return False
-        from treewise.nn.compiled.deberta import instructions_for
+        from treewise.nn.compiled.deberta import can_encode
 
-        return instructions_for(self.encoder.sizes) is not None
+        return can_encode(self.encoder.sizes)
 
     def _in_int8(self, pieces: Pieces, n_layers: int | None = None) -> Tensor:
         """`(n_pieces, width)`, without padding."""

@@ -1,8 +1,8 @@
 """The twin of `treewise.nn.deberta.Deberta` in evaluation, with int8 products and no padding."""
 
+import logging
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from threading import Lock
 from typing import cast
@@ -25,16 +25,23 @@ from treewise.nn.compiled.tracing import Program
 from treewise.nn.deberta import Deberta, DebertaLayer, DebertaSizes
 from treewise.nn.int8 import quantise
 
+logger = logging.getLogger(__name__)
+
 # Enough tokens to pay for fetching the weights, and few enough to stay in the core's own cache.
 _TOKENS_AT_ONCE = 128
 _MOST_LANES = 16
+_SAMPLE_OF_A_WEIGHT = 16
 
-_programs: dict[tuple[DebertaSizes, Instructions], Program] = {}
 _packed: WeakKeyDictionary[Deberta, tuple[object, Weights[Tensor]]] = WeakKeyDictionary()
 _preparing = Lock()
 
 
-def instructions_for(sizes: DebertaSizes) -> Instructions | None:
+def can_encode(sizes: DebertaSizes) -> bool:
+    with _preparing:
+        return bool((chosen := _instructions_for(sizes)) and _program(sizes, chosen))
+
+
+def _instructions_for(sizes: DebertaSizes) -> Instructions | None:
     """The fastest on this processor whose tiles fit the encoder."""
     head_width = sizes.hidden_size / sizes.num_attention_heads
     buckets_rise = 0 < sizes.position_buckets // 2 < sizes.max_position_embeddings - 1
@@ -54,28 +61,46 @@ def token_states(
     They go through the first `n_layers`, or through all.
     """
     n_layers = n_layers or len(encoder.layers)
-    sizes = replace(encoder.sizes, num_hidden_layers=n_layers)
-    chosen = instructions_for(sizes)
-    assert chosen
+    sizes, chosen = encoder.sizes, _instructions_for(encoder.sizes)
     states = encoder.piece_norm(encoder.pieces(ids))
     scratch = _scratch(sizes, min(len(ids), _TOKENS_AT_ONCE + max(lengths)), max(lengths))
     with _preparing:
-        weights = _weights_of(encoder, chosen, n_layers)
-        arguments = states, _sequences(encoder, lengths), weights, scratch
-        if (sizes, chosen) not in _programs:
-            function = partial(encode, sizes, chosen)
-            _programs[sizes, chosen] = Program(function, arguments, chosen.features.split())
-    _programs[sizes, chosen](*arguments)
+        assert chosen
+        program, weights = _program(sizes, chosen), _weights_of(encoder, chosen, n_layers)
+    assert program
+    program(states, _sequences(encoder, lengths, n_layers), weights, scratch)
     return states
 
 
-def _sequences(encoder: Deberta, lengths: list[int]) -> Sequences[Tensor]:
+@cache
+def _program(sizes: DebertaSizes, chosen: Instructions) -> Program | None:
+    """None if LLVM cannot compile it."""
+
+    def of_rank(rank: int, dtype: torch.dtype = torch.float32) -> Tensor:
+        return torch.empty([0] * rank, dtype=dtype)
+
+    linear, numbers = Linear(of_rank(4, torch.int32), of_rank(3)), of_rank(1, torch.int64)
+    examples = (
+        of_rank(2),
+        Sequences(numbers, numbers, numbers, numbers),
+        Weights(linear, linear, linear, linear, of_rank(4), of_rank(4)),
+        _scratch(sizes, 0, 0),
+    )
+    try:
+        return Program(partial(encode, sizes, chosen), examples, chosen.features.split())
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0]
+        logger.warning(f"the encoder runs in plain torch, which is slower: LLVM says {cause:.100}")
+        return None
+
+
+def _sequences(encoder: Deberta, lengths: list[int], n_layers: int) -> Sequences[Tensor]:
     starts, groups, longest = list(accumulate(lengths, initial=0)), [0], max(lengths)
     for index, start in enumerate(starts):
         if start - starts[groups[-1]] >= _TOKENS_AT_ONCE or index == len(lengths):
             groups.append(index)
     return Sequences(
-        sizes=torch.tensor([len(groups) - 1, longest]),
+        sizes=torch.tensor([len(groups) - 1, longest, n_layers]),
         groups=torch.tensor(groups),
         starts=torch.tensor(starts),
         buckets=encoder.bucket_of(torch.arange(longest - 1, -longest, -1)),
@@ -104,7 +129,8 @@ def _scratch(sizes: DebertaSizes, n_tokens: int, longest: int) -> Scratch[Tensor
 def _weights_of(encoder: Deberta, chosen: Instructions, n_layers: int) -> Weights[Tensor]:
     """Packed once, and again whenever the encoder's own have changed."""
     used = nn.ModuleList([encoder.distances, encoder.distance_norm, *encoder.layers[:n_layers]])
-    state = [(w.data_ptr(), 0 if w.is_inference() else w._version) for w in used.parameters()]
+    # Training or loading changes a weight throughout, so its first numbers tell.
+    state = [w.flatten()[:_SAMPLE_OF_A_WEIGHT].tolist() for w in used.parameters()]
     if encoder not in _packed or _packed[encoder][0] != (chosen, state):
         _packed[encoder] = (chosen, state), _pack(encoder, chosen.tile_columns, n_layers)
     return _packed[encoder][1]

@@ -63,7 +63,7 @@ class Weights(NamedTuple, Generic[Table]):
 class Sequences(NamedTuple, Generic[Table]):
     """A group of sequences goes through all the layers before the next starts."""
 
-    sizes: Table  # (2,): the number of groups, and the longest length
+    sizes: Table  # (3,): the number of groups, the longest length, and the number of layers
     groups: Table  # (n_groups + 1,) each one's first sequence
     starts: Table  # (n_sequences + 1,) each one's first token
     buckets: Table  # (2 * longest - 1,) for a query's place less a key's, in falling order
@@ -129,7 +129,7 @@ def encode(
         first, last = sequences.groups.load(group), sequences.groups.load(group + 1)
         origin = sequences.starts.load(first)
         own, n_tokens = states.at(origin), sequences.starts.load(last) - origin
-        for layer in loop(0, sizes.num_hidden_layers):
+        for layer in loop(0, sequences.sizes.load(2)):
             steps.linear(wide, own, n_tokens, weights.project, layer, (width, 3 * width))
             for sequence in loop(first, last):
                 start, stop = (sequences.starts.load(sequence + i) - origin for i in (0, 1))

@@ -16,7 +16,6 @@ from typing import Any
 import torch
 from llvmlite import binding, ir
 from torch import Tensor
-from torch.utils._pytree import tree_leaves, tree_map_only
 
 BYTE, INT, INDEX, FLOAT = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.FloatType()
 _KINDS = {torch.int32: INT, torch.int64: INDEX, torch.float32: FLOAT}
@@ -184,7 +183,7 @@ def _alike(*operands: Operand) -> list[Any]:
 
 
 class Program:
-    """A function of tensors, which may be in tuples, compiled for others of their types and ranks.
+    """A function of tensors, which may be in named tuples, compiled for their types and ranks.
 
     It runs without the interpreter's lock. `features` are the processor's that it may use.
     """
@@ -211,11 +210,16 @@ class Program:
         )
 
     def __call__(self, *arguments: Any) -> None:
-        tensors = tree_leaves(arguments)
+        tensors = list(_tensors_in(arguments))
         if not all(tensor.is_cpu for tensor in tensors):  # any other address would end the process
             raise ValueError("compiled code takes only tensors that are on the CPU")
         layout = [n for t in tensors for n in (t.data_ptr(), *t.stride()[:-1])]
         self._run((ctypes.c_int64 * len(layout))(*layout))
+
+
+def _tensors_in(arguments: tuple[Any, ...]) -> Iterator[Tensor]:
+    for each in arguments:
+        yield from [each] if isinstance(each, Tensor) else _tensors_in(each)
 
 
 def _trace(function: Callable[..., None], examples: tuple[Any, ...]) -> Any:
@@ -224,14 +228,16 @@ def _trace(function: Callable[..., None], examples: tuple[Any, ...]) -> Any:
     builder, places = ir.IRBuilder(run.append_basic_block()), count()
     layout = Array(run.args[0], INDEX, (1,))
 
-    def array(tensor: Tensor) -> Array:
+    def array(tensor: Any) -> Any:
+        if not isinstance(tensor, Tensor):
+            return type(tensor)(*map(array, tensor))
         address, *strides = (layout.load(next(places)) for _ in tensor.shape)
         pointer = builder.inttoptr(address.value, ir.PointerType())
         return Array(pointer, _KINDS[tensor.dtype], (*strides, 1))
 
     token = _builder.set(builder)
     try:
-        function(*tree_map_only(Tensor, array, examples))
+        function(*map(array, examples))
     finally:
         _builder.reset(token)
     builder.ret_void()
