@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from treewise.errors import ConfigError
 from treewise.model.inputs import Words
-from treewise.training.corpus import Example
 from treewise.training.history import EpochMetrics, History
+from treewise.training.rows import Example
 from treewise.training.settings import Settings, resolve_settings
 from treewise.training.split import choose_dev_rows
 from treewise.training.trainer import bucketed_batches, loss_and_hits

@@ -15,6 +15,7 @@ from treewise.judging.judge import Judge
 from treewise.model.devices import choose_device
 from treewise.model.folder import load_folder
 from treewise.model.hub import find_folder
+from treewise.model.predictor import Predictor
 
 Data = PathLike | Sequence[PathLike] | Records
 Tasks = Data | Mapping[str, Data]
@@ -29,6 +30,7 @@ def train(
     config: PathLike | None = None,
     vectors: PathLike | None = None,
     init_from: PathLike | None = None,
+    teacher: PathLike | None = None,
     epochs: int | None = None,
     seed: int | None = None,
     set: Mapping[str, Any] | None = None,
@@ -55,6 +57,8 @@ def train(
         config: A TOML file of settings, applied over the preset.
         vectors: GloVe or word2vec text, or a spaCy pipeline's folder or package name.
         init_from: A model to start from: a folder, a hub id, "default" or "fast".
+        teacher: A model, named likewise, whose probabilities are learned beside the labels.
+            It labels the training rows that have no label.
         epochs: The most epochs to run.
         seed: With the same seed, machine and thread count, a run repeats exactly.
         set: Single settings, applied over `config`.
@@ -106,6 +110,7 @@ def train(
         predictor = run_training(
             settings=settings,
             base=base,
+            teacher=None if teacher is None else _judge(load_folder(find_folder(teacher))),
             train=training_sources,
             dev=sources(dev),
             vectors=vectors,
@@ -116,7 +121,11 @@ def train(
             progress=progress,
             team=team,
         )
-    return Model(Judge(predictor=predictor, logic=predictor.config.logic))
+    return Model(_judge(predictor))
+
+
+def _judge(predictor: Predictor) -> Judge:
+    return Judge(predictor=predictor, logic=predictor.config.logic)
 
 
 def _parts(data: Any) -> list[PathLike | Records]:

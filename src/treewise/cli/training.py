@@ -41,6 +41,10 @@ def train(
         str | None,
         Option(metavar="MODEL", help="Start from a model: a folder, a hub id, fast or default."),
     ] = None,
+    teacher: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="Also learn this model's answers. Rows then need no label."),
+    ] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="The most epochs to run.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Makes the run repeatable.")] = None,
     assignments: Annotated[
@@ -70,6 +74,7 @@ def train(
         config=config,
         vectors=vectors,
         init_from=init_from,
+        teacher=teacher,
         epochs=epochs,
         seed=seed,
         set=dict(map(_read_assignment, assignments or ())) | limit,

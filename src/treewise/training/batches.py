@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from treewise.model.batching import size_of
-from treewise.training.corpus import Example
+from treewise.training.rows import Example
 
 # Sorting this many batches together evens out their lengths but leaves their order random.
 _BATCHES_PER_BUCKET = 50

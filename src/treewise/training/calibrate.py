@@ -14,7 +14,7 @@ from treewise.model.batching import in_chunks
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.predictor import Predictor
 from treewise.results import Proof
-from treewise.training.corpus import Example
+from treewise.training.rows import Example
 from treewise.training.trainer import loss_and_hits
 
 # Imagined examples of each kind of verdict, right and wrong, that steady a small dev set.

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from treewise.model.predictor import Predictor
-from treewise.training.corpus import Corpus, Example
+from treewise.training.corpus import Corpus
 from treewise.training.history import History
+from treewise.training.rows import Example
 from treewise.training.settings import Settings
 
 
@@ -17,7 +18,7 @@ def write_card(
     corpora: Sequence[Corpus],
     history: History,
     files: Mapping[str, Sequence[str]],
-    base: Predictor | None,
+    origins: Mapping[str, Predictor],
 ) -> str:
     """Users' names and labels stand only in indented blocks, where Markdown leaves them be."""
     best = history.best
@@ -37,9 +38,9 @@ def write_card(
     facts |= {role: [Path(path).name for path in paths] for role, paths in files.items() if paths}
     facts |= {"parser": first.parser} if first.parser else {}
     texts = '"PREMISE" "HYPOTHESIS"' if first.n_texts == 2 else '"TEXT"'
-    origin = ""
-    if base:  # whose data has terms of its own
-        origin = f"\n## The model that it started from\n\n{textwrap.indent(base.card, '    ')}"
+    origin = "".join(
+        f"\n## {title}\n\n{textwrap.indent(model.card, '    ')}" for title, model in origins.items()
+    )
     return f"""\
 ---
 library_name: treewise

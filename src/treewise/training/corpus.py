@@ -1,51 +1,30 @@
-"""Read and check the labelled files of a run, before any training starts."""
+"""Gather the files of a run into a corpus for each task, before any training starts."""
 
 import logging
-import random
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from treewise.data.answers import PHRASE_LABELS, SUPPORTED, read_spans, verdict_of
-from treewise.data.faults import BadRows
+from treewise.data.answers import PHRASE_LABELS
 from treewise.data.labels import (
     NLI_LABELS,
-    Label,
     class_indices,
     collect_classes,
     label_key,
-    make_renaming,
 )
-from treewise.data.reader import answer_truth, check_row, read_rows, task_label
-from treewise.data.row import Row, Text, located
+from treewise.data.row import Text, located
 from treewise.data.source import DataSource
-from treewise.errors import ConfigError, InputError, TooLongError
-from treewise.model.answers import AnswerLayout
-from treewise.model.batching import size_of
+from treewise.errors import ConfigError, InputError
+from treewise.judging.judge import Judge
 from treewise.model.config import ANSWERS_TASK, LOGIC_LABELS, MAIN_TASK, SUPPLIED_TREES
-from treewise.model.inputs import Words, read_text, with_heads
+from treewise.model.inputs import Words, with_heads
 from treewise.model.pieces import PieceCutter
-from treewise.syntax.constituency import Bracketing
 from treewise.syntax.parser import BUNDLED_PARSER
-from treewise.training.answers import answer_pairs
 from treewise.training.label_checks import check_labels
-from treewise.training.phrases import Region, regions_of
+from treewise.training.rows import Example, FileReader, Labelled
 from treewise.training.settings import Settings
 from treewise.training.split import choose_dev_rows
 
 logger = logging.getLogger(__name__)
-
-_MAX_SHARE_TOO_LONG = 0.01
-_MAX_SHARE_UNLABELLED = 0.1
-
-Depths = tuple[int, ...]
-
-
-class Example(NamedTuple):
-    texts: tuple[Words, ...]
-    classes: tuple[int, ...]  # any of these is right
-    depths: tuple[Depths, ...] = ()  # for each text; empty where it has no reference parse
-    regions: tuple[Region, ...] = ()  # of the last text; all that an answer has for a label
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,17 +48,6 @@ class Corpus:
         return not self.train[0].classes
 
 
-class _Labelled(NamedTuple):
-    place: str
-    texts: tuple[Words, ...]
-    label: Label  # empty if the row is left out, though its phrases still count
-    phrases: tuple["_Labelled", ...] = ()
-    depths: tuple[Depths, ...] = ()
-    as_written: tuple[Text, ...] = ()
-    regions: tuple[Region, ...] = ()
-    parts: tuple[Example, ...] = ()  # of an answer
-
-
 def read_corpora(
     train: Sequence[DataSource],
     dev: Sequence[DataSource],
@@ -87,10 +55,12 @@ def read_corpora(
     cutter: PieceCutter | None,
     *,
     keeps_logic: bool = False,
+    teacher: Judge | None = None,
 ) -> list[Corpus]:
     """One for each task, in the order of their first files, and then one of all the answers.
 
     With `keeps_logic`, a task that has only some of the entailment labels gets all three.
+    A `teacher` is for the training files of the first task.
     """
     tasks = list(dict.fromkeys(source.task or MAIN_TASK for source in train))
     named = [(source.task or MAIN_TASK, source.name) for source in dev]
@@ -101,13 +71,13 @@ def read_corpora(
                 f"{', '.join(tasks)}, and a file names its own as FILE::task=NAME"
             )
     corpora: list[Corpus] = []
-    train_answers: list[_Labelled] = []
-    dev_answers: list[_Labelled] = []
+    train_answers: list[Labelled] = []
+    dev_answers: list[Labelled] = []
     for task in dict.fromkeys([*tasks, ANSWERS_TASK]):
-        reader = _FileReader(settings, cutter)
+        reader = FileReader(settings, cutter)
         train_files, dev_files = (
-            [(s.name, reader.read(s)) for s in sources if (s.task or MAIN_TASK) == task]
-            for sources in (train, dev)
+            [(s.name, reader.read(s, by)) for s in sources if (s.task or MAIN_TASK) == task]
+            for sources, by in ((train, teacher if task == tasks[0] else None), (dev, None))
         )
         train_answers += (row for _, rows in train_files for row in rows if row.parts)
         dev_answers += (row for _, rows in dev_files for row in rows if row.parts)
@@ -126,7 +96,7 @@ def read_corpora(
     return corpora
 
 
-def _corpus_of_answers(train: list[_Labelled], dev: list[_Labelled], settings: Settings) -> Corpus:
+def _corpus_of_answers(train: list[Labelled], dev: list[Labelled], settings: Settings) -> Corpus:
     if not dev:
         train, dev = _split(train, [[row.as_written[0]] for row in train], settings)
     return Corpus(
@@ -141,8 +111,8 @@ def _corpus_of_answers(train: list[_Labelled], dev: list[_Labelled], settings: S
 
 def _corpus(
     task: str,
-    files: Sequence[tuple[str, list[_Labelled]]],
-    dev_rows: list[_Labelled],
+    files: Sequence[tuple[str, list[Labelled]]],
+    dev_rows: list[Labelled],
     settings: Settings,
     keeps_logic: bool,
 ) -> Corpus:
@@ -166,10 +136,11 @@ def _corpus(
         zip(texts, with_heads(texts, polarity=settings.polarity) if parser else texts, strict=True)
     )
 
-    def example(row: _Labelled) -> Example:
+    def example(row: Labelled) -> Example:
         with located(row.place):
             texts = tuple(parsed[words] for words in row.texts)
-            return Example(texts, class_indices(row.label, classes), row.depths, row.regions)
+            allowed = class_indices(row.label, classes)
+            return Example(texts, allowed, row.depths, row.regions, _targets(row, classes))
 
     return Corpus(
         task=task,
@@ -181,126 +152,24 @@ def _corpus(
     )
 
 
-class _FileReader:
-    """Reads a run's files, tokenising and storing each distinct text once."""
-
-    def __init__(self, settings: Settings, cutter: PieceCutter | None) -> None:
-        self.settings, self._cutter = settings, cutter
-        self._known: dict[Text, Words] = {}
-        self._relabelling = make_renaming(settings.relabel)
-        self._n_texts: int | None = None
-
-    def read(self, source: DataSource) -> list[_Labelled]:
-        rows, too_long, bad_rows = [], [], BadRows(source)
-        n_minus_ones = 0
-        for row in read_rows(source, self._n_texts or self.settings.n_texts):
-            # The first row decides, so that any preset for pairs also serves single texts.
-            self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
-            with bad_rows.watching(row):
-                check_row(row, self._n_texts)
-                n_minus_ones += list(map(label_key, row.label or ())) == ["-1"]
-                try:
-                    rows.append(self._read_row(source, row))
-                except TooLongError as error:  # large public corpora hold a few such rows
-                    if source.skip_bad_rows:
-                        raise
-                    too_long.append(f"{source.place(row)}: {error}")
-
-        bad_rows.report(n_good=len(rows))
-        if len(too_long) > _MAX_SHARE_TOO_LONG * len(rows):
-            raise InputError(f"{too_long[0]} (rows that are too long: {len(too_long):,})")
-        if too_long:
-            logger.warning(f"{too_long[0]} (such rows left out: {len(too_long):,})")
-        if n_minus_ones > _MAX_SHARE_UNLABELLED * len(rows) and "-1" not in {
-            *source.renaming,
-            *self._relabelling,
-        }:
-            logger.warning(
-                f"{source.name}: left out {n_minus_ones:,} rows whose label -1 means no label; "
-                "if it is a class, name it with --labels=-1=NAME"
-            )
-        n_left_out = sum(not row.label for row in rows)
-        summary = f"{source.name}: {len(rows):,} rows, {n_left_out:,} left out by their label"
-        if source.sample < 1:
-            rows = random.Random(self.settings.seed).sample(rows, round(source.sample * len(rows)))
-            summary += f"; sampled {len(rows):,}"
-        if not any(row.label for row in rows):
-            raise InputError(f"{summary}, so none can be used")
-        logger.info(summary)
-        return rows
-
-    def _read_row(self, source: DataSource, row: Row) -> _Labelled:
-        place, text = source.place(row), row.texts[0]
-        if row.answer:
-            return self._answer(source, row)
-        whole = self._labelled(source, place, row.texts, row.label)
-        if self.settings.phrases != "none" and len(whole.texts) == 2:
-            whole = whole._replace(regions=self._regions(row, whole.label))
-        if row.phrases and self.settings.train_on_phrases:
-            text = text if isinstance(text, str) else text.text
-            read_text(text, self.settings.max_tokens)  # also where its own label is left out
-            parts = [self._labelled(source, place, [text[at]], label) for at, label in row.phrases]
-            whole = whole._replace(phrases=tuple(parts))
-        if self.settings.guide_weight and any(row.parses):
-            whole = whole._replace(depths=tuple(map(_depths, whole.texts, row.parses)))
-        return whole
-
-    def _regions(self, row: Row, label: Label) -> tuple[Region, ...]:
-        """Empty where a pair's labels are not about what follows."""
-        if not (verdict := verdict_of(label)):
-            return ()
-        hypothesis = read_text(row.texts[1], self.settings.max_tokens)
-        return regions_of(hypothesis, verdict, read_spans(row.spans, hypothesis.text), (SUPPORTED,))
-
-    def _answer(self, source: DataSource, row: Row) -> _Labelled:
-        assert row.answer
-        if self.settings.phrases == "none" or not self._cutter:
-            raise ConfigError(
-                f"{source.name}: answers need a network that marks phrases; add --init-from default"
-            )
-        if not (truth := answer_truth(row, source, self._relabelling)):
-            return _Labelled(source.place(row), (), ())
-        layout = AnswerLayout(self._cutter, self.settings.answer_window)
-        pairs = answer_pairs(layout, row.answer, *truth)
-        if not (parts := tuple(Example(texts, (), (), regions) for texts, regions in pairs)):
-            raise TooLongError("the answer is too long to learn from without its spans")
-        return _Labelled(source.place(row), (), (ANSWERS_TASK,), as_written=row.texts, parts=parts)
-
-    def _labelled(
-        self, source: DataSource, place: str, texts: Sequence[Text], raw_label: Label | None
-    ) -> _Labelled:
-        label = task_label(raw_label, source, self._relabelling)
-        if not label:
-            return _Labelled(place, (), ())
-        for text in texts:
-            if text not in self._known:
-                sentence = read_text(text, self.settings.max_tokens)
-                self._known[text] = Words.of(
-                    sentence, polarity=self.settings.polarity, cutter=self._cutter
-                )
-        group = tuple(self._known[text] for text in texts)
-        if self._cutter and len(group) > 1 and size_of(group) > (room := self._cutter.room(2)):
-            raise TooLongError(
-                f"the pair has {size_of(group):,} word pieces, and the transformer reads {room:,}"
-            )
-        return _Labelled(place, group, label, as_written=tuple(texts))
+def _targets(row: Labelled, classes: Sequence[str]) -> tuple[float, ...]:
+    if not row.targets:
+        return ()
+    by_key = {label_key(name): chance for name, chance in row.targets.items()}
+    if unknown := [name for name in classes if label_key(name) not in by_key]:
+        raise InputError(f"the teacher has no label {unknown[0]!r}, only {', '.join(row.targets)}")
+    return tuple(by_key[label_key(name)] for name in classes)
 
 
-def _depths(words: Words, parse: str | None) -> Depths:
-    """Empty if the parse is of other words than the text."""
-    depths = Bracketing.read(parse).depths_between_tokens() if parse else []
-    return tuple(depths) if len(depths) == len(words.norms) - 1 else ()
-
-
-def _with_phrases(rows: list[_Labelled]) -> list[_Labelled]:
+def _with_phrases(rows: list[Labelled]) -> list[Labelled]:
     """The labelled rows, then each distinct labelled phrase once."""
     phrases = {(p.texts, p.label): p for row in rows for p in row.phrases}
     return [row for row in (*rows, *phrases.values()) if row.label]
 
 
 def _split(
-    rows: list[_Labelled], sentences: Sequence[Sequence[Hashable]], settings: Settings
-) -> tuple[list[_Labelled], list[_Labelled]]:
+    rows: list[Labelled], sentences: Sequence[Sequence[Hashable]], settings: Settings
+) -> tuple[list[Labelled], list[Labelled]]:
     """Rows that share any of their `sentences` stay together."""
     held_out = choose_dev_rows(
         sentences,

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from treewise.data.files import PathLike
 from treewise.data.source import DataSource
 from treewise.errors import ConfigError, TrainingError
+from treewise.judging.judge import Judge
 from treewise.model import folder
 from treewise.model.config import LOGIC_LABELS, ModelConfig
 from treewise.model.predictor import Predictor
@@ -42,6 +43,7 @@ def run_training(
     dev: Sequence[DataSource],
     vectors: PathLike | None,
     base: Predictor | None,
+    teacher: Judge | None,
     output: Path,
     tensorboard: PathLike | None,
     resume: bool,
@@ -60,7 +62,7 @@ def run_training(
         raise ConfigError("reading together and int8 are for a transformer, so set transformer")
     cutter = pieces.cutter if pieces and together else None
     keeps_logic = bool(base and base.config.logic) and settings.logic is not False
-    corpora = read_corpora(train, dev, settings, cutter, keeps_logic=keeps_logic)
+    corpora = read_corpora(train, dev, settings, cutter, keeps_logic=keeps_logic, teacher=teacher)
     if max(corpus.n_texts for corpus in corpora) < settings.n_texts:
         logger.info("The data has single texts, not pairs, so matching is none")
         settings = settings.model_copy(update={"matching": "none"})
@@ -82,9 +84,14 @@ def run_training(
         "vectors": [] if vectors is None else [str(vectors)],
     }
 
+    # Their data has terms of its own.
+    origins = {"The model that it started from": base} if base else {}
+    origins |= {"Its teacher": teacher.predictor} if teacher else {}
+
     def save(checkpoint: Checkpoint, config: ModelConfig = predictor.config) -> Predictor:
-        card = write_card(settings, corpora, checkpoint.history, files, base)
-        saved = replace(predictor, config=config, card=card, licence=base.licence if base else "")
+        card = write_card(settings, corpora, checkpoint.history, files, origins)
+        licence = "\n".join(dict.fromkeys(filter(None, (x.licence for x in origins.values()))))
+        saved = replace(predictor, config=config, card=card, licence=licence)
         if not team.is_leader:
             return saved
         weights = network.state_dict() | checkpoint.best_weights

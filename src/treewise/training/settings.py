@@ -25,6 +25,10 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_PRESET, TUNING_PRESET = "latent-100d", "tune"
 _PRESETS_FILE = Path(__file__).with_name("presets.toml")
+# The settings that only one composer reads.
+_COMPOSERS_OF = {"beam_size": "beam"} | dict.fromkeys(
+    ("temperature", "temperature_decay", "min_temperature", "scale_scores"), "gumbel"
+)
 
 
 class Settings(NetworkConfig):
@@ -104,9 +108,15 @@ def resolve_settings(
         hint = f"did you mean {closest[0]}?" if closest else "docs/settings.md lists them"
         raise ConfigError(f"there is no setting {key!r}; {hint}")
     try:
-        return Settings(**values)
+        settings = Settings(**values)
     except ValidationError as error:
         raise ConfigError(f"setting {first_problem(error)}") from error
+    for key in sorted(own.keys() & _COMPOSERS_OF.keys()):
+        if (wanted := _COMPOSERS_OF[key]) != settings.composer:
+            raise ConfigError(
+                f"{key} is for the {wanted} composer, and this is {settings.composer}"
+            )
+    return settings
 
 
 def _preset_values(name: str) -> dict[str, Any]:

@@ -20,9 +20,10 @@ from treewise.nn import GumbelTreeLSTM
 from treewise.nn.gumbel.guide import guide_loss
 from treewise.render.terminal import track
 from treewise.training.batches import batches_by_size, bucketed_batches
-from treewise.training.corpus import Corpus, Example
+from treewise.training.corpus import Corpus
 from treewise.training.history import EpochMetrics, History
 from treewise.training.phrases import phrase_loss, phrase_loss_and_hit
+from treewise.training.rows import Example
 from treewise.training.settings import Settings
 from treewise.training.team import Team
 
@@ -30,6 +31,7 @@ _BATCH_NORM_SAMPLE = 4096
 _SMALLEST_SHRUNK_BATCH = 8
 _PIECES_OF_A_PAIR = 48  # so that a batch of answers is as much work as one of pairs
 _WEIGHT_OF_A_PAIRS_PHRASES = 0.5
+_WEIGHT_OF_A_TEACHER = 2  # its probabilities, beside the label
 
 
 class _Task(NamedTuple):
@@ -63,7 +65,11 @@ class _Objective(torch.nn.Module):
                 totals = torch.stack(list(starmap(phrase_loss_and_hit, labelled))).sum(dim=0)
                 return totals[0], totals.detach()
             loss = loss + _WEIGHT_OF_A_PAIRS_PHRASES * sum(starmap(phrase_loss, labelled))
-        totals = loss_and_hits(logits.float().log_softmax(dim=1), examples)
+        log_probabilities = logits.float().log_softmax(dim=1)
+        totals = loss_and_hits(log_probabilities, examples)
+        if taught := [row for row, example in enumerate(examples) if example.targets]:
+            targets = log_probabilities.new_tensor([examples[row].targets for row in taught])
+            loss = loss - _WEIGHT_OF_A_TEACHER * (targets * log_probabilities[taught]).sum()
         return totals[0] + loss, totals.detach()
 
 
