@@ -32,7 +32,7 @@ class Match:
     new: range
     is_verbatim: bool = False
     is_moved: bool = False
-    is_guess: bool = False  # they share little but their place
+    is_guess: bool = False  # paired by their place, with few words in common
 
 
 def align(
@@ -89,7 +89,7 @@ def _copies(
 
 
 def _equal_keys(old: dict[int, Hashable], new: dict[int, Hashable]) -> dict[int, int]:
-    """As many as can be are paired in order, and the rest as they come."""
+    """Pair equal keys: the longest common subsequence first, then the others in order."""
     codes = {key: code for code, key in enumerate({*old.values(), *new.values()})}
     blocks = LCSseq.editops(*([codes[key] for key in side.values()] for side in (old, new)))
     olds, news = list(old), list(new)

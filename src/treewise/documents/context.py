@@ -1,4 +1,4 @@
-"""What a statement depends on besides its own words, and whether that is the same in two versions.
+"""What a statement depends on besides its own words.
 
 A table row needs nothing here, since it is read with its header.
 """
@@ -26,7 +26,7 @@ class Context(NamedTuple):
         antecedent: The prose that it is read with: a link's sentence, an answer's question, or
             the sentence before "it".
         rank: For a literal, its place among those of its antecedent, from 1.
-        introducer: What it must stay behind, if a move is to leave its meaning alone.
+        introducer: The earlier statement that it may depend on. A move away from that is in doubt.
     """
 
     headings: tuple[Statement, ...]
@@ -64,7 +64,7 @@ def _introducers(prose: Sequence[Statement]) -> dict[Statement, Statement | None
     found: dict[Statement, Statement | None] = {}
     latest: dict[float, Statement] = {}  # for each depth
     last = label = None
-    has_its_list = False  # so the next label does not lie under this one
+    label_has_a_list = False  # if so, the next label starts a new topic
     endings = {statement.group: statement for statement in prose}
     n_uses = Counter(statement.span.plain for statement in prose)
     for statement in prose:
@@ -88,20 +88,20 @@ def _introducers(prose: Sequence[Statement]) -> dict[Statement, Statement | None
         elif is_bullet or statement.kind == "row":
             found[statement] = last if parent and _ORDER.search(parent.span.plain) else parent
         elif opens_a_paragraph and (is_label or not is_fragment):
-            is_afresh = is_label and has_its_list and n_uses[plain] == 1
-            found[statement] = None if is_afresh else label
+            starts_a_topic = is_label and label_has_a_list and n_uses[plain] == 1
+            found[statement] = None if starts_a_topic else label
         else:
             found[statement] = last
         if depth:
-            has_its_list |= last is label
+            label_has_a_list |= last is label
         elif is_label or is_fragment:
-            label, has_its_list = statement, False
+            label, label_has_a_list = statement, False
         latest[depth] = last = statement
     return found
 
 
 def _antecedents(statements: Sequence[Statement]) -> dict[Statement, Statement]:
-    """A literal's is the nearest prose of its paragraph, looking back first, or else the last."""
+    """An answer has its question, a pronoun the sentence before, a literal the nearest prose."""
     firsts = {each.group: each for each in reversed(statements) if each.kind != "literal"}
     antecedents = {}
     last: Statement | None = None

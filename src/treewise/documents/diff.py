@@ -108,7 +108,7 @@ def _one_sided(
     """The findings for what is removed or added, one for each passage."""
     removed = {match.old.start: match for match in matches if not match.new}
     added = {match.new.start: match for match in matches if not match.old}
-    found = {}
+    found: dict[Match, _Finding] = {}
     for document, places in ((old, removed), (new, added)):
         for run in grouping.passages(list(places), document, versions.contexts):
             passage = [document.statements[place] for place in run]

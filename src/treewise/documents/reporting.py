@@ -77,8 +77,9 @@ def added_or_removed(
     signals |= {Signal.EFFECT} if outcomes else set()
     signals |= {Signal.TERMS} if any(each.effect == "stricter" for each in outcomes) else set()
     reason = f"{'Adds' if is_added else 'Drops'} {what}."
-    sides = (None, whole) if is_added else (whole, None)
-    return _change(ADDED if is_added else REMOVED, *sides, reason, signals, outcome)
+    if is_added:
+        return _change(ADDED, None, whole, reason, signals, outcome)
+    return _change(REMOVED, whole, None, reason, signals, outcome)
 
 
 def unjudged(revision: Revision) -> Change:

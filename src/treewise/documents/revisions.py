@@ -139,7 +139,7 @@ class Versions:
         return set() if old == new else set(filter(None, (old, new)))
 
     def _other_antecedents(self, match: Match, before: Context, after: Context) -> Pair:
-        """An antecedent that is added or removed beside a statement is itself the change."""
+        """Both empty if the antecedent was only added or removed, which is reported itself."""
         old, new = before.antecedent, after.antecedent
         is_in_both = bool(old and new and self._remains(old) and self._remains(new))
         if self._are_alike(old, new) or not (match.is_moved or is_in_both):
@@ -147,7 +147,7 @@ class Versions:
         return old.span.plain if old else "", new.span.plain if new else ""
 
     def _other_headings(self, match: Match, before: Context, after: Context) -> Pair:
-        """A heading that is edited, added or removed above a statement is itself the change."""
+        """Both empty if a heading was only edited, added or removed, which is reported itself."""
         old = [a for a in before.headings if not any(self._are_alike(a, b) for b in after.headings)]
         new = [b for b in after.headings if not any(self._are_alike(a, b) for a in before.headings)]
         if not match.is_moved and not any(map(self._remains, old + new)):
@@ -166,7 +166,7 @@ class Versions:
 
 
 def _has_other_code(old: Statement, new: Statement) -> bool:
-    """To mark the same words as code is layout."""
+    """Not if the same words have only been marked as code, which is layout."""
     plain, others = old.span.plain, set(old.code) ^ set(new.code)
     is_marking = plain == new.span.plain and all(piece in plain for piece in others)
     return old.code != new.code and not is_marking

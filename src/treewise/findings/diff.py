@@ -22,7 +22,7 @@ RELATIONS = (*CHANGES_OF_MEANING, "moved", "equivalent")
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
-    """How a sentence of the old document stands to one of the new.
+    """How a sentence of the old document stands to one of the new, or a passage that one lacks.
 
     Attributes:
         relation: One of `Comparison`'s, of old to new; or "added", "removed" or "moved".
@@ -75,7 +75,7 @@ class AlignedSentence:
 
 @dataclass(frozen=True, kw_only=True)
 class Diff(Findings):
-    """Changes of meaning come first, then moves, then rewordings, each in the documents' order.
+    """Changes of meaning come first, by priority. Moves and then rewordings follow, in order.
 
     Attributes:
         unchanged: The number of sentences that are the same, and in the same place.

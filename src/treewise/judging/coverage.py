@@ -14,7 +14,7 @@ _GRADES = ("none", "one", "several", "many", "half", "most", "all")
 _WIDER_IF_GREATER = {"at most": 1, "below": 1, "at least": -1, "above": -1}
 _LONGEST_BOUND = 4  # words before its amount
 # The fewest and the most days in each, for units that have no fixed rate between them.
-_DAYS = {
+_DAYS: dict[str, tuple[Fraction | int, Fraction | int]] = {
     "minute": (Fraction(1, 1440), Fraction(1, 1440)),
     "hour": (Fraction(1, 24), Fraction(1, 24)),
     "day": (1, 1),

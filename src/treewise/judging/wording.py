@@ -56,7 +56,7 @@ class Wording:
         self.diff = diff
         self.items = [_items(_terms(diff, side)) for side in (OLD, NEW)]
         self._keys = [[item.key for item in items] for items in self.items]
-        matcher = SequenceMatcher(None, *self._keys, autojunk=False)
+        matcher = SequenceMatcher(None, self._keys[OLD], self._keys[NEW], autojunk=False)
         self._edits = [
             Difference(range(*bounds[:2]), range(*bounds[2:]))
             for action, *bounds in matcher.get_opcodes()
