@@ -91,3 +91,19 @@ def test_a_page_with_no_text_is_compared_as_a_picture():
     assert [(s.literal, s.span.page) for s in old.statements] == [(None, 1), ("picture", 2)]
     assert old.statements[1].span.plain != new.statements[1].span.plain
     assert old.notes == ("Page 2 has no text, and is read as a picture.",)
+
+
+def test_a_loose_justified_line_is_no_row():
+    first, last = "Each party shall keep all of the Confidential", "party confidential."
+    loose = f"51.4 Tw {at(50, 687, 'Information of either')} 0 Tw"
+    page = " ".join([at(50, 700, first), loose, at(50, 674, last)])
+    assert readings(pdf(page)) == [f"{first} Information of either {last}"]
+
+
+def test_a_header_takes_its_columns_from_the_wrapped_cells_under_it():
+    header = [at(50, 700, "Item "), at(120, 700, "Fee "), at(165, 700, "Billed")]
+    cells = [(50, "Extra", "user"), (120, "$35 a", "month"), (165, "In", "arrears")]
+    body = [f"{at(x, 680, top)} {at(x, 668, rest)}" for x, top, rest in cells]
+    assert readings(pdf(" ".join(header + body)))[1:] == [
+        "Item: Extra user; Fee: $35 a month; Billed: In arrears"
+    ]

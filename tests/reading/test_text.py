@@ -99,12 +99,54 @@ def test_wrapping_changes_nothing(width):
     assert readings(textwrap.fill(" ".join(sentences), width)) == sentences
 
 
+LICENCE = """\
+                     Harbour Licence
+                  Version 2.0, May 2026
+
+Use of the pier is allowed if these conditions
+are met:
+1. Boats keep to the berth that the Harbour
+   Master has named.
+2. NO OWNER HOLDS THE TRUST LIABLE FOR ANY LOSS
+   WHATEVER, HOWEVER CAUSED.
+
+An owner is whoever (i) holds the title, or (ii) pays the fee,
+or (iii) sleeps on board under this Licence, Version 2.0 (the
+"Licence"). A copy of the Licence is at
+"""
+
+
+@pytest.mark.parametrize("width", range(36, 130, 7))
+def test_a_licence_reads_the_same_at_any_width(width):
+    paragraphs = (textwrap.fill(" ".join(each.split()), width) for each in LICENCE.split("\n\n"))
+    rewrapped = upload("a.txt", "\n\n".join(paragraphs))
+    assert compared(rewrapped) == compared(upload("a.txt", LICENCE))
+
+
 @pytest.mark.parametrize(
     "notes",
-    [["Ana prefers tea", "Ana lives in Porto"], ["likes tea", "has a dog", "is left-handed"]],
+    [
+        ["Ana prefers tea", "Ana lives in Porto"],
+        ["likes tea", "has a dog", "is left-handed"],
+        ["likes tea", "has a dog"],
+        ["Deadline: Friday", "Owner: Priya"],
+        ["plan: A", "owner: Priya", "We ship on Monday."],
+        ["Dark mode is on", "Logging is off"],
+        ["We use Postgres for the main database", "We use MySQL for the main database"],
+        ["We use Postgres for the main database", "We use MySQL for the main database."],
+        ["we use postgres for the main database", "we use mysql for the main database"],
+    ],
 )
-def test_notes_kept_one_to_a_line_are_each_a_statement(notes):
-    assert readings("\n".join(notes)) == notes
+def test_notes_kept_one_to_a_line_are_each_an_assertion(notes):
+    text = "\n".join(notes)
+    for document in (text, upload("a.txt", text), upload("a.md", text)):
+        statements = read_document(document).statements
+        assert [each.reading for each in statements if each.is_assertion] == notes
+
+
+def test_wrapped_prose_needs_no_stop_to_stay_whole():
+    text = "The Supplier shall deliver all the goods within thirty days of each written order"
+    assert readings(textwrap.fill(text, 32)) == [text]
 
 
 def test_plain_text_has_lists_but_no_code_or_tags():
@@ -304,6 +346,11 @@ def test_a_header_may_come_after_remarks():
 
 def test_terminal_colours_are_layout():
     assert readings("\x1b[32mIt is free.\x1b[0m Come in.") == ["It is free.", "Come in."]
+
+
+def test_json_is_compared_however_its_accents_are_stored():
+    (one,), (other,) = (read_document(f'["{x}"]').statements for x in ("caf\xe9", "cafe\u0301"))
+    assert one.code == other.code
 
 
 def test_a_repeated_key_keeps_both_values():

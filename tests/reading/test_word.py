@@ -115,3 +115,9 @@ def test_automatic_numbers_and_styles_read_like_typed_numbers_and_bold():
     assert compared(automatic) == compared(word(typed))
     assert readings(automatic) == [title, "Do not:", "Do not: dive.", "Pay first."]
     assert [s.marker for s in read_document(automatic).statements] == [None, "1.", "(a)", "2."]
+
+
+def test_a_clause_in_the_style_of_a_heading_is_an_assertion():
+    texts = ["Late Payment.", "The Customer shall pay each invoice within 30 days."]
+    body = "".join(paragraph(text, formatting='<w:pStyle w:val="Heading2"/>') for text in texts)
+    assert [each.is_assertion for each in read_document(word(body)).statements] == [False, True]

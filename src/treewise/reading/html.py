@@ -63,6 +63,8 @@ class _Page:
                     stack.append((node, iter(self._enter(node))))
 
     def _write(self, text: str) -> None:
+        if len(text) > limits.CHARACTERS.most:
+            limits.CHARACTERS.check(len(text) - text.count(" "))
         if not self._n_preformatted:
             text = _INDENT.sub("", text)
         for number, line in enumerate(text.split("\n")):
@@ -81,11 +83,10 @@ class _Page:
             name: " ".join(value) if isinstance(value, list) else value or ""
             for name, value in element.attrs.items()
         }
-        winners, unresolved = self._sheets.effects_on(element)
-        if winners:
+        if winners := self._sheets.declarations_for(element, self._tags.style):
             attributes["style"] = f"{attributes.get('style', '')};{winners}"
         self._tags.open(tag, attributes, line, line)
-        for rule in unresolved:
+        for rule in self._sheets.unresolved_for(element):
             outline.set_aside("state", f"(style) {rule}", line, line)
         if element in self._footnotes:
             outline.footnote = self._footnotes[element]

@@ -146,10 +146,11 @@ class _Walker:
         elif token.type == "list_item_open" and token.info:
             # The number may be the text's own, as in "42. That is the answer", so it is kept.
             outline.block.marker = None
-            # A list that repeats one number is shown counting up.
+            # A list that is typed as 1, 1, 1 is shown counting up.
             first, n_before = self._numbers.get(token.level, (token.info, 0))
             self._numbers[token.level] = first, n_before + 1
-            shown = int(first) + n_before if token.info == first else token.info
+            is_counted = token.info == first == "1" and n_before < 999
+            shown = 1 + n_before if is_counted else token.info
             self._prefix(token.info + token.markup, f"{shown}{token.markup}")
         elif token.type == "admonition_open":
             kinds = str(token.attrs["class"]).removeprefix("admonition ")

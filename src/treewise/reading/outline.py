@@ -12,12 +12,20 @@ from treewise.stopping import stop_if_asked
 
 
 class Style(NamedTuple):
-    """`literal` takes the text out of its sentence, and `case` may put it in capitals."""
+    """How text is shown.
+
+    Attributes:
+        literal: Why it is taken out of its sentence.
+        case: May put it in capitals.
+        faint: The inherited CSS properties, such as "color", that make it invisible.
+    """
 
     is_bold: bool = False
     script: Script | None = None
     literal: LiteralKind | None = None
     case: Callable[[str], str] = str
+    is_on_white: bool = True
+    faint: frozenset[str] = frozenset()
 
 
 PLAIN = Style()
@@ -50,6 +58,7 @@ class Outline:
 
     def write(self, text: str, start: int, end: int, style: Style = PLAIN) -> None:
         self._count(len(text := style.case(text)))
+        style = style._replace(literal="hidden") if style.faint else style
         held = self._held_style
         if self._held and (style.script, style.literal) != (held.script, held.literal):
             self._release()
@@ -138,7 +147,7 @@ class Outline:
             return
         held, self._held = self._held, []
         text, start, end = "".join(piece for piece, _, _ in held), held[0][1], held[-1][2]
-        _, script, literal, _ = self._held_style
+        script, literal = self._held_style.script, self._held_style.literal
         text = in_script(text, script) if script else text
         asides, offset = self.block.asides, len(self.block.starts)
         if not literal:

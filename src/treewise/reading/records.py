@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -83,7 +84,7 @@ def read_json(records: list[object], outline: Outline) -> None:
     rows = (row for record in records for row in record_rows(record))
     for number, row in enumerate(rows, start=1):
         values = sorted(row.values.items()) if isinstance(row.values, dict) else row.values
-        exact = repr((row.keys, values))
+        exact = unicodedata.normalize("NFC", repr((row.keys, values)))
         outline.block.kind, outline.block.fields = "row", (exact,)
         outline.block.asides.append(Aside("inline code", exact, number, number))
         # An escape may spell half of a character, which no file or terminal can take.

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, starmap
 
 from treewise.findings import Span
 from treewise.reading import limits
@@ -54,6 +54,9 @@ def segment(blocks: Sequence[Block], locate: Locator, *, infer_headings: bool) -
     width = wrapping_width(block.text for block in ordered)
     paragraphs = [paragraph for block in ordered for paragraph in _paragraphs(block, width)]
     limits.LINES.check(len(paragraphs))
+    # A long text's sentences are counted first, so that a refusal is quick.
+    if sum(paragraph.end - paragraph.start for paragraph in paragraphs) > 4 * limits.LINES.most:
+        limits.LINES.check(sum(1 for paragraph in paragraphs for _ in _sentences(paragraph)))
     _take_markers(paragraphs)
     if infer_headings:
         _infer_headings([p for p in paragraphs if p.start < p.end])
@@ -89,14 +92,13 @@ def _paragraphs(block: Block, wrapped_at: float) -> Iterator[Paragraph]:
 
 
 def _take_markers(paragraphs: list[Paragraph]) -> None:
+    # A row has no marker, whatever its first cell holds.
+    places = [
+        (p.text, p.start, p.start if p.block.is_tabular or p.kind == "row" else p.end)
+        for p in paragraphs
+    ]
     typed = with_unpunctuated(
-        *(
-            [
-                None if p.block.is_tabular or p.kind == "row" else find(p.text, p.start, p.end)
-                for p in paragraphs
-            ]
-            for find in (find_marker, find_unpunctuated)
-        )
+        [*starmap(find_marker, places)], [*starmap(find_unpunctuated, places)]
     )
     are_free = [True] + [
         p.kind != "sentence" or bool(_FINISHED.search(p.plain[-4:])) for p in paragraphs[:-1]

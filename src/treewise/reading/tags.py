@@ -8,7 +8,7 @@ from typing import NamedTuple
 from treewise.reading.blocks import HARD_BREAK, Block
 from treewise.reading.css import styled
 from treewise.reading.numbering import written_as
-from treewise.reading.outline import PLAIN, Outline, Style
+from treewise.reading.outline import Outline, Style
 from treewise.reading.statement import TICKED, UNTICKED
 from treewise.reading.symbols import fingerprint, picture
 from treewise.reading.tables import Cell
@@ -30,6 +30,7 @@ _OTHERS = frozenset(
 )
 KNOWN = VOID | _HEADINGS | _LISTS | _BLOCKS | _MEDIA | _OTHERS
 
+_AS_CSS = (("color", "color"), ("bgcolor", "background"))
 _NOT_TEXT = _MEDIA | {"pre", "math", "svg"}
 # Attributes that a reader sees or follows, and that nothing else here reads.
 _OTHER_SHOWN = {
@@ -45,7 +46,7 @@ _OTHER_SHOWN = {
 _FIRST_NUMBERS = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
 _FIRST_NUMBERS |= {"lower-latin": "a", "upper-latin": "A"}
 _LIST_STYLE = re.compile(rf"list-style(?:-type)?\s*:\s*({'|'.join(_FIRST_NUMBERS)})")
-_BACKGROUND = re.compile(r"(?i)background|bgcolor|stylesheet|@import|color-scheme")
+_OTHER_SHEET = ("stylesheet", "@import", "color-scheme")  # which may darken the page
 _ADMONITION = re.compile(r"admonition|alert|callout")
 _SEVERITIES = frozenset(
     "note tip hint info important attention caution warning danger error".split()
@@ -72,8 +73,8 @@ class Tags:
     """Takes tags and text in order, and writes them into an outline."""
 
     def __init__(self, outline: Outline, source: str) -> None:
-        self.outline, self.style = outline, PLAIN
-        self._is_on_white = not _BACKGROUND.search(source)
+        is_on_white = not any(sign in source for sign in _OTHER_SHEET)
+        self.outline, self.style = outline, Style(is_on_white=is_on_white)
         outline.quotes = outline.quotes or 0
         self._open: list[_Open] = []
         self._n_open: dict[str, int] = {}
@@ -95,9 +96,9 @@ class Tags:
         elif tag in _BLOCKS or tag in _HEADINGS or tag in _LISTS:
             self._open_block(tag, attributes, start, end)
         self.style = _styled_by_tag(outer, tag, attributes)
-        colour = f"color:{attributes['color']};" if "color" in attributes else ""
-        if css := colour + attributes.get("style", ""):
-            self.style = styled(self.style, css, is_on_white=self._is_on_white)
+        old_style = (f"{css}:{attributes[name]};" for name, css in _AS_CSS if name in attributes)
+        if css := "".join(old_style) + attributes.get("style", ""):
+            self.style = styled(self.style, css)
         for state in ("disabled", "reversed"):
             # Markdown's task lists are shown with disabled boxes.
             if state in attributes and attributes.get("type") != "checkbox":

@@ -18,7 +18,7 @@ _NEVER_LAST = ARTICLES | COORDINATORS | {"of"}
 # A contract may give these a capital in mid-sentence.
 _NEW_SENTENCE = OPENERS - {"I", "A", "You", "Your"}
 _CLAUSE_END = re.compile(r"""(?:[.:;!?]["”)\]]?|[;,] (?:and|or),?)$""")
-_INNER_STOP = re.compile(r"[\w)]{3}[.;] ")
+_INNER_STOP = re.compile(r"\S{3}[.;] ")
 _WRAPPED_LINE = re.compile(r"(?m)^.*+(?=\n[ \t]*+[a-z])")
 _FIELD = re.compile(r"\w[\w'’/-]*+(?: [\w'’/-]++){0,2}:\s+\S")
 _INLINE_ITEM = re.compile(r"\S \((\w{1,4})\)\s")
@@ -49,7 +49,7 @@ def line_breaks(text: str, wrapped_at: float) -> list[int]:
 
 
 def _numbered_in_line(text: str) -> Iterator[int]:
-    """A list may run on in its paragraph: "Do this: 1. Wash it. 2. Dry it."."""
+    """A list may run on in its paragraph: "Do this: 1. Wash it. 2. Dry it." """
     series: list[int] = []
     for found in _INLINE_NUMBER.finditer(text):
         is_introduced = not found.start() or text[found.start() - 1] == ":"
@@ -64,11 +64,8 @@ def _item_starts(lines: list[str], width: int) -> Iterator[int]:
     """The numbers of the lines that open an item, or that a rule or a blank line sets apart."""
     inline = {number for line in lines for number in _INLINE_ITEM.findall(line)}
     openings = [line.lstrip()[:2] for line in lines]
-    dashes = {
-        d
-        for d in "-–"
-        if openings.count(f"{d} ") == 1 and any(f" {d} " in f"{x.strip()} " for x in lines)
-    }
+    inner_dashes = {dash for line in lines for dash in re.findall(r"\S ([-–])(?!\S)", line)}
+    paired = {dash for dash in inner_dashes if openings.count(f"{dash} ") == 1}
     item: Marker | None = find_marker(lines[0])
     for number, (line, following) in enumerate(pairwise(lines), start=1):
         line, marker = line.strip(), find_marker(following)
@@ -83,7 +80,7 @@ def _item_starts(lines: list[str], width: int) -> Iterator[int]:
             is_inline = marker.text[0] == "(" and not is_sibling
             is_inline &= any((each, marker.number) in _NEIGHBOURS for each in inline)
             # One of a pair of dashes may wrap to the start of a line.
-            is_paired = marker.text in dashes and not item and following[marker.end].islower()
+            is_paired = marker.text in paired and not item and following[marker.end].islower()
             is_short = len(line) < _SHORT_LINE * width and not is_paired
             if is_sure or (not is_inline and (_ends_clause(line) or is_short)):
                 item = marker
@@ -95,7 +92,11 @@ def _item_starts(lines: list[str], width: int) -> Iterator[int]:
 def _note_starts(
     lines: list[str], is_hard: list[bool], width: int, wrapped_at: float
 ) -> Iterator[int]:
-    """The numbers of the other lines that open a statement, within one item or paragraph."""
+    """The numbers of the other lines that open a statement, within one item or paragraph.
+
+    A line ends its statement if it is one of several notes, or if the next starts with a capital
+    and wrapping does not explain the break: the line is short, or its break is `is_hard`.
+    """
     texts = [line.strip() for line in lines]
     ends = [number + 1 for number, text in enumerate(texts[:-1]) if _ends_clause(text)]
     are_notes: list[bool] = []
@@ -104,7 +105,7 @@ def _note_starts(
         are_notes += [not is_title and _are_notes(texts[first:last])] * (last - first)
     is_whole = True  # the line above holds its statement from the start
     for number, (line, following) in enumerate(pairwise(texts), start=1):
-        last, first = line.split()[-1], following.split()[0]
+        last, first = line.split()[-1].lstrip("("), following.split()[0]
         last = last.lower() if line.isupper() and last != line else last
         is_short = len(line) + len(first) < _SHORT_LINE * width
         is_forced = is_hard[number - 1] or width > _WIDEST
@@ -135,14 +136,14 @@ def _note_starts(
 
 
 def _are_notes(lines: list[str]) -> bool:
-    """For lines of which at most the last ends in a stop."""
+    """Whether each stands alone. At most the last of them ends in a stop."""
     n_lower = sum(line[:1].islower() for line in lines[1:])
     has_stops = any(map(_INNER_STOP.search, lines))
     if lines[-1].endswith(",") or _ends_clause(lines[-1]):
         are_capitalised = all(line[:1].isupper() and not line.isupper() for line in lines)
         return len(lines) > 2 and are_capitalised and not has_stops
     if not n_lower:
-        return True
+        return not has_stops or all(line[:1].isalnum() for line in lines)
     if find_marker(lines[0]) or has_stops:
         return False
     # Prose that only lacks its stop has a capital, and then runs on in lower case.

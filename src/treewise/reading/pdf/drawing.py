@@ -6,6 +6,7 @@ Coordinates are in points, with y growing down the page.
 import ctypes
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ _THICKEST_RULE = 2.5
 _LARGEST_BULLET, _LARGEST_TICK_BOX = 7, 16
 _BAND = 20  # areas are looked up by bands of this height
 _MOST_LAYERS = 100  # that are looked at in one band
+_PIXELS, _LEAST_CONTRAST = 1200, 40  # along a page that is drawn to see what it shows
 
 _Point = tuple[int, float, float]  # with the kind of segment that leads to it
 
@@ -55,6 +57,7 @@ class Drawing:
     def __init__(self, page: pdfium.PdfPage) -> None:
         left, bottom, right, self.top = page.get_bbox()
         self.sheet = self.box(left, bottom, right, self.top)
+        self._page = page
         self.rules: list[Box] = []
         self.marks: list[tuple[Box, str]] = []
         self._images: list[tuple[Box, str]] = []
@@ -92,6 +95,20 @@ class Drawing:
                     return False
                 return area.order > order or not colour or are_alike(colour, area.colour)
         return not colour or are_alike(colour, WHITE)
+
+    def shows(self, left: float, right: float, baseline: float, size: float) -> bool:
+        """Whether a word's place has ink. `hides` may err, since PDFium calls gradients white."""
+        corners = (left + 1, baseline - 0.5 * size), (right - 1, baseline - 0.1 * size)
+        place = self._bitmap.get_posconv(self._page)
+        columns, rows = zip(*(place.to_bitmap(x, self.top - y) for x, y in corners), strict=True)
+        spans = (slice(max(min(each), 0), max(*each, 0)) for each in (rows, columns))
+        pixels = self._bitmap.to_numpy()[*spans]
+        return bool(pixels.size) and int(pixels.max()) - int(pixels.min()) > _LEAST_CONTRAST
+
+    @cached_property
+    def _bitmap(self) -> pdfium.PdfBitmap:
+        scale = _PIXELS / max(*self._page.get_size(), 1)
+        return self._page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False)
 
     def pictures(self) -> Iterator[tuple[Box, str]]:
         """To be called after `hides`, which finds the areas that are only backgrounds."""

@@ -61,6 +61,11 @@ def find_lines(page: Page) -> list[Line]:
     has_spaces = 2 * sum(word.is_spaced for word in page.words) > len(page.words)
     runs = [(words, _gaps(words)) for words in _runs(page.words)]
     cuts = [_wide_gaps(words, gaps, has_spaces=has_spaces) for words, gaps in runs]
+    # The edges of each line of running text, which a justified one shares however loose it is.
+    edges = [
+        None if at or len(words) < 3 else _edges(words)
+        for (words, _), at in zip(runs, cuts, strict=True)
+    ]
     lines: list[Line] = []
     for number, (words, gaps) in enumerate(runs):
         # A full cell nearly touches the next, which still lines up with those in nearby rows.
@@ -72,6 +77,9 @@ def find_lines(page: Page) -> list[Line]:
             if is_odd and round(word.left) in columns:
                 starts.add(at)
             word.is_spaced |= gap > _SPACE
+        is_even = bool(starts) and max(gaps) - min(gap for gap in gaps if gap > _SPACE) < 0.1
+        if is_even and any(edges[n] == _edges(words) for n in near if n != number):
+            starts.clear()
         for start, end in pairwise([0, *sorted(starts), len(words)]):
             line = _line(words[start:end])
             if lines and _hangs_before(lines[-1], line):
@@ -100,6 +108,10 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         run.append(word)
     if run:
         yield run
+
+
+def _edges(words: list[Word]) -> tuple[int, int]:
+    return round(words[0].left / 2), round(words[-1].right / 2)
 
 
 def _gaps(words: list[Word]) -> list[float]:

@@ -129,8 +129,13 @@ class _PageReader:
             raise InputError(
                 f"page {number} has fonts that do not name their letters; run OCR on it"
             )
-        for word in words:  # PDFium gives a rare character in two halves
-            if not word.text.isascii():
+        for word in words:
+            place = word.left, word.right, word.baseline, word.size
+            if word.style.literal == "hidden" and (
+                self.drawing.shows(*place) or not any(map(str.isalnum, word.text))
+            ):
+                word.style = word.style._replace(literal=None)
+            if not word.text.isascii():  # PDFium gives a rare character in two halves
                 word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def _font(self, text: Any, index: int) -> _Font:

@@ -80,6 +80,7 @@ class Writer:
     def write(self, lines: list[Line]) -> None:
         outline = self._outline
         placed = [(line, word) for line in lines for word in line.words]
+        is_title = len(lines) <= 3 and all(line.is_bold for line in lines)
         linked = ""
         for (line, word), (next_line, following) in pairwise([*placed, (_END, _END.words[0])]):
             place, text, gap = (line.number, line.number), word.text, " " * following.is_spaced
@@ -88,6 +89,8 @@ class Writer:
             if next_line is not line:
                 is_broken = self._is_broken(text, following.text)
                 text, gap = (text[:-1], "") if is_broken else (text, "\n")
+                if gap and is_title and text[-1:].isalpha() and not find_marker(next_line.text):
+                    gap = " "
             if word.footnote:
                 outline.set_aside("footnote", word.footnote, *place)
             else:
