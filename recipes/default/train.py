@@ -1,4 +1,4 @@
-"""Train one stage of the default network. At full scale it takes 95 minutes on one core.
+"""Train one stage of the default network. At full scale it takes 160 minutes on one core.
 
 python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--device cuda]
 
@@ -25,7 +25,7 @@ N_CHECKPOINTS = 6  # each has its dev scores, which make the learning curve
 SETTINGS: dict[str, Any] = {
     "phrases": "words",
     "batch_size": 32,
-    "transformer_rate_factor": 0.15,
+    "transformer_rate_factor": 0.2,
     "frozen_layers": 6,
     "guide_weight": 0.05,
     "logic": False,  # `recipes.default.calibrate` fits it to harder rows
@@ -75,7 +75,11 @@ def main(
 ) -> None:
     output = Path(f"runs/default-{stage}")
     train(data, output, stage=stage, start=start, scale=scale, device=device)
-    # The rate falls to nothing, so the last weights are a better choice than so few dev rows make.
+    save_last(output)
+
+
+def save_last(output: Path) -> None:
+    """The rate falls to nothing, so the last weights are better than so few dev rows choose."""
     last, (tensors, _) = load_folder(output), read_tensors(output / CHECKPOINT)
     learned = {
         k.removeprefix("weights/"): v for k, v in tensors.items() if k.startswith("weights/")
