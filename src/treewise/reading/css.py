@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,7 +45,11 @@ _MINOR = {"clips", "darkens", "decorates", "bolds"}
 _RESOLVED = "display visibility opacity font-size color text-transform vertical-align".split()
 _BRACE = re.compile(r"(@[\w-]++[^{};@]*+)?\{|\}")
 _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after|marker|first-letter|first-line)\b")
-_CASES = {"uppercase": str.upper, "lowercase": str.lower, "none": str}
+_CASES: dict[str, Callable[[str], str]] = {
+    "uppercase": str.upper,
+    "lowercase": str.lower,
+    "none": str,
+}
 _MATCHES = limits.Limit(1_000_000, "matches of style rules")
 _WORK = limits.Limit(100_000_000, "tags times style rules")
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from treewise.english.numerals import MULTIPLIERS
@@ -130,7 +129,9 @@ def with_unpunctuated(
 ) -> list[Marker | None]:
     """A candidate "4" counts if 4.1 comes next, and "4.1.2" if the text has a clause 4.1."""
     sure = {marker.number for marker in markers if marker}
-    upcoming = [*accumulate(reversed(markers), lambda later, each: each or later)][::-1]
+    upcoming: list[Marker | None] = [None]
+    for marker in reversed(markers):
+        upcoming.append(marker or upcoming[-1])
 
     def counts(candidate: Marker, following: Marker | None) -> bool:
         if candidate.is_dotted:
@@ -139,7 +140,7 @@ def with_unpunctuated(
 
     return [
         marker or (each._replace(position=None) if each and counts(each, following) else None)
-        for marker, each, following in zip(markers, candidates, upcoming, strict=True)
+        for marker, each, following in zip(markers, candidates, upcoming[:0:-1], strict=True)
     ]
 
 

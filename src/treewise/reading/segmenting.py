@@ -142,8 +142,8 @@ def _infer_headings(paragraphs: list[Paragraph]) -> None:
             continue
         if below.block.footnote or below.block.in_margin or (above and above.plain[-1:] == ":"):
             continue
-        if above and above.block is block and above.plain[-1:].isalnum():  # amid notes
-            continue
+        if above and above.block is block and not above.marker and above.plain[-1:].isalnum():
+            continue  # it is one of several notes
         if paragraph.marker:
             is_apart = style(paragraph) not in (style(above), style(below))
         else:

@@ -100,9 +100,9 @@ def _note_starts(
     texts = [line.strip() for line in lines]
     ends = [number + 1 for number, text in enumerate(texts[:-1]) if _ends_clause(text)]
     are_notes: list[bool] = []
-    for first, last in pairwise([0, *ends, len(lines)]):
-        is_title = lines[first].startswith(_CENTRED) and wrapped_at < _WIDEST
-        are_notes += [not is_title and _are_notes(texts[first:last])] * (last - first)
+    for start, end in pairwise([0, *ends, len(lines)]):
+        is_title = lines[start].startswith(_CENTRED) and wrapped_at < _WIDEST
+        are_notes += [not is_title and _are_notes(texts[start:end])] * (end - start)
     is_whole = True  # the line above holds its statement from the start
     for number, (line, following) in enumerate(pairwise(texts), start=1):
         last, first = line.split()[-1].lstrip("("), following.split()[0]
@@ -128,7 +128,7 @@ def _note_starts(
         elif line.isupper() and following.isupper() and not is_hard[number - 1]:
             is_cut = False
         else:
-            is_apart = is_short and not lines[0].startswith(_CENTRED) and following[0] != "("
+            is_apart = is_short and not lines[0].startswith(_CENTRED) and first[0] not in "(-–"
             is_cut = is_forced or (is_whole and is_apart) or (is_opening and (is_whole or is_short))
         is_whole = is_cut or _ends_clause(line)
         if is_cut:
