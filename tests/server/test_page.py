@@ -102,10 +102,16 @@ def choose(page, index, *paths):
     shown(page, ".field").nth(index).locator("input").set_input_files(paths)
 
 
+def has_focus(element):
+    """Within the page, since after a download Firefox gives the focus to its own panel."""
+    return element.evaluate("element => element === document.activeElement")
+
+
 def cut_off(page):
     """The page, or those frames in it that hide a part of what they hold."""
     is_cut = "each => each.scrollWidth > each.clientWidth + 1"
-    return page.locator("html, .scroll").evaluate_all(f"all => all.filter({is_cut}).length")
+    frames = page.locator("html, .scroll")
+    return frames.evaluate_all(f"all => all.filter({is_cut}).map(each => each.innerText)")
 
 
 @pytest.fixture
@@ -181,7 +187,7 @@ def test_typed_text_outlasts_a_fault_an_example_back_and_a_reload(page, view):
     ]:
         ask(page, PROVED[0], text)
         expect(shown(page, ".fault")).to_contain_text(fault)
-        expect(field(page, "Second sentence")).to_be_focused()
+        assert has_focus(field(page, "Second sentence"))
         assert field(page, "Second sentence").input_value() == text
 
     ask(page, *PROVED)
@@ -240,7 +246,7 @@ def test_a_review_of_files_outlasts_a_reload_and_a_new_run(page, view, write, do
     expect(shown(page, ".files bdi")).to_have_text(["old.html", "new.md"])
     expect(card.get_by_role("textbox")).to_have_value("Ask Zoë.")
     click(page, "Remove new.md")
-    expect(field(page, "New version")).to_be_focused()
+    assert has_focus(field(page, "New version"))
     expect(card).to_have_count(0)
     ask(page, "Zoë replies within 30 days.\n\nGuests must not bring dogs.")
     expect(shown(page, ".finding")).to_have_count(2)
@@ -300,7 +306,7 @@ def test_a_phone_shows_all_of_the_page_legibly(page, view, phone):
     scales = shown(page, "figure svg").evaluate_all(
         "all => all.map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"
     )
-    assert (len(scales), cut_off(page)) == (4, 0)
+    assert (len(scales), cut_off(page)) == (4, [])
     assert min(scales) > 0.65
     assert page.locator("footer").evaluate("footer => getComputedStyle(footer).opacity") == "1"
 
@@ -331,7 +337,7 @@ def test_a_phone_shows_every_column_of_an_evaluation(page, model, phone):
     report = model.evaluate([{"premise": PROVED[0], "hypothesis": PROVED[1], "label": "neutral"}])
     page.goto("about:blank")
     page.set_content(report.to_html())
-    assert (page.locator("table").count(), cut_off(page)) == (3, 0)
+    assert (page.locator("table").count(), cut_off(page)) == (3, [])
 
 
 def test_a_saved_report_is_reviewed_by_keyboard_and_passed_on_with_its_notes(page, write, download):
@@ -342,7 +348,7 @@ def test_a_saved_report_is_reviewed_by_keyboard_and_passed_on_with_its_notes(pag
     page.keyboard.insert_text(MARKUP)
     for key in ("j", "Escape", "j"):
         page.keyboard.press(key)
-    expect(cards.nth(2)).to_be_focused()
+    assert has_focus(cards.nth(2))
     expect(page.locator(".place.current")).to_have_count(2)
     for facet, choice, left in [
         ("Effect", "looser", ["2"]),
@@ -356,9 +362,9 @@ def test_a_saved_report_is_reviewed_by_keyboard_and_passed_on_with_its_notes(pag
 
     page.reload()
     expect(page.locator(".progress")).to_have_text("1 of 3 reviewed, 2 of 3 shown")
-    expect(cards.nth(2)).to_be_focused()
+    assert has_focus(cards.nth(2))
     page.goto(write("copy.html", download("Download report")).as_uri() + "#change-4")
-    expect(cards.nth(3)).to_be_focused()
+    assert has_focus(cards.nth(3))
     expect(page.locator(".progress")).to_have_text("1 of 3 reviewed")
     expect(cards.nth(1).get_by_role("textbox")).to_have_value(f"{MARKUP}j")
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
@@ -368,7 +374,7 @@ def test_a_saved_report_fits_a_phone_and_prints_whole(page, write, phone):
     other = replace(DIFF, aligned=DIFF.aligned[1:])  # with no marks from the test before
     page.goto(write("report.html", other.to_html()).as_uri())
     expect(shown(page, ".versions bdi")).to_have_text(["old.md", "new.md"])
-    assert cut_off(page) == 0
+    assert cut_off(page) == []
     page.locator(".whole .number[title=reworded]").dispatch_event("click")
     expect(page.locator("#change-4")).to_be_in_viewport()
     expect(page.get_by_role("button", name="Download report")).to_be_in_viewport()
