@@ -78,7 +78,7 @@ def _finalise(value: object) -> object:
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in value.splitlines())
 
 
-def _draw(figure: LatentTree | captions.MarkedTree, **layout: float) -> Picture:
+def _draw(figure: LatentTree | captions.MarkedTree, **layout: Any) -> Picture:
     if isinstance(figure, LatentTree):
         return draw_latent(figure, **layout)
     return draw_dependency(figure.tree, **figure.marking, **layout)
