@@ -88,6 +88,7 @@ def figures(rows: Sequence[Row], system: str, threshold: float) -> dict[str, Any
         "auc": percent(fmean(aucs.values())),
         "f1": percent(2 * caught / (caught + false_alarms + len(wrong))),
         "precision": percent(caught / max(caught + false_alarms, 1)),
+        "recall": percent(caught / len(wrong)),
         "balanced_accuracy": percent((1 - false_alarms / len(right) + caught / len(wrong)) / 2),
         "true_rejected": percent(false_alarms / len(right)),
         "false_passed": percent(1 - caught / len(wrong)),
@@ -133,7 +134,7 @@ def score(model: treewise.Model, rows: list[Row]) -> dict[str, Any]:
         for part, own in (parts | {"all": rows}).items()
     }
     at = {cut: figures(rows, "treewise", cut) for cut in THRESHOLDS}
-    keys = ("precision", "true_rejected", "false_passed")
+    keys = ("precision", "recall", "true_rejected")
     return scores | {"thresholds": {cut: {key: at[cut][key] for key in keys} for cut in at}}
 
 

@@ -21,15 +21,28 @@ PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 TRANSCRIPT = re.compile(r"^\$ treewise (.*)\n((?:[^$`].*\n|\n)*)", re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_python_examples_run(page, tmp_path, monkeypatch):
+def run_blocks(page):
     """A page's blocks run in order, and share their names."""
-    monkeypatch.chdir(tmp_path)
     text, names = page.read_text("utf-8"), {"__name__": "__main__"}
     for block in PYTHON_BLOCK.finditer(text):
         # Padded, so that a traceback gives the page's own line numbers.
         padding = "\n" * text.count("\n", 0, block.start(1))
         exec(compile(padding + block[1], str(page), "exec"), names)
+    return names
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_blocks(page)
+
+
+def test_the_assertion_and_the_guard_for_answers_work():
+    names = run_blocks(ROOT / "docs/check.md")
+    names["test_the_answer_is_grounded"]()
+    asked = "What does tea cost?", ["Tea costs $4."]
+    assert names["guarded"](lambda *_: "Tea costs $4.", *asked) == "Tea costs $4."
+    assert "could not confirm" in names["guarded"](lambda *_: "Tea costs $9.", *asked)
 
 
 @pytest.mark.parametrize(("command", "shown"), TRANSCRIPT.findall(MANUAL))

@@ -1,6 +1,8 @@
 """The bundled models' tables."""
 
 from recipes.default.sets import MED, SETS
+from recipes.parts import PARTS
+from recipes.score_answers import THRESHOLDS
 from recipes.tables.layout import Table, figure
 
 DEFAULT = "scores-default"
@@ -36,6 +38,25 @@ _ANSWERS = {
     "SummEdits: AUC": ("summedits", "auc"),
     "WiCE: AUC": ("wice", "auc"),
     "Policy claims: balanced accuracy": ("claims", "balanced_accuracy"),
+}
+_AT_A_THRESHOLD = {
+    "Rejected answers that are wrong (precision)": "precision",
+    "Wrong answers rejected (recall)": "recall",
+    "True answers rejected": "true_rejected",
+}
+_CASES = {
+    "field_cases": "Field cases, all three jobs",
+    "chat_answers": "Chat answers",
+    "positions": "Contract positions",
+    "contractnli": "ContractNLI",
+}
+_OF_CASES = {
+    "Rows": "rows",
+    "False alarms": "false_alarms",
+    "Let through": "let_through",
+    "Right verdict": "same_verdict",
+    "Commonest verdict": "commonest_verdict",
+    "Balanced accuracy": "balanced_accuracy",
 }
 _MED_PARTS = ("upward_monotone", "downward_monotone", "non_monotone")
 
@@ -77,6 +98,26 @@ TABLES = {
                 ),
             ]
             for name, (file, *keys) in _ANSWERS.items()
+        ],
+    ),
+    "thresholds": Table(
+        ["Threshold", *map(str, THRESHOLDS)],
+        [
+            [name, *(figure("answers", "ragtruth", "thresholds", str(x), key) for x in THRESHOLDS)]
+            for name, key in _AT_A_THRESHOLD.items()
+        ],
+    ),
+    "cases": Table(
+        ["Open / aside", *_OF_CASES],
+        [
+            [
+                title,
+                *(
+                    " / ".join(str(figure("cases", name, part, key)) for part in PARTS)
+                    for key in _OF_CASES.values()
+                ),
+            ]
+            for name, title in _CASES.items()
         ],
     ),
     "med": Table(
