@@ -71,6 +71,7 @@ class Writer:
             self._bullets = []
         is_large = lines[0].size >= _HEADING_SIZE * self.size
         is_heading = is_large and len(text) <= _LONGEST_HEADING and not text.endswith(".")
+        self._outline.block.indent = None
         self._outline.block.kind = "heading" if is_heading else "sentence"
         self._outline.block.level = 1 + sum(size > lines[0].size + 0.5 for size in self._sizes)
         self.write(lines)
@@ -79,6 +80,7 @@ class Writer:
     def write(self, lines: list[Line]) -> None:
         outline = self._outline
         placed = [(line, word) for line in lines for word in line.words]
+        is_title = len(lines) <= 3 and all(line.is_bold for line in lines)
         linked = ""
         for (line, word), (next_line, following) in pairwise([*placed, (_END, _END.words[0])]):
             place, text, gap = (line.number, line.number), word.text, " " * following.is_spaced
@@ -87,6 +89,8 @@ class Writer:
             if next_line is not line:
                 is_broken = self._is_broken(text, following.text)
                 text, gap = (text[:-1], "") if is_broken else (text, "\n")
+                if gap and is_title and text[-1:].isalpha() and not find_marker(next_line.text):
+                    gap = " "
             if word.footnote:
                 outline.set_aside("footnote", word.footnote, *place)
             else:
