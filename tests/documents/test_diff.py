@@ -25,6 +25,7 @@ LEASE = [
     "Either party can end the lease in writing.",
 ]
 WORDS = "we You ShipCo a the 2 two $ days day not can n't 's and or , prior to - (a) (b)".split()
+WORDS += "must may if unless in within ; clause".split()
 
 
 def changes(old, new, ask=None):

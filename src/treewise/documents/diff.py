@@ -14,6 +14,7 @@ from treewise.judging import comparison
 from treewise.judging.comparison import EQUIVALENT, Judgement
 from treewise.judging.effects import read_rules
 from treewise.reading.statement import Document, Statement, notes_of
+from treewise.stopping import stop_if_asked
 
 
 class _Finding(NamedTuple):
@@ -27,15 +28,7 @@ def diff(old: Document, new: Document, ask: Ask, progress: Progress | None = Non
     versions = Versions(old, new)
     revisions = [versions.revision(match) for match in versions.matches if match.old and match.new]
     edits, unrelated = _compare(revisions, ask, progress)
-    found = {each.match: _Finding(change, change.words) for each, change in edits}
-    for revision, change in edits:
-        if change.changes_meaning and (terms := reporting.redefined_terms(revision)):
-            found[revision.match] = _Finding(replace(change, uses=uses(terms, new)), change.words)
-    for change, group in grouping.repeated(
-        [(r, found[r.match].change) for r, _ in edits], old, new
-    ):
-        found |= {each.match: found[each.match]._replace(change=change) for each in group}
-
+    found = _two_sided(edits, old, new)
     matches = [
         part
         for match in versions.matches
@@ -102,6 +95,20 @@ def _apart(match: Match) -> Iterator[Match]:
     yield from (Match(range(0), range(j, j + 1)) for j in match.new)
 
 
+def _two_sided(
+    edits: Sequence[tuple[Revision, Change]], old: Document, new: Document
+) -> dict[Match, _Finding]:
+    """The findings for what both versions have. One edit that is made throughout has one."""
+    with_uses = [
+        (revision, replace(change, uses=uses(reporting.redefined_terms(revision), new)))
+        for revision, change in edits
+    ]
+    found = {revision.match: _Finding(change, change.words) for revision, change in with_uses}
+    for change, group in grouping.repeated(with_uses, old, new):
+        found |= {each.match: found[each.match]._replace(change=change) for each in group}
+    return found
+
+
 def _one_sided(
     matches: Sequence[Match], versions: Versions, old: Document, new: Document
 ) -> dict[Match, _Finding]:
@@ -110,9 +117,11 @@ def _one_sided(
     added = {match.new.start: match for match in matches if not match.old}
     found: dict[Match, _Finding] = {}
     for document, places in ((old, removed), (new, added)):
+        statements = [document.statements[place] for place in places]
+        rules = read_rules([each.reading for each in statements if each.kind != "literal"])
         for run in grouping.passages(list(places), document, versions.contexts):
+            stop_if_asked()
             passage = [document.statements[place] for place in run]
-            rules = read_rules([each.reading for each in passage if each.kind != "literal"])
             whole = grouping.as_one(document, run)
             change = reporting.added_or_removed(passage, whole, rules, is_added=places is added)
             change = replace(change, uses=uses(defined_terms(passage[0]), new))

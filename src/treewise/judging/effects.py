@@ -18,6 +18,7 @@ from treewise.judging.coverage import Place
 from treewise.judging.parties import Party
 from treewise.judging.rules import Force, Rule, RuledSentence, may_state_a_rule
 from treewise.judging.wording import Difference, Item, Wording
+from treewise.stopping import stop_if_asked
 from treewise.syntax.parser import bundled_parser
 from treewise.syntax.sentence import Sentence
 from treewise.syntax.tokeniser import tokenise
@@ -33,6 +34,7 @@ _BINDING = {
     Force.EXEMPTION: 0,
 }
 _JOINTS = frozenset(("and", "but", "except", "provided", ".", ";"))
+_BATCH_SIZE = 64
 _AGAINST = (Force.BAN, Force.WARNING)
 
 
@@ -49,8 +51,12 @@ def read_rules(texts: Sequence[str]) -> dict[str, RuledSentence]:
     """Only the texts that may state a rule are parsed."""
     sentences = [Sentence(text, tuple(tokenise(text))) for text in dict.fromkeys(texts)]
     hopeful = [each for each in sentences if may_state_a_rule(each.norms)]
-    parses = bundled_parser().parse(hopeful) if hopeful else []
-    return {parse.text: RuledSentence(parse) for parse in parses}
+    found: dict[str, RuledSentence] = {}
+    for start in range(0, len(hopeful), _BATCH_SIZE):
+        stop_if_asked()
+        parses = bundled_parser().parse(hopeful[start : start + _BATCH_SIZE])
+        found |= {parse.text: RuledSentence(parse) for parse in parses}
+    return found
 
 
 def effects_of_statement(text: RuledSentence, start: int, *, is_added: bool) -> Iterator[Outcome]:
