@@ -188,7 +188,7 @@ def _kind_of_passage(passage: Sequence[Statement]) -> str:
         return (
             f"the {'section' if n_sentences > 1 else 'heading'} {describe.quoted(first.span.plain)}"
         )
-    opening = describe.quoted(first.span.plain.strip(" .;"))
+    opening = describe.quoted(first.span.plain.strip(" .;") or first.span.plain)
     if n_sentences > 1:
         return f"{n_sentences} sentences, from {opening}"
     what = "a row" if first.kind == "row" else "an item" if first.lead else "a statement"
