@@ -123,7 +123,9 @@ def _phrase(sentence: Sentence, start: int) -> _Match | None:
         found = phrases.get(norms[start:stop])
         if bound := phrases.get((*norms[start:stop], "#")):
             following = (norm for norm in norms[stop : stop + 2] if norm not in UNITS)
-            found = bound if is_numeral(next(following, ".")) else found
+            first, second = (*norms[stop : stop + 2], "", "")[:2]
+            is_one = first in words.INDEFINITE_ARTICLES and second in UNITS  # "up to a year"
+            found = bound if is_one or is_numeral(next(following, ".")) else found
         is_a_measure = norms[stop - 1] == "one" and any(n in UNITS for n in norms[stop : stop + 1])
         if found and not is_a_measure:  # "at least one month" is a bound and an amount
             return _Match(stop, *found)
