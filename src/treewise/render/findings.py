@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from treewise.findings import (
-    Span,
-    WordChange,
-)
+from treewise.findings import Span, WordChange
 from treewise.render import plain
 from treewise.render.terminal import shorten, wrap
 from treewise.results import Prediction
 
 _LONGEST_SECTION = 50
+_MOST_LISTED = 12
 _ANSWERS = {"entailment": "Yes", "contradiction": "No, they conflict", "unknown": "Cannot tell"}
 
 
@@ -42,12 +40,25 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def listed(names: Iterable[str]) -> str:
+    names = list(dict.fromkeys(names))
+    others = f" and {len(names) - _MOST_LISTED:,} more" if names[_MOST_LISTED:] else ""
+    return ", ".join(names[:_MOST_LISTED]) + others
+
+
 def opening(headline: str, notes: Sequence[str], width: int) -> list[str]:
     return [line for text in (headline, *notes) for line in wrap(text, width)]
 
 
+def citation(span: Span) -> str:
+    """The clause's number and its heading, as "7.1(b) Payment", or whichever there is."""
+    heading = shorten(span.section or "", _LONGEST_SECTION)
+    is_in_heading = span.clause in [word.strip(".:§") for word in heading.split()[:2]]
+    return heading if is_in_heading else f"{span.clause or ''} {heading}".strip()
+
+
 def under(span: Span) -> str:
-    return f" · {shorten(span.section, _LONGEST_SECTION)}" if span.section else ""
+    return f" · {citation(span)}" if citation(span) else ""
 
 
 def bracketed(pieces: Iterable[tuple[str, bool]]) -> Iterator[str]:
