@@ -10,13 +10,13 @@ _CLAIM = re.compile(
     r"(?i)\b(?:is|are|was|were|has|have|must|shall|may|will|can|cannot|should|no|not|never)\b"
     r"|n['’]t\b|[$£€%=]|: \S|[☐☑☒]"
 )
-_NUMBERED_PART = re.compile(r"(?i)(?:section|article|part|chapter|schedule|annex|appendix) \w+:? ?")
+NUMBERED_PART = re.compile(r"(?i)(?:section|article|part|chapter|schedule|annex|appendix) \w+:? ?")
 _SMALL_WORDS = frozenset("with from into upon under over than that your".split())
 
 
 def looks_like_a_heading(text: str, marker: Marker | None, *, is_bold: bool) -> bool:
     """For a line on its own, with text under it."""
-    if part := _NUMBERED_PART.match(text):
+    if part := NUMBERED_PART.match(text):
         text = text[part.end() :] or "Part"
     words = text.split()
     if not 0 < len(words) <= _MOST_WORDS or not text[0].isupper() or text[-1] in ",;:!?":
