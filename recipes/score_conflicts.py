@@ -1,4 +1,4 @@
-"""Score `conflicts` beside word overlap.
+"""Score `conflicts` beside word overlap, and show what other thresholds would give.
 
 python -m recipes.score_conflicts DATA [--statements 1000]
 """
@@ -6,20 +6,32 @@ python -m recipes.score_conflicts DATA [--statements 1000]
 import random
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
+from unittest.mock import patch
 
 import typer
 
 import treewise
 from recipes.parts import Figures, Row, by_part, plain_words, read_rows
 from recipes.records import record
+from treewise.documents.asking import Ask, Pair, asking
+from treewise.documents.conflicts import candidates, conflicts
+from treewise.documents.subjects import assertions
 from treewise.documents.words import content_stems, numbers_in
 from treewise.english.words import NEGATIVE_WORDS
+from treewise.findings import Span
+from treewise.judging import conflicts as policy
+from treewise.judging.comparison import Judgement
 from treewise.reading.formats import read_document
 
 POLICIES = ("github-terms", "github-acceptable-use")
+WRITTEN = tomllib.loads(Path(__file__).with_name("planted_conflicts.toml").read_text("utf-8"))
+_CONFLICT_THRESHOLDS = (0.6, 0.7, 0.75, 0.8, 0.85, 0.9)
+_CASE_THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.7)
 _N_PLANTED_BY_RULE = 30
 _HIGH_OVERLAP = 0.5
 _REVERSALS = [
@@ -57,9 +69,9 @@ def plantings(data: Path, real: Sequence[str]) -> Iterator[Row]:
         if row["label"] == "contradicted":
             against = sentences(row["source"])
             yield {"kind": "claims", "statement": row["claim"], "against": against} | row
-    written = tomllib.loads(Path(__file__).with_name("planted_conflicts.toml").read_text("utf-8"))
-    for index, (first, second) in enumerate(written["pairs"]):
-        yield {"kind": "written", "statement": second, "against": [first], "index": index}
+    for kind in ("written", "reworded"):
+        for index, (first, second) in enumerate(WRITTEN[kind]):
+            yield {"kind": kind, "statement": second, "against": [first], "index": index}
     reversed_ones = [
         (statement, other)
         for statement in real
@@ -85,46 +97,122 @@ def overlapping_conflicts(statements: Sequence[str]) -> Iterator[tuple[str, str]
             yield first, second
 
 
-def score_conflicts(model: treewise.Model, data: Path, n_statements: int) -> Figures:
+def remembering(ask: Ask) -> Ask:
+    """So that another threshold costs no time."""
+    answers: dict[Pair, Judgement] = {}
+
+    def remembered(pairs: Sequence[Pair]) -> list[Judgement]:
+        new = [pair for pair in pairs if pair not in answers]
+        answers.update(zip(new, ask(new), strict=True))
+        return [answers[pair] for pair in pairs]
+
+    return remembered
+
+
+def n_found(planted: Sequence[Row], pairs: Iterable[Pair]) -> Figures:
+    """For each kind of plant."""
+    reported = set(map(frozenset, pairs))
+    counts = dict.fromkeys((row["kind"] for row in planted), 0)
+    for row in planted:
+        counts[row["kind"]] += any({row["statement"], each} in reported for each in row["against"])
+    return counts
+
+
+def n_unplanted(planted: Sequence[Row], pairs: Iterable[Pair]) -> Figures:
     """Every conflict between two real statements counts as false.
 
-    A planted statement often contradicts others than its own, so those pairs are counted apart.
+    A written statement often contradicts others than its own, so those pairs are counted apart.
     """
+    plants = {frozenset((row["statement"], each)) for row in planted for each in row["against"]}
+    others = set(map(frozenset, pairs)) - plants
+    written = {row["statement"] for row in planted} | {pair[0] for pair in WRITTEN["reworded"]}
+    n_false = sum(pair.isdisjoint(written) for pair in others)
+    return {"false": n_false, "with_a_planted_statement": len(others) - n_false}
+
+
+def score_planted(ask: Ask, data: Path, n_statements: int) -> Figures:
+    """`candidates` are the plants that reach the judge, whatever it then says."""
     real = list(islice(real_statements(data), n_statements))
     planted = list(plantings(data, real))
     own = (text for row in planted for text in (row["statement"], *row["against"]))
     statements = list(dict.fromkeys([*real, *own]))
     random.Random(0).shuffle(statements)
-    found = model.conflicts("\n\n".join(statements)).conflicts
-    reported = {
-        "treewise": [
-            (statements[c.first.line // 2], statements[c.second.line // 2]) for c in found
-        ],
-        "word_overlap": list(overlapping_conflicts(statements)),
-    }
-    plants = {frozenset((row["statement"], each)) for row in planted for each in row["against"]}
+    document = read_document("\n\n".join(statements))
 
-    def is_found(row: Row, pairs: list[tuple[str, str]]) -> bool:
-        return any({row["statement"], other} == set(p) for other in row["against"] for p in pairs)
+    def as_written(first: Span, second: Span) -> Pair:
+        return statements[first.line // 2], statements[second.line // 2]
+
+    def reported() -> list[Pair]:
+        return [as_written(c.first, c.second) for c in conflicts([document], ask).conflicts]
+
+    def at_threshold(threshold: float) -> Figures:
+        with patch.object(policy, "SURE_OF_A_CONFLICT", threshold):
+            pairs = reported()
+        return by_part(planted, partial(n_found, pairs=pairs))["tuning"] | n_unplanted(
+            planted, pairs
+        )
 
     def score(part: list[Row]) -> Figures:
-        kinds = {row["kind"]: [r for r in part if r["kind"] == row["kind"]] for row in planted}
-        return {"planted": {kind: len(rows) for kind, rows in kinds.items()}} | {
-            system: {kind: sum(is_found(r, pairs) for r in rows) for kind, rows in kinds.items()}
-            for system, pairs in reported.items()
+        sizes = {
+            "planted": Counter(row["kind"] for row in part),
+            "candidates": n_found(part, asked),
         }
+        return sizes | {system: n_found(part, pairs) for system, pairs in systems.items()}
 
-    def unplanted(pairs: list[tuple[str, str]]) -> Figures:
-        others = set(map(frozenset, pairs)) - plants
-        n_false = sum(pair.isdisjoint(row["statement"] for row in planted) for pair in others)
-        return {"false": n_false, "with_a_planted_statement": len(others) - n_false}
+    batches = candidates(assertions(document))
+    asked = [as_written(a.span, b.span) for batch in batches for a, b in batch.values()]
+    systems = {"treewise": reported(), "word_overlap": list(overlapping_conflicts(statements))}
+    return {
+        "real_statements": len(real),
+        "pairs": len(asked),
+        "other_conflicts": {name: n_unplanted(planted, pairs) for name, pairs in systems.items()},
+        **by_part(planted, score),
+        "SURE_OF_A_CONFLICT": {each: at_threshold(each) for each in _CONFLICT_THRESHOLDS},
+    }
 
-    others = {system: unplanted(pairs) for system, pairs in reported.items()}
-    return {"real_statements": len(real), "other_conflicts": others} | by_part(planted, score)
+
+def has_a_conflict(text: str, ask: Ask, suffix: str = ".md") -> bool:
+    document = read_document(treewise.Upload(f"text{suffix}", text.encode()))
+    return bool(conflicts([document], ask).conflicts)
+
+
+def score_small_documents(ask: Ask, data: Path) -> Figures:
+    """Those that are answered rightly, of those with a conflict and those with none."""
+    field = [r for r in read_rows(data / "documents/field_cases.jsonl") if r["job"] == "conflicts"]
+    written = [
+        {"text": text, "suffix": ".md", "expect": expect, "index": index}
+        for expect, texts in WRITTEN["small"].items()
+        for index, text in enumerate(texts)
+    ]
+
+    def score(rows: list[Row]) -> Figures:
+        sizes, right = Counter(row["expect"] for row in rows), Counter[str]()
+        for row in rows:
+            answer = "conflict" if has_a_conflict(row["text"], ask, row["suffix"]) else "none"
+            right[row["expect"]] += answer == row["expect"]
+        return {expect: f"{right[expect]} of {size}" for expect, size in sizes.items()}
+
+    return {"field_cases": score(field)} | by_part(written, score)
+
+
+def score_headings(ask: Ask) -> Figures:
+    """Under how many pairs of headings two prices conflict: it should be under topics alone."""
+    text = "# {}\nThe fee is $15.\n# {}\nThe fee is $20."
+
+    def at_threshold(threshold: float) -> Figures:
+        with patch.object(policy, "SEPARATE_CASES_BELOW", threshold):
+            return {
+                kind: f"{sum(has_a_conflict(text.format(*p), ask) for p in pairs)} of {len(pairs)}"
+                for kind, pairs in WRITTEN["headings"].items()
+            }
+
+    return {"SEPARATE_CASES_BELOW": {each: at_threshold(each) for each in _CASE_THRESHOLDS}}
 
 
 def main(data: Path, statements: int = 1000) -> None:
-    record("conflicts", score_conflicts(treewise.load(), data, statements))
+    ask = remembering(asking(treewise.load()._judge))
+    small = {"small_documents": score_small_documents(ask, data)}
+    record("conflicts", score_planted(ask, data, statements) | score_headings(ask) | small)
 
 
 if __name__ == "__main__":

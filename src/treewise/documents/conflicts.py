@@ -1,26 +1,30 @@
-"""Pair the statements that share rare words, and ask the judge which of them conflict."""
+"""Pair the statements that are alike, and ask the judge which of them conflict."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from treewise.documents.asking import Ask, Progress, in_batches
-from treewise.documents.index import Index
-from treewise.documents.subjects import as_compared, have_one_subject
-from treewise.documents.words import content_stems, word_changes
+from treewise.documents.asking import Ask, Pair, Progress, both_ways, in_batches
+from treewise.documents.neighbours import Neighbours
+from treewise.documents.subjects import Assertion, assertions, may_share_a_subject, own_headings
+from treewise.documents.words import word_changes
 from treewise.edits.describe import contrast
 from treewise.edits.word_diff import WordDiff
 from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
 from treewise.judging.comparison import Verdict
-from treewise.judging.conflicts import find_conflict, may_conflict
+from treewise.judging.conflicts import OPPOSITES, are_separate_cases, find_conflict, may_conflict
+from treewise.reading.serialising import field_label
 from treewise.reading.statement import Document, Statement, notes_of
 from treewise.results import Prediction
 
-_N_NEIGHBOURS = 3
-_FEWEST_WORDS = 3
-_LEAST_SIMILARITY = 0.2
+StatementPair = tuple[Statement, Statement]
+AssertionPair = tuple[Assertion, Assertion]
 
-_StatementPair = tuple[Statement, Statement]
+
+class _Judged(NamedTuple):
+    verdict: Verdict
+    forward: Prediction
+    backward: Prediction
 
 
 def conflicts(
@@ -28,54 +32,81 @@ def conflicts(
 ) -> Conflicts:
     if not documents:
         raise InputError("give at least one document")
+    said: dict[Statement, Assertion] = {}
     for document in documents:
         if not document.statements:
             raise InputError(f"{document.file or 'the text'}: has no sentences")
-    statements = [
-        statement
-        for document in documents
-        for statement in document.statements
-        if statement.is_assertion and len(statement.reading.split()) >= _FEWEST_WORDS
-    ]
-    index = Index([content_stems(statement.reading) for statement in statements])
-    seen: set[tuple[int, int]] = set()
+        said |= assertions(document)
     found: list[Conflict] = []
-    for batch in in_batches(range(len(statements)), progress):
-        pairs = {pair for number in batch for pair in _candidates(number, statements, index)} - seen
-        seen |= pairs
-        found += _judged([(statements[i], statements[j]) for i, j in sorted(pairs)], ask)
+    n_pairs = 0
+    for batch in candidates(said, progress):
+        n_pairs += len(batch)
+        judged = _conflicting({pair: (pair[0].text, pair[1].text) for pair in batch}, ask)
+        # Headings can only clear a pair, so they are read for the few pairs that conflict.
+        headed = _under_separate_cases(list(judged), ask)
+        judged = {pair: judged[pair] for pair in judged if pair not in headed}
+        judged |= _conflicting(headed, ask)
+        found += [_conflict(batch[pair], *judged[pair]) for pair in batch if pair in judged]
     found.sort(key=lambda conflict: -round(conflict.confidence, 2))
     return Conflicts(
-        conflicts=found, statements=len(statements), pairs=len(seen), notes=notes_of(documents)
+        conflicts=found, statements=len(said), pairs=n_pairs, notes=notes_of(documents)
     )
 
 
-def _candidates(
-    number: int, statements: Sequence[Statement], index: Index
-) -> Iterator[tuple[int, int]]:
-    stems = index.entries[number]
-    neighbours = (
-        other
-        for other in index.search(stems, 4 * _N_NEIGHBOURS)
-        if index.similarity(stems, index.entries[other]) >= _LEAST_SIMILARITY
-        and have_one_subject(statements[number], statements[other])
+def candidates(
+    said: Mapping[Statement, Assertion], progress: Progress | None = None
+) -> Iterator[dict[AssertionPair, StatementPair]]:
+    """Batches of pairs to judge. A pair that is repeated word for word comes once."""
+    statements = list(said)
+    neighbours = Neighbours(
+        [each.text for each in said.values()],
+        [each.headings for each in said.values()],
+        lambda i, j: may_share_a_subject(statements[i], statements[j]),
     )
-    return ((min(number, other), max(number, other)) for other in islice(neighbours, _N_NEIGHBOURS))
+    seen: set[frozenset[Assertion]] = set()
+    for numbers in in_batches(range(len(statements)), progress):
+        batch = {}
+        for i, j in sorted(neighbours.pairs(numbers)):
+            pair = said[statements[i]], said[statements[j]]
+            if frozenset(pair) not in seen:
+                seen.add(frozenset(pair))
+                batch[pair] = statements[i], statements[j]
+        yield batch
 
 
-def _judged(pairs: Sequence[_StatementPair], ask: Ask) -> Iterator[Conflict]:
+def _conflicting(texts: Mapping[AssertionPair, Pair], ask: Ask) -> dict[AssertionPair, _Judged]:
     """The way back is asked only where it could still decide."""
-    texts = [as_compared(*pair) for pair in pairs]
-    diffs = [WordDiff(*each) for each in texts]
-    forward = [prediction for prediction, _ in ask(texts)]
-    open_ones = [i for i in range(len(pairs)) if may_conflict(diffs[i], forward[i])]
-    for i, (backward, _) in zip(open_ones, ask([texts[i][::-1] for i in open_ones]), strict=True):
-        if verdict := find_conflict(diffs[i], forward[i], backward):
-            yield _conflict(pairs[i], verdict, forward[i], backward)
+    diffs = {pair: WordDiff(*texts[pair]) for pair in texts}
+    forward = {
+        pair: prediction
+        for pair, (prediction, _) in zip(texts, ask(list(texts.values())), strict=True)
+        if may_conflict(diffs[pair], prediction)
+    }
+    backward = ask([texts[pair][::-1] for pair in forward])
+    return {
+        pair: _Judged(verdict, forward[pair], back)
+        for pair, (back, _) in zip(forward, backward, strict=True)
+        if (verdict := find_conflict(diffs[pair], forward[pair], back))
+    }
+
+
+def _under_separate_cases(pairs: Sequence[AssertionPair], ask: Ask) -> dict[AssertionPair, Pair]:
+    """The pairs whose headings name two cases, such as two plans, with those headings in front."""
+    headings = {pair: own for pair in pairs if (own := own_headings(*pair))}
+    answers = both_ways(ask, [_headed(own, OPPOSITES) for own in headings.values()])
+    return {
+        pair: _headed(headings[pair], (pair[0].text, pair[1].text))
+        for pair, ((forward, _), (backward, _)) in zip(headings, answers, strict=True)
+        if are_separate_cases(forward, backward)
+    }
+
+
+def _headed(headings: Pair, texts: Pair) -> Pair:
+    return field_label(headings[0]) + texts[0], field_label(headings[1]) + texts[1]
 
 
 def _conflict(
-    pair: _StatementPair, verdict: Verdict, forward: Prediction, backward: Prediction
+    pair: StatementPair, verdict: Verdict, forward: Prediction, backward: Prediction
 ) -> Conflict:
     first, second = (statement.span for statement in pair)
     diff = WordDiff(first.plain, second.plain)

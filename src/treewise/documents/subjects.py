@@ -1,62 +1,71 @@
-"""Whether two statements that look alike are about the same thing."""
+"""What a document's structure says about the subjects of its statements."""
 
 import re
-from itertools import pairwise
+import string
+from typing import NamedTuple
 
-from treewise.documents.words import content_stems, starts_with_pronoun, words_of
-from treewise.english import dictionary
+from treewise.documents.context import contexts
+from treewise.documents.words import content_stems, starts_with_pronoun
 from treewise.english.numerals import is_numeral
-from treewise.reading.statement import Statement
+from treewise.reading.headings import NUMBERED_PART
+from treewise.reading.serialising import BETWEEN_FIELDS
+from treewise.reading.statement import Document, Statement
 
 _REQUIREMENT_LABEL = re.compile(
     r"^\[?[A-Z]+-?\d[\d.]*\]?[:.]? (?=[A-Z].*\b(?:shall|must|should)\b)"
 )
-_SUBJECT_WORDS = 3
+_NOTE = re.compile(r"([^:]+): \S+(?: \S+)?")  # "Deadline: next Friday"
+_FEWEST_WORDS = 3
 
 
-def have_one_subject(first: Statement, second: Statement) -> bool:
-    """A table row is about what its first cell names, and "it" about the sentence before."""
-    if first.reading == second.reading:
-        return False
+class Assertion(NamedTuple):
+    """A statement as it is judged. Its `headings` come outermost first."""
+
+    text: str
+    headings: tuple[str, ...]
+
+
+def assertions(document: Document) -> dict[Statement, Assertion]:
+    """Labels such as "REQ-4" and "Part 2" are left out: the judge would take them for subjects."""
+    found = {}
+    for statement, context in contexts(document).items():
+        if statement.is_assertion and _says_something(statement.reading):
+            headings = (_without_number(each.span.plain) for each in context.headings)
+            text = _REQUIREMENT_LABEL.sub("", statement.reading)
+            found[statement] = Assertion(text, tuple(filter(None, headings)))
+    return found
+
+
+def may_share_a_subject(first: Statement, second: Statement) -> bool:
+    """A row is about its first cell, a short note about its name, and "it" about what precedes."""
     if first.kind == second.kind == "row" and first.group == second.group:
-        return len({each.span.plain.partition("; ")[0] for each in (first, second)}) == 1
-    if first.group != second.group and all(
-        starts_with_pronoun(s.span.plain) and s.follows for s in (first, second)
-    ):
-        return False
-    return not _are_about_others(*map(_unlabelled, (first, second)))
-
-
-def as_compared(first: Statement, second: Statement) -> tuple[str, str]:
-    """Headings that set two cases apart, as "Free plan" and "Team plan" do, are read too."""
-    headings = [each.span.section or "" for each in (first, second)]
-    one, other = ({s for s in content_stems(each) if not s[0].isdigit()} for each in headings)
-    if one & other and one - other and other - one:
-        return f"{headings[0]}: {_unlabelled(first)}", f"{headings[1]}: {_unlabelled(second)}"
-    return _unlabelled(first), _unlabelled(second)
-
-
-def _unlabelled(statement: Statement) -> str:
-    return _REQUIREMENT_LABEL.sub("", statement.reading)
-
-
-def _are_about_others(first: str, second: str) -> bool:
-    """Each opens with a name that the other lacks. If nothing else differs, one may be wrong."""
-    names = [_opening_names(first), _opening_names(second)]
-    norms = [{word.norm for word in words_of(text)} for text in (first, second)]
-    are_others = names[0] - norms[1] and names[1] - norms[0]
-    return bool(are_others) and norms[0] - names[0] != norms[1] - names[1]
-
-
-def _opening_names(text: str) -> set[str]:
-    """A number after a capital is a name too, as in "Room 4"."""
-    words = words_of(text)[:_SUBJECT_WORDS]
-    numbered = (
-        word
-        for before, word in pairwise(words)
-        if is_numeral(word.norm) and before.text.istitle() and content_stems(before.text)
+        return len({each.span.plain.partition(BETWEEN_FIELDS)[0] for each in (first, second)}) == 1
+    one, other = (_NOTE.fullmatch(each.span.plain) for each in (first, second))
+    if one and other and one[1] != other[1]:
+        shared = content_stems(one[0]) & content_stems(other[0])
+        return not shared.isdisjoint(content_stems(one[1]) | content_stems(other[1]))
+    return first.group == second.group or not all(
+        each.follows and starts_with_pronoun(each.span.plain) for each in (first, second)
     )
-    return {
-        word.norm
-        for word in (*numbered, *(w for w in words if dictionary.is_name(w.text, text, w.start)))
-    }
+
+
+def own_headings(first: Assertion, second: Assertion) -> tuple[str, str] | None:
+    """The headings that each has and the other lacks, unless one of them has none."""
+    one = ": ".join(each for each in first.headings if each not in second.headings)
+    other = ": ".join(each for each in second.headings if each not in first.headings)
+    return (one, other) if one and other else None
+
+
+def _says_something(text: str) -> bool:
+    """Unlike "Red wine" in a list. "Deadline: Friday" and "Smoking allowed." do."""
+    n_words = len(text.split())
+    return n_words >= _FEWEST_WORDS or (n_words > 1 and (": " in text or text.endswith((".", "!"))))
+
+
+def _without_number(heading: str) -> str:
+    """Of "Part 2: Fees" only the title is left, and of "Part time" all."""
+    if part := NUMBERED_PART.match(heading):
+        number = part[0].split()[1].rstrip(":")
+        if number.isupper() or is_numeral(number.lower()):
+            heading = heading[part.end() :].lstrip(string.digits + " .-–—")
+    return heading.rstrip(".:")

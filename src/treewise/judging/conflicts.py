@@ -3,7 +3,7 @@
 import re
 from statistics import mean
 
-from treewise.data.labels import CONTRADICTION
+from treewise.data.labels import CONTRADICTION, UNKNOWN
 from treewise.edits.terms import Kind
 from treewise.edits.word_diff import OLD, WordDiff
 from treewise.judging.comparison import CONFLICTING, Verdict, chance
@@ -11,6 +11,10 @@ from treewise.results import Prediction
 
 # The mean probability of contradiction, over both directions, from which statements conflict.
 SURE_OF_A_CONFLICT = 0.8
+# Headings are tested by putting these under them. Under topics, such as "Travel" and "Expenses",
+# they still contradict each other. Under cases, such as two plans, that probability falls this low.
+OPPOSITES = "Receipts are required.", "Receipts are not required."
+SEPARATE_CASES_BELOW = 0.2
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -26,6 +30,14 @@ def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> 
     if confidence >= SURE_OF_A_CONFLICT:
         return Verdict(CONFLICTING, confidence, "logic" if proved else "network")
     return Verdict(CONFLICTING, 1.0, "text") if _has_two_amounts(diff) else None
+
+
+def are_separate_cases(forward: Prediction, backward: Prediction) -> bool:
+    """From the answers about `OPPOSITES` under two headings. Doubt keeps a conflict in sight."""
+    answers = forward, backward
+    if any(each.label == UNKNOWN for each in answers):
+        return False
+    return mean(chance(each, CONTRADICTION) for each in answers) < SEPARATE_CASES_BELOW
 
 
 def _has_two_amounts(diff: WordDiff) -> bool:
