@@ -9,7 +9,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, starmap
 from pathlib import Path
 from unittest.mock import patch
 
@@ -31,7 +31,6 @@ from treewise.reading.formats import read_document
 POLICIES = ("github-terms", "github-acceptable-use")
 WRITTEN = tomllib.loads(Path(__file__).with_name("planted_conflicts.toml").read_text("utf-8"))
 _CONFLICT_THRESHOLDS = (0.6, 0.7, 0.75, 0.8, 0.85, 0.9)
-_CASE_THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.7)
 _N_PLANTED_BY_RULE = 30
 _HIGH_OVERLAP = 0.5
 _REVERSALS = [
@@ -196,23 +195,40 @@ def score_small_documents(ask: Ask, data: Path) -> Figures:
 
 
 def score_headings(ask: Ask) -> Figures:
-    """Under how many pairs of headings two prices conflict: it should be under topics alone."""
-    text = "# {}\nThe fee is $15.\n# {}\nThe fee is $20."
+    """Two prices should conflict under topics, and not under cases."""
+    form = "# {}\nThe fee is $15.\n# {}\nThe fee is $20."
+    texts = {kind: list(starmap(form.format, pairs)) for kind, pairs in WRITTEN["headings"].items()}
+    return _swept("SEPARATE_CASES_BELOW", (0.1, 0.2, 0.3, 0.5, 0.7), texts, ask)
+
+
+def score_twins(ask: Ask) -> Figures:
+    def both(form: str) -> str:
+        return "\n\n".join(re.sub(r"<(.*)\|(.*)>", choice, form) for choice in (r"\1", r"\2"))
+
+    texts = {kind: list(map(both, forms)) for kind, forms in WRITTEN["twins"].items()}
+    return _swept("SURE_OF_TWINS", (0.25, 0.35, 0.5, 0.6, 0.7, 0.85), texts, ask)
+
+
+def _swept(
+    name: str, thresholds: Sequence[float], texts: dict[str, list[str]], ask: Ask
+) -> Figures:
+    """At each threshold, in how many texts of each kind a conflict is found."""
 
     def at_threshold(threshold: float) -> Figures:
-        with patch.object(policy, "SEPARATE_CASES_BELOW", threshold):
+        with patch.object(policy, name, threshold):
             return {
-                kind: f"{sum(has_a_conflict(text.format(*p), ask) for p in pairs)} of {len(pairs)}"
-                for kind, pairs in WRITTEN["headings"].items()
+                kind: f"{sum(has_a_conflict(text, ask) for text in group)} of {len(group)}"
+                for kind, group in texts.items()
             }
 
-    return {"SEPARATE_CASES_BELOW": {each: at_threshold(each) for each in _CASE_THRESHOLDS}}
+    return {name: {each: at_threshold(each) for each in thresholds}}
 
 
 def main(data: Path, statements: int = 1000) -> None:
     ask = remembering(asking(treewise.load()._judge))
     small = {"small_documents": score_small_documents(ask, data)}
-    record("conflicts", score_planted(ask, data, statements) | score_headings(ask) | small)
+    swept = score_headings(ask) | score_twins(ask)
+    record("conflicts", score_planted(ask, data, statements) | swept | small)
 
 
 if __name__ == "__main__":

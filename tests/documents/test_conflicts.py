@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -69,30 +70,96 @@ def test_the_index_finds_what_trying_every_entry_finds():
         assert found == pytest.approx(sorted(similarities, reverse=True)[:5])
 
 
+def test_a_conflict_with_no_word_in_common_is_found_by_meaning():
+    pair = "The hotel has no lift.", "Guests reach the upper floors by elevator."
+    others = "Invoices are due monthly. The soup contains celery. Passwords expire yearly."
+    ask = answering(lambda *asked: "contradiction" if set(asked) == set(pair) else "neutral")
+    (conflict,) = found_in(f"{pair[0]} {others} {notes(40)} {pair[1]}", ask=ask).conflicts
+    assert (conflict.first.plain, conflict.second.plain) == pair
+
+
+def test_repeated_statements_are_judged_once_and_hide_no_conflict():
+    result = found_in("Badges expire after 30 days. Badges expire after 90 days. " * 100)
+    assert (result.statements, result.pairs, len(result.conflicts)) == (200, 1, 1)
+
+
+@pytest.mark.parametrize("text", ["# Title", "Who pays?", "Zqxv wkpt jjrq.", "1 2 3. It is so."])
+def test_a_text_with_little_to_compare_has_no_conflict(text):
+    assert found_in(text, ask=answering(lambda *pair: "contradiction")).conflicts == []
+
+
 @pytest.mark.parametrize(
     ("text", "n_conflicts"),
     [
-        ("Priya lives in Porto. Anneke lives in Leeds.", 0),
         ("Priya lives in Porto. Priya lives in Leeds.", 1),
         ("Priya is the treasurer. Anneke is the treasurer.", 1),
-        ("Room 4 has ten seats. Room 5 has six seats.", 0),
-        ("Take tea. It costs 2 euros.\n\nTry cake. It costs 3 euros.", 0),
-        ("REQ-1: The pump shall stop.\n\nREQ-2: The pump shall not stop.", 1),
+        ("Want tea? It costs 2 euros.\n\nWhy hurry? It costs 3 euros.", 0),
+        ("Deadline: Friday\n\nDeadline: Monday", 1),
+        ("Deadline: Friday\n\nUpdate: deadline Monday", 1),
+        ("Deadline: Friday\n\nLaunch: Monday", 0),
+        ("Smoking allowed.\n\nSmoking prohibited.", 1),
+        ("- Red wine\n- White wine", 0),
+        ("We accept these cards:\n\n- Visa\n- Mastercard", 0),
+        ("The rules are:\n\n- Dogs may enter.\n- Dogs may not enter.", 1),
     ],
 )
-def test_statements_about_different_things_do_not_conflict(text, n_conflicts):
+def test_only_statements_that_may_share_a_subject_are_judged(text, n_conflicts):
     ask = answering(lambda *pair: "contradiction")
     assert len(found_in(text, ask=ask).conflicts) == n_conflicts
 
 
-def test_headings_are_read_where_they_set_two_cases_apart():
-    def asked(first, second):
-        ask = answering(by_words)
-        found_in(f"# {first}\nStorage is 2 GB.\n# {second}\nStorage is 9 GB.", ask=ask)
-        return ask.asked[0][0]
+def test_the_label_of_a_requirement_is_not_its_subject():
+    assert found_in("REQ-1: The pump shall stop.\n\nREQ-2: The pump shall not stop.").conflicts
 
-    assert asked("Free plan", "Team plan") == "Free plan: Storage is 2 GB."
-    assert asked("Part 1", "Part 2") == asked("Files", "Billing") == "Storage is 2 GB."
+
+def by_plan(premise, hypothesis):
+    """Statements about two plans, parts or kinds of staff leave each other open."""
+    one, other = (re.findall(r"\w+ (?:plan|time)|Part \w+", text) for text in (premise, hypothesis))
+    return "neutral" if one != other else "contradiction"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "n_conflicts"),
+    [
+        ("# Free plan", "# Team plan", 0),
+        ("# Free plan\n## Limits", "# Team plan\n## Limits", 0),
+        ("# Part time", "# Full time", 0),
+        ("# Free plan", "", 1),
+        ("", "# Team plan", 1),
+        ("# Files", "# Billing", 1),
+        ("# Part 1", "# Part Two", 1),
+        ("# Part I: Files", "# Part II: Billing", 1),
+    ],
+)
+def test_headings_clear_a_conflict_only_if_they_name_separate_cases(first, second, n_conflicts):
+    text = f"{first}\nStorage is 2 GB.\n\n{second}\nStorage is 9 GB."
+    assert len(found_in(text, ask=answering(by_plan)).conflicts) == n_conflicts
+
+
+def test_statements_under_separate_cases_conflict_if_the_judge_says_so_with_their_headings():
+    pair = "Free plan: Every account has backups.", "Team plan: There are no backups."
+    ask = answering(lambda *asked: "contradiction" if pair[0] in asked else by_plan(*asked))
+    text = "\n".join("# " + each.replace(": ", "\n") for each in pair)
+    assert len(found_in(text, ask=ask).conflicts) == 1
+    assert pair in ask.asked
+
+
+def test_a_conflict_within_one_section_is_found_among_look_alikes_in_the_others():
+    plans = "".join(f"# P{n} plan\nStorage is 2 GB.\n" for n in range(20))
+    others = plans.replace("# P", "# Q").replace("2 GB", "9 GB")
+    text = f"{plans}{others}# Last plan\nStorage is 2 GB. Storage is 9 GB."
+    (conflict,) = found_in(text, ask=answering(by_plan)).conflicts
+    assert conflict.first.section == conflict.second.section == "Last plan"
+
+
+@pytest.mark.parametrize(
+    ("second", "n_conflicts"),
+    [("We use MySQL for the main database.", 1), ("The main database runs on MySQL now.", 0)],
+)
+def test_twins_conflict_on_less_confidence(second, n_conflicts):
+    ask = answering(lambda *pair: "contradiction", confidence=0.6)
+    result = found_in(f"We use Postgres for the main database. {second}", ask=ask)
+    assert (result.pairs, len(result.conflicts)) == (1, n_conflicts)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,13 @@ def assertions(document: Document) -> dict[Statement, Assertion]:
 
 
 def may_share_a_subject(first: Statement, second: Statement) -> bool:
-    """A row is about its first cell, a short note about its name, and "it" about what precedes."""
+    """A row is about its first cell, a short note about its name, and "it" about what precedes.
+
+    Bare items of one list, as in "We accept: Visa, Mastercard", add to each other.
+    """
+    are_siblings = first.lead is not None and first.lead is second.lead
+    if are_siblings and not any(_says_something(each.span.plain) for each in (first, second)):
+        return False
     if first.kind == second.kind == "row" and first.group == second.group:
         return len({each.span.plain.partition(BETWEEN_FIELDS)[0] for each in (first, second)}) == 1
     one, other = (_NOTE.fullmatch(each.span.plain) for each in (first, second))

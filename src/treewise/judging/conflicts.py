@@ -1,7 +1,8 @@
 """Whether two statements of the same documents conflict."""
 
+import math
 import re
-from statistics import mean
+from collections.abc import Sequence
 
 from treewise.data.labels import CONTRADICTION, UNKNOWN
 from treewise.edits.terms import Kind
@@ -9,25 +10,29 @@ from treewise.edits.word_diff import OLD, WordDiff
 from treewise.judging.comparison import CONFLICTING, Verdict, chance
 from treewise.results import Prediction
 
-# The mean probability of contradiction, over both directions, from which statements conflict.
-SURE_OF_A_CONFLICT = 0.8
+# The probability of contradiction, over both directions, from which statements conflict.
+SURE_OF_A_CONFLICT = 0.85
+# Most false alarms are about two different things. Twins, which differ in one short phrase, seldom
+# are, so they need less.
+SURE_OF_TWINS = 0.35
 # Headings are tested by putting these under them. Under topics, such as "Travel" and "Expenses",
 # they still contradict each other. Under cases, such as two plans, that probability falls this low.
 OPPOSITES = "Receipts are required.", "Receipts are not required."
 SEPARATE_CASES_BELOW = 0.2
+_LONGEST_SWAP = 2  # terms
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def may_conflict(diff: WordDiff, forward: Prediction) -> bool:
     """Whether the other direction could still make it a conflict, and so is worth asking."""
-    return mean((chance(forward, CONTRADICTION), 1)) >= SURE_OF_A_CONFLICT or _has_two_amounts(diff)
+    return math.sqrt(chance(forward, CONTRADICTION)) >= _threshold(diff) or _has_two_amounts(diff)
 
 
 def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> Verdict | None:
     """Whether two statements of one document conflict. A contradiction holds in both directions."""
     proved = [p for p in (forward, backward) if p.source == "logic" and p.label == CONTRADICTION]
-    confidence = mean(chance(p, CONTRADICTION) for p in proved or (forward, backward))
-    if confidence >= SURE_OF_A_CONFLICT:
+    confidence = _contradiction(proved or (forward, backward))
+    if confidence >= _threshold(diff):
         return Verdict(CONFLICTING, confidence, "logic" if proved else "network")
     return Verdict(CONFLICTING, 1.0, "text") if _has_two_amounts(diff) else None
 
@@ -37,7 +42,18 @@ def are_separate_cases(forward: Prediction, backward: Prediction) -> bool:
     answers = forward, backward
     if any(each.label == UNKNOWN for each in answers):
         return False
-    return mean(chance(each, CONTRADICTION) for each in answers) < SEPARATE_CASES_BELOW
+    return _contradiction(answers) < SEPARATE_CASES_BELOW
+
+
+def _contradiction(answers: Sequence[Prediction]) -> float:
+    """The geometric mean, which is low if either direction is."""
+    return math.pow(math.prod(chance(each, CONTRADICTION) for each in answers), 1 / len(answers))
+
+
+def _threshold(diff: WordDiff) -> float:
+    sides = [side for edit in diff.content_edits for side in diff.sides(edit)]
+    are_twins = len(sides) == 2 and all(0 < len(side) <= _LONGEST_SWAP for side in sides)
+    return SURE_OF_TWINS if are_twins and diff.share_kept > 0.5 else SURE_OF_A_CONFLICT
 
 
 def _has_two_amounts(diff: WordDiff) -> bool:
