@@ -21,6 +21,7 @@ from random import Random
 from typing import Any
 
 from recipes.grounding.passages import passage
+from recipes.grounding.phrasing import phrasing
 from recipes.grounding.rows import (
     CONTRADICTED,
     NO_CLAIM,
@@ -32,6 +33,7 @@ from recipes.grounding.rows import (
     make_row,
 )
 from recipes.teaching.pairs import CONTRADICTION, ENTAILMENT, NEUTRAL, NOT_ENTAILMENT, Pair
+from recipes.teaching.words import entries
 
 FOLDER = Path(__file__).with_name("written")
 
@@ -98,8 +100,18 @@ def edits(rng: Random, *, aside: bool) -> Iterator[Pair]:
 
 
 def conflicts(rng: Random, *, aside: bool) -> Iterator[Pair]:
+    """Some stand under two headings: topics, which change nothing, or cases, which part them."""
     for item in read("conflicts*"):
-        if is_aside(item["statement"]) == aside:
-            for key, label in (("conflict", CONTRADICTION), ("compatible", NEUTRAL)):
-                yield Pair(item["statement"], item[key], label)
-                yield Pair(item[key], item["statement"], label)
+        if is_aside(statement := item["statement"]) != aside:
+            continue
+        for key, label in (("conflict", CONTRADICTION), ("compatible", NEUTRAL)):
+            yield Pair(statement, item[key], label)
+            yield Pair(item[key], statement, label)
+        if ": " not in statement:
+            kind, label = rng.choice([("topics", CONTRADICTION), ("cases", NEUTRAL)])
+            family = rng.choice(phrasing()["headings"][kind].strip().split("\n"))
+            headings, texts = rng.sample(entries(family), 2), [statement, item["conflict"]]
+            if rng.random() < 0.15:
+                headings, label = headings[:1] * 2, CONTRADICTION
+            first, second = map(": ".join, zip(headings, rng.sample(texts, 2), strict=True))
+            yield Pair(first, second, label)
