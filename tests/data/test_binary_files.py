@@ -138,6 +138,13 @@ def test_parquet_reads_only_the_columns_in_use(tiny_folder, tmp_path):
     assert list(treewise.load(tiny_folder).evaluate(path, by=["team"]).breakdown["team"]) == ["x"]
 
 
+def test_parquet_keeps_the_question_and_spans_of_an_answer(tmp_path):
+    record = {"question": "Who?", "contexts": ["Ann ran."], "answer": "Bo.", "spans": [[0, 2]]}
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist([record]), path := tmp_path / "data")
+    (row,) = read(path)
+    assert (row.answer, row.spans) == (("Bo.", ("Ann ran.",), "Who?"), [[0, 2]])
+
+
 def test_newer_error_cells_are_faulty_too(write):
     rows = read(write("data.xlsx", workbook(a=[HEADER, ("#SPILL!", "y"), ("x", "#CALC!")])))
     assert [row.error.split()[-1] for row in rows] == ["#SPILL!", "#CALC!"]

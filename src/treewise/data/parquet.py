@@ -20,6 +20,7 @@ def read_parquet(stream: io.BufferedReader, source: DataSource, n_texts: int) ->
             columns = find_columns(file.schema_arrow.names, source.columns, n_texts)
         # Any other column may be huge, or of a type that Python cannot hold.
         used = {*columns.texts, columns.label, columns.id, *columns.parses}
+        used |= {columns.question, columns.spans}
         groups = set(map(column_key, source.groups))
         names = [n for n in file.schema_arrow.names if n in used or column_key(n) in groups]
         batches = file.iter_batches(_ROWS_AT_ONCE, columns=names, use_threads=False)
