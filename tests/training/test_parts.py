@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from treewise.errors import ConfigError
 from treewise.model.inputs import Words
+from treewise.training.batches import bucketed_batches
 from treewise.training.history import EpochMetrics, History
 from treewise.training.rows import Example
 from treewise.training.settings import Settings, resolve_settings
 from treewise.training.split import choose_dev_rows
-from treewise.training.trainer import bucketed_batches, loss_and_hits
+from treewise.training.trainer import loss_and_hits
 
 
 @given(st.lists(st.tuples(st.integers(0, 80), st.integers(0, 80))), st.integers(0, 9))

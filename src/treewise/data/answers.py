@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 class LabelledSpan(NamedTuple):
-    """Characters of an answer. Unless it is exact, only some word of it need have the label."""
+    """Character offsets in an answer. The label is of every word if `is_exact`, else of some."""
 
     start: int
     end: int
@@ -61,7 +61,7 @@ class Truth(NamedTuple):
 
 
 def verdict_of(label: Label) -> tuple[int, ...]:
-    """The phrase labels that a row's label allows; none unless it says right or else wrong."""
+    """The phrase labels that a row's label allows. Empty if it is unknown, or means both ways."""
     verdicts = [_VERDICTS.get(label_key(name), ()) for name in label]
     allowed = tuple(sorted({each for verdict in verdicts for each in verdict}))
     return allowed if all(verdicts) and (SUPPORTED not in allowed or len(allowed) == 1) else ()

@@ -1,9 +1,9 @@
 """Find which fields of a record hold the texts, the label and the id."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from treewise.data.answers import Answer, read_sources
 from treewise.data.row import Row, Text, check_decoded
@@ -61,6 +61,8 @@ def column_key(name: str) -> str:
 
 @dataclass(frozen=True)
 class Columns:
+    """The name of the column that plays each role, or None if there is no such column."""
+
     texts: tuple[str, ...]
     label: str | None
     id: str | None
@@ -70,6 +72,7 @@ class Columns:
     question: str | None = None
 
     def read(self, record: Mapping[str, object], line: int) -> Row:
+        """A faulty record gives a row with an `error`."""
         row_id = record[self.id] if self.id is not None else None
         if not isinstance(row_id, str | int | None):
             row_id = str(row_id)
@@ -163,8 +166,13 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str], n_texts: int) 
     return Columns(texts, label, row_id, parses, role_of["spans"], has_answers, role_of["question"])
 
 
+def column_finder(chosen: Mapping[str, str], n_texts: int) -> Callable[[tuple[str, ...]], Columns]:
+    """`find_columns` with a cache, for records that each carry their own keys."""
+    return lru_cache(partial(find_columns, chosen=chosen, n_texts=n_texts))
+
+
 def could_be_text(name: str, place: int) -> bool:
-    """Whether nothing in a column's name speaks against its being the text at that place."""
+    """False if the name is a usual one for a label, an id, or the other text of a pair."""
     key, others = column_key(name), {pair[1 - place] for pair in _PAIR_NAMES}
     own = {pair[place] for pair in _PAIR_NAMES} | {text for (text,) in _TEXT_NAMES}
     return key in own or key not in {*others, *_LABEL_NAMES, *_ID_NAMES}

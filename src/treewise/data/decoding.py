@@ -9,12 +9,12 @@ from typing import cast
 from treewise.errors import InputError
 
 MAX_LINE_LENGTH = 10_000_000
-# English may go this far without an accent to show its encoding.
+# How much is read to detect the encoding. It is large because English seldom leaves ASCII.
 SAMPLE_BYTES = 1 << 24
 # Undecodable bytes become these, so that only the row that holds them is refused.
 UNDECODED = re.compile("[\ud800-\udfff]")
 
-_MARKED = ("utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
+_UNICODE = ("utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
 # Central European 1250 is left out, since chardet takes some English with a £ for it.
 _ONE_BYTE = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256")
 _WINDOWS = (*_ONE_BYTE, "cp932", "gb18030")
@@ -22,9 +22,9 @@ _WINDOWS = (*_ONE_BYTE, "cp932", "gb18030")
 _UTF_8 = re.compile(rb"\xe2\x80|[\xc2\xc3][\xa0-\xbf]")
 
 
-class _BorrowedText(io.TextIOWrapper):
+class _NonClosingText(io.TextIOWrapper):
     def close(self) -> None:
-        """The stream is for its owner to close, and may be standard input."""
+        """Leave the stream open, since it belongs to the caller and may be standard input."""
 
 
 def peek_text(stream: io.BufferedReader, encoding: str | None = None) -> str:
@@ -47,7 +47,8 @@ def decode_lines(
     newline: str | None = None,
 ) -> Iterator[str]:
     """Yield lines with their endings."""
-    text = _BorrowedText(stream, _encoding_of(stream.peek(), encoding), "surrogateescape", newline)
+    detected = _encoding_of(stream.peek(), encoding)
+    text = _NonClosingText(stream, detected, "surrogateescape", newline)
     is_assumed = text.encoding in _ONE_BYTE and not encoding
     try:
         lines = iter(partial(text.readline, max_length + 1 if max_length else -1), "")
@@ -67,11 +68,11 @@ def decode_lines(
 
 
 def _encoding_of(sample: bytes, given: str | None) -> str:
-    """A file's own mark outranks what the user says, which may be meant for another file."""
+    """A byte-order mark outranks the `given` encoding, which may be meant for another file."""
     import chardet
 
-    candidates = (*_MARKED, "ascii", "utf-8", *_WINDOWS)
+    candidates = (*_UNICODE, "ascii", "utf-8", *_WINDOWS)
     found = chardet.detect(
         sample, max_bytes=SAMPLE_BYTES, include_encodings=candidates, compat_names=False
     )["encoding"]
-    return found if found in _MARKED else given or (found if found in _WINDOWS else "utf-8")
+    return found if found in _UNICODE else given or (found if found in _WINDOWS else "utf-8")

@@ -35,22 +35,24 @@ def split_line(line: str, delimiter: str) -> list[str]:
 def split_records(
     lines: Iterable[NumberedLine], delimiter: str, width: int, *, bare_quotes: bool = False
 ) -> Iterator[Record]:
-    """Tab-separated corpora disagree on whether `"` quotes a cell or is just text. So there it
-    quotes only where that gives a record of the expected `width`, and never with `bare_quotes`.
+    """Yield each record, which may span several lines. `width` is the number of columns.
+
+    Tab-separated corpora disagree on whether `"` quotes a cell or is just text. So between tabs it
+    quotes only if that gives `width` cells. With `bare_quotes` it is always text.
     """
     (source,) = tee(lines, 1)
     for number, line in source:
         plain = line.rstrip("\n").split(delimiter)
         if bare_quotes or '"' not in line:
             cells = plain if delimiter == "\t" else [cell.lstrip(" ") for cell in plain]
-            yield number, _unpadded(cells, line, delimiter, width)
+            yield number, _without_padding(cells, line, delimiter, width)
             continue
         quoted, spanned = _quoted_record(line, tee(source)[1], delimiter)
         # Whole rows that merely lie between two stray quotes are not one cell.
         ends = (line, spanned[-1])
         are_rows = len(spanned) > 1 and all(end.count(delimiter) + 1 == width for end in ends)
         if delimiter == "\t" and (quoted is None or len(quoted) != width or are_rows):
-            yield number, _unpadded(plain, line, delimiter, width)
+            yield number, _without_padding(plain, line, delimiter, width)
             continue
         for _ in spanned[1:]:
             next(source)
@@ -61,11 +63,14 @@ def split_records(
             advice = "mend it, or if they are one row, save the file as JSON Lines"
             yield number, f"a quotation mark joins the rows down to line {last}; {advice}"
         else:
-            yield number, _unpadded(quoted, "".join(spanned), delimiter, width)
+            yield number, _without_padding(quoted, "".join(spanned), delimiter, width)
 
 
 def _holds_rows(cells: list[str], delimiter: str, width: int) -> bool:
-    """Whether the lines of a cell are split as no prose is: with no space, and not in a number."""
+    """Whether a cell of several lines looks like rows of the table rather than like prose.
+
+    The sign is a delimiter with no space after it, outside a number.
+    """
     bare = re.compile(rf"\w\w[.!?]?(?:(?<!\d)[{delimiter}]\w|[{delimiter}][^\W\d])")
     lines = [line for cell in cells if "\n" in cell for line in cell.split("\n")]
     are_whole = all(line.count(delimiter) + 1 >= width for line in lines[1:-1])
@@ -85,11 +90,11 @@ def _quoted_record(
         return None, [line]
 
 
-def _unpadded(cells: list[str], line: str, delimiter: str, width: int) -> list[str]:
-    """Spare empty cells are padding, unless a comma of the text has pushed the others along."""
+def _without_padding(cells: list[str], line: str, delimiter: str, width: int) -> list[str]:
+    """Drop empty cells past `width`, unless an unquoted comma in a text has shifted the row."""
     if len(cells) <= width or any(cell.strip() for cell in cells[width:]):
         return cells
-    is_pushed = delimiter != "\t" and re.search(
+    is_shifted = delimiter != "\t" and re.search(
         f"[{delimiter}] +\\w", re.sub('"[^"]*"', '""', line)
     )
-    return cells if is_pushed else cells[:width]
+    return cells if is_shifted else cells[:width]

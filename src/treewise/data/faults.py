@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 class BadRows:
-    """The first one is an error, unless the user asked to skip them. Then they are counted."""
+    """Raises at a file's first faulty row or, with `--skip-bad-rows`, counts such rows."""
 
     def __init__(self, source: DataSource) -> None:
         self.source = source
@@ -20,7 +20,8 @@ class BadRows:
         self._first = ""
 
     @contextmanager
-    def watching(self, row: Row) -> Iterator[None]:
+    def catching(self, row: Row) -> Iterator[None]:
+        """An `InputError` in the block makes `row` faulty."""
         try:
             yield
         except InputError as error:

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import TypeVar
 
-from treewise.data.columns import Columns, find_columns
+from treewise.data.columns import column_finder
 from treewise.data.row import NumberedLine, Row
 from treewise.data.source import DataSource
 from treewise.errors import InputError
@@ -40,23 +39,20 @@ def _read_objects(
     source: DataSource,
     n_texts: int,
 ) -> Iterator[Row]:
-    @lru_cache(maxsize=16)
-    def columns_for(names: tuple[str, ...]) -> Columns:
-        return find_columns(names, source.columns, n_texts)
-
+    columns_of = column_finder(source.columns, n_texts)
     for number, item in items:
         record = None
         try:
             if not isinstance(record := parse(item), dict):
                 raise InputError("expected a JSON object, whose keys name the columns")
-            row = columns_for(tuple(record)).read(record, number)
+            row = columns_of(tuple(record)).read(record, number)
         except InputError as error:
             row = Row(line=number, error=str(error))
         yield replace(row, error=_WHOLE_TABLE) if row.error and _is_a_table(record) else row
 
 
 def _is_a_table(record: object) -> bool:
-    """As pandas writes one by default, or under the key "data"."""
+    """Whether one object holds every row: by column, as pandas writes it, or under "data"."""
     if not isinstance(record, dict) or not record:
         return False
     return isinstance(record.get("data"), list) or all(isinstance(v, dict) for v in record.values())

@@ -31,7 +31,7 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")
 
 @lru_cache(maxsize=4096)
 def label_key(name: str) -> str:
-    """What two spellings of one label share: "Not-Entailment " and "not_entailment", 1.0 and 1."""
+    """A label's normal form: "Not-Entailment " gives "not_entailment", and "1.0" gives "1"."""
     name = unicodedata.normalize("NFKC", name).strip()
     if number := _WHOLE_NUMBER.fullmatch(name):
         return number[1]

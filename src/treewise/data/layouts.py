@@ -54,12 +54,13 @@ class TableLayout:
         return cls(delimiter, names, find_columns(names, chosen, n_texts), line)
 
     @property
-    def is_sure(self) -> bool:
-        """A title may be one column's name by chance, but hardly two."""
+    def has_two_known_names(self) -> bool:
+        """The sign of a real header: a title may match one column's name by chance, hardly two."""
         return len([*self.columns.texts, *filter(None, (self.columns.label, self.columns.id))]) > 1
 
 
 def find_layout(heads: Heads, source: DataSource, n_texts: int) -> TableLayout:
+    """Try a header under narrower titles, a known headerless layout, then a header lower down."""
     likeliest = max(heads, key=lambda delimiter: _n_agreeing(heads[delimiter]))
     first_line, first_cells = heads[likeliest][0]
     if any(column.isdecimal() for column in source.columns.values()):
@@ -71,20 +72,21 @@ def find_layout(heads: Heads, source: DataSource, n_texts: int) -> TableLayout:
         found = next(_headerless(heads, n_texts), None)
     if found is None or sum(map(bool, found.names)) == 1:
         last_line = heads[likeliest][: _MOST_WIDE_TITLES + 1][-1][0]
-        found = next((h for h, _ in headers if h.is_sure and h.header_line <= last_line), found)
+        near_top = (layout for layout, _ in headers if layout.header_line <= last_line)
+        found = next((layout for layout in near_top if layout.has_two_known_names), found)
     return found or TableLayout.of(likeliest, first_cells, first_line, source.columns, n_texts)
 
 
 def _numbered(
     delimiter: str, line: int, cells: list[str], source: DataSource, n_texts: int
 ) -> TableLayout:
-    """The user's numbers count the columns, unless they are the names that pandas gives."""
+    """For `--columns` with numbers. They count from 1, unless the header is pandas' 0,1,2."""
     names = list(filter(None, map(str.strip, cells)))
     if len(names) > 1 and names == list(map(str, range(len(names)))):
         return TableLayout.of(delimiter, cells, line, source.columns, n_texts)
     header_line = 0
     with suppress(InputError):
-        if TableLayout.of(delimiter, cells, line, {}, n_texts).is_sure:
+        if TableLayout.of(delimiter, cells, line, {}, n_texts).has_two_known_names:
             logger.warning(f"{source.name}: passed over line {line}, which is a header")
             header_line = line
     numbers = map(str, range(1, len(cells) + 1))
@@ -113,7 +115,7 @@ def _headerless(heads: Heads, n_texts: int) -> Iterator[TableLayout]:
 
 
 def _fits(rows: list[list[str]], patterns: dict[str, str]) -> bool:
-    """The first row fits throughout, and most others have such a label, which an id would not."""
+    """Whether the first row matches every pattern, and over two thirds match the label's."""
 
     def has(row: list[str], name: str) -> bool:
         cell, pattern = row[list(patterns).index(name)], patterns[name]

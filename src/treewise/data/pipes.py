@@ -15,11 +15,11 @@ _WHOLE_LINE = re.compile(rb"\s*+.++\n")
 
 
 class Pipe(io.BufferedIOBase):
-    """Hands out a line at a time, so that none waits unseen in the buffer of whoever reads it."""
+    """A stream that gives one line for each read, so that `pauses` sees all that is unread."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
         self._stream, self._held, self._has_ended = stream, bytearray(), False
-        # A file that is piped in shows as much of its encoding as one that is named.
+        # Buffer a sample, so that the encoding is detected as well as in a named file.
         deadline = time.monotonic() + _SECONDS_TO_SAMPLE
         while self._receive() and len(self._held) < SAMPLE_BYTES:
             if (left := deadline - time.monotonic()) < 0 or not self._is_ready(left):
@@ -70,7 +70,7 @@ class Pipe(io.BufferedIOBase):
 
 
 def is_pipe(stream: io.BufferedReader) -> bool:
-    """Or a terminal or a socket. Windows cannot ask them whether they are ready."""
+    """True also of a terminal or a socket. Never on Windows, where `select` cannot poll them."""
     try:
         return os.name == "posix" and not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
     except io.UnsupportedOperation:

@@ -188,7 +188,7 @@ def task_label(label: Label | None, source: DataSource, relabelling: Renaming) -
 
 
 def answer_truth(row: Row, source: DataSource, relabelling: Renaming) -> Truth | None:
-    """None if the row's label leaves it out."""
+    """The verdict and spans that a row gives its answer. None if its label leaves it out."""
     spans = read_spans(row.spans, str(row.texts[1]))
     if row.label is None and spans is not None:
         return Truth((), spans)

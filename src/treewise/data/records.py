@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from treewise.data.columns import Columns, could_be_text, find_columns
+from treewise.data.columns import column_finder, could_be_text, find_columns
 from treewise.data.row import Row
 from treewise.errors import InputError
 
@@ -11,7 +11,7 @@ Records = Iterable[Mapping[str, Any] | Sequence[Any]]
 
 
 def is_frame(items: object) -> bool:
-    """Told by its methods, so that pandas need not be imported."""
+    """Whether it is a data frame, told by its attributes so that pandas need not be imported."""
     return hasattr(items, "itertuples") and hasattr(items, "columns")
 
 
@@ -26,16 +26,17 @@ def frame_records(frame: Any) -> Iterator[dict[str, Any]]:
 
 
 def texts_of(record: Mapping[str, Any], n_texts: int) -> list[Any]:
-    """By the usual names, or in order if the record holds nothing else."""
+    """A record's texts: found by their usual names, or in order if it holds nothing else."""
     names = list(map(str, record))
     values = dict(zip(names, record.values(), strict=True))
     try:
         chosen: Sequence[str] = find_columns(names, {}, n_texts).texts
     except InputError:
         chosen = ()
-    is_in_order = len(names) == n_texts and all(map(could_be_text, names, range(n_texts)))
-    if len(chosen) == n_texts or is_in_order:
-        return [values[name] for name in (chosen if len(chosen) == n_texts else names)]
+    if len(chosen) == n_texts:
+        return [values[name] for name in chosen]
+    if len(names) == n_texts and all(map(could_be_text, names, range(n_texts))):
+        return list(record.values())
     wanted = "premise and hypothesis" if n_texts == 2 else "text"
     raise InputError(
         f"cannot tell which of {', '.join(names):.120} hold the {wanted}; name them so"
@@ -44,13 +45,11 @@ def texts_of(record: Mapping[str, Any], n_texts: int) -> list[Any]:
 
 def read_records(records: Records, chosen: Mapping[str, str], n_texts: int) -> Iterator[Row]:
     """A tuple holds its texts and then its label. Rows are numbered from 0, as items are."""
-    layouts: dict[tuple[str, ...], Columns] = {}
+    columns_of = column_finder(chosen, n_texts)
     for index, item in enumerate(frame_records(records) if is_frame(records) else records):
         try:
             record = _as_mapping(item)
-            if (names := tuple(record)) not in layouts:
-                layouts[names] = find_columns(names, chosen, n_texts)
-            yield layouts[names].read(record, index)
+            yield columns_of(tuple(record)).read(record, index)
         except InputError as error:
             yield Row(line=index, error=str(error))
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -133,9 +134,7 @@ def _check_encoding(name: str, path: str) -> str:
 
 
 def _read_fraction(value: str, path: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < float(value) <= 1:
             return float(value)
-    except ValueError:
-        pass
     raise ConfigError(f"{path}: sample must be above 0 and at most 1, not {value!r}")

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -86,12 +87,10 @@ def _count_trailing_numbers(fields: list[bytes]) -> int:
 
 
 def _parse(numbers: bytes, path: PathLike, line_number: int) -> Vector:
-    try:
+    with suppress(ValueError):
         vector = np.array(numbers.split(b" "), dtype=np.float32)
         if np.isfinite(vector).all():
             return vector
-    except ValueError:
-        pass
     raise InputError(f"{path}, line {line_number}: the vector holds something that is not a number")
 
 

@@ -5,7 +5,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from treewise.data.files import library_faults, seekable
@@ -61,14 +61,14 @@ def _choose_sheet(book: Any, source: DataSource, n_texts: int) -> tuple[Any, Tab
             f"choose one with {source.name}::sheet=NAME"
         )
     if not layouts:
-        raise next(chain(faults, [InputError(f"{source.name}: the file is empty")]))
+        raise faults[0] if faults else InputError(f"{source.name}: the file is empty")
     ((title, layout),) = layouts.items()
     announce_header(layout, dict(filled)[title][0][0], source.name)
     return book[title], layout
 
 
 def _rows(sheet: Any) -> Iterator[NumberedCells]:
-    """Those that are not blank, up to their last filled cell."""
+    """The rows that are not blank, up to their last filled cell."""
     sheet.reset_dimensions()  # some programs record a size that leaves rows out
     for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
         cells = list(map(_as_text, values))

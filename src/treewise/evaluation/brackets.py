@@ -1,4 +1,4 @@
-"""Bracket F1 in two conventions, and the trees that need no model."""
+"""Unlabelled bracket F1, plain and trimmed, and the baseline trees."""
 
 import random
 import unicodedata
@@ -25,7 +25,7 @@ def mean_depth(trees: Sequence[Bracketing]) -> float:
 
 
 def trimmed_f1(trees: Sequence[Bracketing], references: Sequence[Bracketing]) -> float | None:
-    """A sentence whose reference has no bracket left is passed over. None if they all are."""
+    """Mean F1 of the trimmed trees, over the references that keep a bracket; None if none does."""
     pairs = zip(map(_trimmed, trees), map(_trimmed, references), strict=True)
     kept = [pair for pair in pairs if pair[1]]
     return mean_f1(*zip(*kept, strict=True)) if kept else None

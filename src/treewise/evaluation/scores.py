@@ -64,7 +64,7 @@ def score(outcomes: Sequence[Outcome], classes: Sequence[str], *, left_out: int)
 
 
 def most_confident_errors(outcomes: Sequence[Outcome], classes: Sequence[str], n: int) -> list[int]:
-    """Indices into `outcomes`. To abstain is no confident error."""
+    """The indices of the `n` wrong outcomes of highest confidence. Abstentions do not count."""
     scored = _as_scored(outcomes, classes)[0]
     wrong = (i for i, outcome in enumerate(scored) if not (outcome.is_right or outcome.abstained))
     return heapq.nlargest(n, wrong, key=lambda index: outcomes[index].confidence)
@@ -73,6 +73,7 @@ def most_confident_errors(outcomes: Sequence[Outcome], classes: Sequence[str], n
 def _as_scored(
     outcomes: Sequence[Outcome], classes: Sequence[str]
 ) -> tuple[Sequence[Outcome], list[str]]:
+    """On a two-way file, count a predicted contradiction as neutral, with a note to say so."""
     two_labels = {(ENTAILMENT,), (NEUTRAL,), (NEUTRAL, CONTRADICTION)}
     is_three_way_model = {ENTAILMENT, NEUTRAL, CONTRADICTION} <= set(classes)
     if is_three_way_model and all(outcome.allowed in two_labels for outcome in outcomes):

@@ -18,7 +18,7 @@ Trees = Sequence[Bracketing]
 
 
 def induced_trees(predictor: Predictor, references: Trees) -> Iterator[Bracketing]:
-    """Over the references' own words."""
+    """The model's latent tree over each reference's own words."""
     for chunk in in_chunks(references):
         sentences = [Sentence.of_words(tree.words) for tree in chunk]
         for (words, _), tree in zip(chunk, predictor.latent_trees(sentences), strict=True):

@@ -30,7 +30,7 @@ class Batch(NamedTuple):
     word_ids: Tensor  # (n_tokens,)
     lengths: Tensor  # (n_texts,)
     parents: Tensor  # (n_tokens,) rows, -1 for each text's root; meaningless unless all are parsed
-    signs: Tensor  # (n_tokens,) polarities, or empty
+    polarities: Tensor  # (n_tokens,), or empty
     pieces: Pieces | None
     wants_offer_scores: bool = False
 
@@ -41,7 +41,7 @@ def collate(
     device: torch.device | None = None,
     n_together: int = 1,
 ) -> Batch:
-    """A transformer reads each `n_together` texts in turn as one."""
+    """Join texts into a batch. A transformer reads every `n_together` of them as one sequence."""
     word_ids: list[int] = []
     parents: list[int] = []
     for norms, heads, *_ in texts:
@@ -53,12 +53,12 @@ def collate(
         word_ids += vocabulary.look_up(norms)
     lengths = [len(words.norms) for words in texts]
     tensor = partial(torch.tensor, dtype=torch.long, device=device)
-    signs = [sign for words in texts for sign in words.signs]
+    polarities = [polarity for words in texts for polarity in words.polarities]
     pieces = None
     if cutter := vocabulary.pieces and vocabulary.pieces.cutter:
         cuts = [words.pieces or cutter.cut_norms(words.norms) for words in texts]
         pieces = cutter.lay_out(list(in_chunks(cuts, n_together)), device)
-    return Batch(tensor(word_ids), tensor(lengths), tensor(parents), tensor(signs), pieces)
+    return Batch(tensor(word_ids), tensor(lengths), tensor(parents), tensor(polarities), pieces)
 
 
 def inference_batches(groups: Sequence[Group], device: torch.device) -> Iterator[list[Group]]:
@@ -66,18 +66,20 @@ def inference_batches(groups: Sequence[Group], device: torch.device) -> Iterator
     batch: list[Group] = []
     n_tokens = 0
     usual = TOKENS_PER_BATCH if device.type == "cpu" else TOKENS_PER_GPU_BATCH
-    for size, group in sorted((-size_of(group), group) for group in set(groups)):
+    for group in sorted(set(groups), key=lambda group: (-size_of(group), group)):
+        size = size_of(group)
         is_short_of_rows = len(batch) < _FEWEST_TEXTS and not group[0].pieces
-        if batch and n_tokens - size > max(usual, _MOST_TOKENS * is_short_of_rows):
+        if batch and n_tokens + size > max(usual, _MOST_TOKENS * is_short_of_rows):
             yield batch
             batch, n_tokens = [], 0
         batch.append(group)
-        n_tokens -= size
+        n_tokens += size
     if batch:
         yield batch
 
 
 def size_of(group: Group) -> int:
+    """In word pieces if the texts have them, and else in words."""
     return sum(n_pieces(words.pieces) or len(words.norms) for words in group)
 
 

@@ -9,7 +9,10 @@ logger = logging.getLogger(__name__)
 
 
 class Coverage:
-    """Warns once. Words count by their letters, since short ones are words in many languages."""
+    """Warns, once, if most of a text is in unknown words.
+
+    Words are weighted by length, since a short one may be a word in many languages.
+    """
 
     def __init__(self, known: Container[str] | None) -> None:
         """`known` is None for a model whose language cannot be told from its vocabulary."""

@@ -86,7 +86,10 @@ def load_folder(folder: Path) -> Predictor:
 
 
 def _check_files(folder: Path) -> None:
-    """Caches keep a whole model as links. A card that alone leads out could copy any file."""
+    """Refuse a card or licence that links out of the folder: saving would copy its target.
+
+    A hub cache keeps every file as a link, so links are allowed if the config is one too.
+    """
 
     def leads_out(name: str) -> bool:
         return not Path(os.path.realpath(folder / name)).is_relative_to(folder.resolve())
@@ -99,7 +102,7 @@ def _check_files(folder: Path) -> None:
 
 
 class _WithoutInitialising(TorchFunctionMode):
-    """On the meta device, torch would import its compiler to draw numbers that nobody reads."""
+    """Skips random initialisation, for which the meta device would import torch's compiler."""
 
     def __torch_function__(
         self, function: Any, types: Any, args: Any = (), kwargs: Any = None
@@ -112,7 +115,7 @@ class _WithoutInitialising(TorchFunctionMode):
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
-    """Copies, so that they outlast any change to the file."""
+    """A file's tensors and metadata. The tensors are copies, so the file may then change."""
     try:
         with safe_open(path, framework="pt") as file:
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
@@ -186,14 +189,14 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
 
 
 def _has_our_checkpoint(folder: Path) -> bool:
-    """It is the first file that a run puts in place."""
+    """A run that was killed may have left only this, which is the first file that it writes."""
     with suppress(SafetensorError, OSError), safe_open(folder / CHECKPOINT, framework="pt") as file:
         return "identity" in (file.metadata() or {})
     return False
 
 
 def _is_incidental(path: Path) -> bool:
-    """Hidden, or TensorBoard's log, which a run starts before it has a model."""
+    """Whether it is hidden or a TensorBoard log, which a run starts before it has a model."""
     inner = path.iterdir() if path.is_dir() else [path]
     return path.match(".*") or all(file.match("events.out.tfevents.*") for file in inner)
 

@@ -15,7 +15,7 @@ _NO_LIMIT = 10**6  # a tokeniser with no limit gives a huge number
 class Transformer(NamedTuple):
     network: Any
     tokeniser: Any
-    window: int | None  # the most word pieces that it reads at once, with its own marks
+    window: int | None  # the most word pieces that it reads at once, special tokens included
 
 
 def load_transformer(
@@ -24,13 +24,13 @@ def load_transformer(
     """`name` is a folder or a hub id, and `role` is what messages call the model."""
     with needing_extra("transformers", role):
         import transformers
-    with _naming_faults(f"{role} {name}"), _quietly(transformers.logging):
+    with _as_model_error(f"{role} {name}"), _quietly(transformers.logging):
         _refuse_code(transformers.PretrainedConfig.get_config_dict(name)[0])
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        with _naming_faults("its tokeniser"):
+        with _as_model_error("its tokeniser"):
             tokeniser = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         _check_tokeniser(tokeniser, config)
-        with _naming_faults("its weights"):
+        with _as_model_error("its weights"):
             network, report = getattr(transformers, auto_class).from_pretrained(
                 name,
                 config=config,
@@ -45,7 +45,7 @@ def load_transformer(
 
 
 @contextmanager
-def _naming_faults(what: str) -> Iterator[None]:
+def _as_model_error(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a damaged file can fail anywhere in the library

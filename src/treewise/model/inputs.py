@@ -24,7 +24,7 @@ class Words(NamedTuple):
 
     norms: tuple[str, ...]
     heads: tuple[int, ...] = ()
-    signs: tuple[int, ...] = ()  # each word's polarity: 1, -1 or 0
+    polarities: tuple[int, ...] = ()  # for each word: 1 upward, -1 downward, 0 neither
     pieces: Cut = ()  # for a network that reads its texts together
 
     @classmethod
@@ -34,8 +34,8 @@ class Words(NamedTuple):
         pieces = cutter.cut_as_written(sentence) if cutter else ()
         if not isinstance(sentence, DependencyTree):
             return cls(sentence.norms, pieces=pieces)
-        signs = polarity_signs(sentence) if polarity else ()
-        return cls(sentence.norms, sentence.heads, signs, pieces)
+        polarities = polarity_signs(sentence) if polarity else ()
+        return cls(sentence.norms, sentence.heads, polarities, pieces)
 
 
 def read_text(text: Text | Sentence, max_tokens: int) -> Sentence:

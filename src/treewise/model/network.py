@@ -33,7 +33,7 @@ from treewise.nn.pooling import (
 )
 from treewise.nn.transformer import TransformerWords
 
-_N_SIGNS = 3
+_N_POLARITIES = 3
 _LEAVES: dict[str, Callable[[int, int], Leaves]] = {
     "identity": lambda input_width, _: WordLeaves(input_width),
     "affine": WordLeaves,
@@ -123,22 +123,24 @@ class Network(nn.Module):
         return Encoded(nodes, self.pooling(nodes), word_logits)
 
     def _read_leaves(self, batch: Batch, vectors: Tensor | None) -> LeafStates:
-        """`vectors` are a transformer's, `(n_tokens, width)`."""
+        """`vectors` are a transformer's, `(n_tokens, width)`, or None to use the embedding."""
         if vectors is None and self.training and self.config.input_dropout:
             vectors = self.embedding(batch.word_ids)
-        elif vectors is None:
-            # A word of one polarity is the same wherever it stands, so it is projected once.
-            marks = batch.signs + 1 if self.config.polarity else 0
-            kinds, rows = (_N_SIGNS * batch.word_ids + marks).unique(return_inverse=True)
-            vectors = self._marked(self.embedding(kinds // _N_SIGNS), kinds % _N_SIGNS - 1)
-            return self.leaves.from_words(vectors, rows, batch.lengths)
-        return self.leaves(self._marked(self.input_dropout(vectors), batch.signs), batch.lengths)
+        if vectors is not None:
+            vectors = self._with_polarity(self.input_dropout(vectors), batch.polarities)
+            return self.leaves(vectors, batch.lengths)
+        # A word of one polarity is the same wherever it stands, so it is projected once.
+        offsets = batch.polarities + 1 if self.config.polarity else 0
+        keys, rows = (_N_POLARITIES * batch.word_ids + offsets).unique(return_inverse=True)
+        word_ids, polarities = keys // _N_POLARITIES, keys % _N_POLARITIES - 1
+        vectors = self._with_polarity(self.embedding(word_ids), polarities)
+        return self.leaves.from_words(vectors, rows, batch.lengths)
 
-    def _marked(self, vectors: Tensor, signs: Tensor) -> Tensor:
-        """With the product, one linear map can treat a word oppositely in opposite contexts."""
+    def _with_polarity(self, vectors: Tensor, polarities: Tensor) -> Tensor:
+        """`[v, p * v, p]`, so that one linear map can treat a word oppositely by its polarity."""
         if not self.config.polarity:
             return vectors
-        signs = signs[:, None].to(vectors.dtype)
+        signs = polarities[:, None].to(vectors.dtype)
         return torch.cat([vectors, signs * vectors, signs], dim=1)
 
     def classify(self, vectors: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from treewise.errors import ModelError, TooLongError
+from treewise.nn.segments import segment_layout
 from treewise.nn.transformer import Pieces
 from treewise.syntax.normalise import plain_spelling
 from treewise.syntax.sentence import Sentence
@@ -26,6 +27,8 @@ def n_pieces(cut: Cut) -> int:
 
 
 class PieceCutter:
+    """A transformer's subword tokeniser, which keeps track of the pieces of each word."""
+
     def __init__(self, definition: str, max_pieces: int) -> None:
         """`definition` is the JSON of a Hugging Face tokeniser."""
         try:
@@ -35,33 +38,34 @@ class PieceCutter:
         self._tokeniser.no_padding()
         self._tokeniser.no_truncation()
         self._max_pieces = max_pieces
-        self._marks = {n_texts: self._find_marks(n_texts) for n_texts in (1, 2)}
-        self._is_mark = {piece for marks in self._marks[2] for piece in marks}.__contains__
+        self._special = {n_texts: self._find_special(n_texts) for n_texts in (1, 2)}
+        self._special_ids = {piece for special in self._special[2] for piece in special}
         self._has_types = any(self._tokeniser.encode("a", "a").type_ids)
         self._of_norm = lru_cache(_MAX_REMEMBERED)(self._cut_norm)
         self._of_run = lru_cache(_MAX_REMEMBERED)(self._cut_run)
 
-    def _find_marks(self, n_texts: int) -> list[list[int]]:
-        """The pieces that the tokeniser puts before, between and after the texts."""
+    def _find_special(self, n_texts: int) -> list[list[int]]:
+        """The special tokens, such as [CLS] and [SEP], before, between and after the texts."""
         sample = self._tokeniser.encode("a", "a" if n_texts == 2 else None)
-        marks: list[list[int]] = [[] for _ in range(n_texts + 1)]
+        special: list[list[int]] = [[] for _ in range(n_texts + 1)]
         gap = 0
         for piece, text in zip(sample.ids, sample.sequence_ids, strict=True):
             if text is None:
-                marks[gap].append(piece)
+                special[gap].append(piece)
             else:
                 gap = text + 1
-        return marks
+        return special
 
     def room(self, n_texts: int) -> int:
         """How many pieces of so many texts fit in one row."""
         return self._max_pieces - self.n_marks(n_texts)
 
     def n_marks(self, n_texts: int) -> int:
-        return sum(map(len, self._marks[n_texts]))
+        """How many special tokens a row of so many texts has."""
+        return sum(map(len, self._special[n_texts]))
 
     def whole_words(self) -> set[str]:
-        """In lower case, for a tokeniser that marks the start of a word as SentencePiece does."""
+        """The word-initial pieces of a SentencePiece vocabulary, in lower case."""
         return {piece[1:].lower() for piece in self._tokeniser.get_vocab() if piece[0] == "▁"}
 
     def cut_norms(self, norms: Sequence[str]) -> Cut:
@@ -97,7 +101,7 @@ class PieceCutter:
         return tuple(pieces[:most] for pieces in cut)
 
     def _cut_run(self, *words: str) -> Cut:
-        """For words with no space between them."""
+        """Tokenise words that have no space between them, and give each word its pieces."""
         spellings = list(map(plain_spelling, words))
         found = self._tokeniser.encode(" " + "".join(spellings), add_special_tokens=False)
         starts = list(accumulate(map(len, spellings[:-1]), initial=1))
@@ -105,7 +109,7 @@ class PieceCutter:
         # A text that spells out "[SEP]" must not pass for two.
         own = ((p, at) for p, (at, _) in zip(found.ids, found.offsets, strict=True))
         for word, pieces in groupby(own, lambda piece: bisect_right(starts, piece[1], lo=1) - 1):
-            cut[word] += tuple(piece for piece, _ in pieces if not self._is_mark(piece))
+            cut[word] += tuple(piece for piece, _ in pieces if piece not in self._special_ids)
         return cut
 
     def lay_out(self, groups: Sequence[Sequence[Cut]], device: torch.device | None) -> Pieces:
@@ -114,7 +118,7 @@ class PieceCutter:
         second_starts: list[int] = []
         links: list[tuple[int, int, int]] = []  # a word's row, first place and number of pieces
         for texts in (row for group in groups for row in self._rows(group)):
-            opening, *closings = self._marks[len(texts)]
+            opening, *closings = self._special[len(texts)]
             row, ends = list(opening), []
             for text, closing in zip(texts, closings, strict=True):
                 for pieces in text:
@@ -126,8 +130,7 @@ class PieceCutter:
             second_starts.append(ends[0])
         longest = max(map(len, rows))
         row_of, first, counts = torch.tensor(links, device=device).T
-        words = torch.repeat_interleave(counts)
-        within = torch.arange(len(words), device=device) - (counts.cumsum(0) - counts)[words]
+        words, within = segment_layout(counts)
 
         def is_before(ends: list[int]) -> Tensor:
             return torch.arange(longest, device=device) < torch.tensor(ends, device=device)[:, None]

@@ -30,7 +30,7 @@ def windows(pair: Pair, room: int) -> list[list[Pair]]:
 
 
 def parts_of(text: Words, size: int, *, overlap: bool) -> Iterator[Words]:
-    """Each has at most `size` pieces, and is whole sentences where those are short enough."""
+    """Cut a text into parts of at most `size` pieces, at the ends of sentences where it can."""
     offsets = list(accumulate(map(len, text.pieces), initial=0))
 
     def boundary(start: int, reach: int) -> int:
@@ -49,12 +49,12 @@ def parts_of(text: Words, size: int, *, overlap: bool) -> Iterator[Words]:
 def join_windows(parts: Sequence[Tensor], labels: Sequence[str]) -> Tensor:
     """From `(n_windows, n_labels)` probabilities for each part to `(n_labels,)`.
 
-    In entailment, each part takes the answer of the window that has most to say about it, and the
-    whole that of the part which follows least. For other labels it is the mean.
+    In entailment, each part takes the probabilities of its least neutral window, and the whole
+    those of its least entailed part. For other labels it is the mean.
     """
     if ENTAILMENT not in labels or {NEUTRAL, NOT_ENTAILMENT}.isdisjoint(labels):
         return torch.cat(list(parts)).mean(dim=0)
     follows = labels.index(ENTAILMENT)
-    is_silent = labels.index(NEUTRAL if NEUTRAL in labels else NOT_ENTAILMENT)
-    answers = torch.stack([part[part[:, is_silent].argmin()] for part in parts])
+    neutral = labels.index(NEUTRAL if NEUTRAL in labels else NOT_ENTAILMENT)
+    answers = torch.stack([part[part[:, neutral].argmin()] for part in parts])
     return answers[answers[:, follows].argmin()]

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from treewise.nn import compiled
-from treewise.nn.child_sum_levels import Inputs, climb_levels
+from treewise.nn.child_sum_levels import Inputs, compose_levels
 from treewise.nn.composition import Composition
 from treewise.nn.forest import cut_into_levels
 
@@ -84,7 +84,7 @@ class ChildSumTreeLSTM(nn.Module):
         )
         if (attention := self.attention) is not None:
             inputs = inputs._replace(
-                guides=attention.from_context(context).index_select(
+                contexts=attention.from_context(context).index_select(
                     0, levels.tree_index[levels.inner]
                 ),
                 match_weight=attention.from_child.weight,
@@ -92,10 +92,10 @@ class ChildSumTreeLSTM(nn.Module):
                 summary_weight=attention.project.weight,
                 summary_bias=attention.project.bias,
             )
-        climb = climb_levels
+        compose = compose_levels
         if compiled.suits(features.new_empty(len(parents), 0)):
-            from treewise.nn.compiled.child_sum import compiled_climb as climb
-        states, weights = climb(levels, inputs)
+            from treewise.nn.compiled.child_sum import compiled_levels as compose
+        states, weights = compose(levels, inputs)
         nodes = states.index_select(0, levels.position)
         return Composition(
             states=nodes,

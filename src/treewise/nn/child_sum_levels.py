@@ -21,7 +21,7 @@ class Inputs(NamedTuple):
     gates_weight: Tensor  # (3 * width, width)
     forget_weight: Tensor  # (width, width)
     # Only for attention
-    guides: Tensor = _UNUSED  # (n_inner, width)
+    contexts: Tensor = _UNUSED  # (n_inner, width)
     match_weight: Tensor = _UNUSED  # (width, width)
     score_weight: Tensor = _UNUSED  # (1, width)
     summary_weight: Tensor = _UNUSED  # (width, width)
@@ -32,22 +32,22 @@ class Inputs(NamedTuple):
         return len(self.match_weight) > 0
 
 
-def climb_levels(levels: Levels, x: Inputs) -> tuple[Tensor, Tensor]:
+def compose_levels(levels: Levels, x: Inputs) -> tuple[Tensor, Tensor]:
     """Each node's h, `(n_nodes, width)`, and its parent's attention on it, level after level."""
     leaf_hidden, leaf_cells = (part.split(levels.leaf_counts) for part in _cell(x.leaf_gates, 0))
     gates, forgets = x.inner_gates.split(levels.inner_counts), x.forget.split(levels.inner_counts)
-    guides = x.guides.split(levels.inner_counts) if x.is_attentive else ()
+    contexts = x.contexts.split(levels.inner_counts) if x.is_attentive else ()
 
     hidden, cells = leaf_hidden[0], leaf_cells[0]
     states, weights = [hidden], []
     for level, slots in enumerate(levels.parent_slots, start=1):
         n_parents = levels.inner_counts[level]
         if x.is_attentive:
-            matches = linear(hidden, x.match_weight) + guides[level].index_select(0, slots)
-            shares = segment_softmax(linear(matches.tanh(), x.score_weight), slots, n_parents)
-            mean = segment_sum(shares * hidden, slots, n_parents)
+            matches = linear(hidden, x.match_weight) + contexts[level].index_select(0, slots)
+            attention = segment_softmax(linear(matches.tanh(), x.score_weight), slots, n_parents)
+            mean = segment_sum(attention * hidden, slots, n_parents)
             children = linear(mean, x.summary_weight, x.summary_bias).tanh()
-            weights.append(shares[:, 0])
+            weights.append(attention[:, 0])
         else:
             children = segment_sum(hidden, slots, n_parents)
         forget = forgets[level].index_select(0, slots) + linear(hidden, x.forget_weight)

@@ -39,8 +39,7 @@ def cut_into_levels(parent_tensor: Tensor) -> Levels:
     is_leaf = np.bincount(parents + 1, minlength=len(parents) + 1)[1:] == 0
     group = 2 * level + is_leaf
     order = group.argsort(kind="stable")
-    position = np.empty_like(order)
-    position[order] = np.arange(len(order))
+    position = order.argsort()
     counts = np.bincount(group, minlength=2 * (level.max() + 1)).reshape(-1, 2)
     level_sizes = counts.sum(axis=1)
     slot = position - (level_sizes.cumsum() - level_sizes)[level]

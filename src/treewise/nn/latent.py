@@ -1,4 +1,4 @@
-"""What the layers that find their own trees share."""
+"""What the latent-tree layers share."""
 
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -19,6 +19,6 @@ def without_padding(leaves: Tensor, lengths: Tensor) -> Tensor:
 
 
 def without_autocast(device: torch.device) -> AbstractContextManager[Any]:
-    """A merge's lead can be smaller than bfloat16 resolves."""
+    """Turn autocast off: two merges' scores can differ by less than bfloat16 resolves."""
     is_possible = torch.amp.is_autocast_available(device.type)
     return torch.autocast(device.type, enabled=False) if is_possible else nullcontext()

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
 from treewise.nn import compiled
-from treewise.nn.segments import inverse_permutation, segment_layout, segment_starts
+from treewise.nn.segments import segment_layout
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,12 @@ class GRULeaves(Leaves):
     def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
         order, step_sizes = _time_major_order(lengths)
         packed, _ = self.gru(PackedSequence(vectors.index_select(0, order), step_sizes.cpu()))
-        states = packed.data.index_select(0, inverse_permutation(order))
+        states = packed.data.index_select(0, order.argsort())
         return LeafStates(states, _last_rows(states, lengths))
 
 
 class LSTMLeaves(Leaves):
-    """Stepped here because `torch.nn.LSTM` returns only the last cell state, and trees need all."""
+    """An LSTM that gives every cell state, as trees need; `torch.nn.LSTM` has only the last."""
 
     has_cells = True
 
@@ -88,7 +88,7 @@ class LSTMLeaves(Leaves):
 
             run = Recurrence.apply
         outputs = run(gates, self.from_hidden.weight, step_sizes.tolist())
-        restore = inverse_permutation(order)
+        restore = order.argsort()
         states, cells = (output.index_select(0, restore) for output in outputs)
         return LeafStates(states, _last_rows(states, lengths), cells)
 
@@ -137,11 +137,11 @@ class BiLSTMLeaves(Leaves):
 
 
 def _last_rows(states: Tensor, lengths: Tensor) -> Tensor:
-    return states.index_select(0, segment_starts(lengths) + lengths - 1)
+    return states.index_select(0, lengths.cumsum(0) - 1)
 
 
 def _time_major_order(lengths: Tensor) -> tuple[Tensor, Tensor]:
     """The tokens by position and then longest sentence first, and how many each position has."""
     sentence, position = segment_layout(lengths)
-    rank = inverse_permutation(lengths.argsort(descending=True, stable=True))
+    rank = lengths.argsort(descending=True, stable=True).argsort()
     return (position * len(lengths) + rank[sentence]).argsort(), position.bincount()

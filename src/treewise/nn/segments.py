@@ -28,8 +28,3 @@ def segment_softmax(scores: Tensor, segments: Tensor, n_segments: int) -> Tensor
     )
     weights = (scores - peaks.index_select(0, segments)).exp()
     return weights / segment_sum(weights, segments, n_segments).index_select(0, segments)
-
-
-def inverse_permutation(order: Tensor) -> Tensor:
-    positions = torch.arange(len(order), device=order.device)
-    return torch.empty_like(order).scatter_(0, order, positions)

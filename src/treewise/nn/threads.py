@@ -29,7 +29,7 @@ def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 
 
 def threads_sharing_cores() -> tuple[ThreadPoolExecutor, int]:
-    """A lasting pool of at least two threads, and their number."""
+    """A pool of two or more threads that divide torch's cores among them, and its size."""
     n_cores = torch.get_num_threads()
     n_threads = min(max(2, n_cores), _MAX_THREADS // 2)
     share = max(1, n_cores // n_threads)

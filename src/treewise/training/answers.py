@@ -16,7 +16,7 @@ def answer_pairs(
     verdict: tuple[int, ...],
     spans: Sequence[LabelledSpan] | None,
 ) -> Iterator[tuple[tuple[Words, Words], tuple[Region, ...]]]:
-    """One for each part of a long answer. Of a long source, each gets what is nearest to it."""
+    """Each part of the answer beside its best window of the sources, with the part's targets."""
     sentence, words = layout.read_answer(answer.text)
     if not sentence.tokens:
         raise InputError("the answer is empty")

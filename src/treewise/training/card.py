@@ -20,12 +20,12 @@ def write_card(
     files: Mapping[str, Sequence[str]],
     origins: Mapping[str, Predictor],
 ) -> str:
-    """Users' names and labels stand only in indented blocks, where Markdown leaves them be."""
+    """The card as Markdown. Users' names and labels go in code blocks, so that they stay text."""
     best = history.best
     outcome = f"The weights are from epoch {best.epoch} of {len(history.epochs)}."
     for corpus in (corpus for corpus in corpora if corpus.dev):
         commonest = max(Counter(c for example in corpus.dev for c in _classes(example)).values())
-        accuracy = best.tasks[corpus.task] if best.tasks else best.dev_accuracy
+        accuracy = best.accuracy_on(corpus.task)
         whose = f"On task {corpora.index(corpus) + 1}, their" if best.tasks else "Their"
         outcome += (
             f" {whose} accuracy is {accuracy:.1%} on the {len(corpus.dev):,} dev examples "
@@ -64,7 +64,7 @@ It was trained on {sum(len(corpus.train) for corpus in corpora):,} examples. {ou
 
 
 def _classes(example: Example) -> tuple[int, ...]:
-    """An answer is right or wrong."""
+    """An answer has no classes of its own, so it counts as wrong (1) or right (0)."""
     return example.classes or (any(region.is_wrong for region in example.regions),)
 
 

@@ -5,12 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from treewise.data.answers import PHRASE_LABELS
-from treewise.data.labels import (
-    NLI_LABELS,
-    class_indices,
-    collect_classes,
-    label_key,
-)
+from treewise.data.labels import NLI_LABELS, class_indices, collect_classes, label_key
 from treewise.data.row import Text, located
 from treewise.data.source import DataSource
 from treewise.errors import ConfigError, InputError
@@ -20,7 +15,7 @@ from treewise.model.inputs import Words, with_heads
 from treewise.model.pieces import PieceCutter
 from treewise.syntax.parser import BUNDLED_PARSER
 from treewise.training.label_checks import check_labels
-from treewise.training.rows import Example, FileReader, Labelled
+from treewise.training.rows import Example, FileReader, TrainingRow
 from treewise.training.settings import Settings
 from treewise.training.split import choose_dev_rows
 
@@ -44,7 +39,7 @@ class Corpus:
 
     @property
     def has_answers(self) -> bool:
-        """They train the phrase head, and no classifier."""
+        """Whether the examples are answers, which train the phrase head and no classifier."""
         return not self.train[0].classes
 
 
@@ -57,13 +52,13 @@ def read_corpora(
     keeps_logic: bool = False,
     teacher: Judge | None = None,
 ) -> list[Corpus]:
-    """One for each task, in the order of their first files, and then one of all the answers.
+    """A corpus for each task, in the order of their first files, then one of all the answers.
 
     With `keeps_logic`, a task that has only some of the entailment labels gets all three.
     A `teacher` is for the training files of the first task.
     """
-    tasks = list(dict.fromkeys(source.task or MAIN_TASK for source in train))
-    named = [(source.task or MAIN_TASK, source.name) for source in dev]
+    tasks = list(dict.fromkeys(map(_task_of, train)))
+    named = [(_task_of(source), source.name) for source in dev]
     for task, place in (*named, *((task, "task_weights") for task in settings.task_weights)):
         if task not in (*tasks, ANSWERS_TASK):
             raise ConfigError(
@@ -71,18 +66,17 @@ def read_corpora(
                 f"{', '.join(tasks)}, and a file names its own as FILE::task=NAME"
             )
     corpora: list[Corpus] = []
-    train_answers: list[Labelled] = []
-    dev_answers: list[Labelled] = []
+    train_answers: list[TrainingRow] = []
+    dev_answers: list[TrainingRow] = []
     for task in dict.fromkeys([*tasks, ANSWERS_TASK]):
         reader = FileReader(settings, cutter)
-        train_files, dev_files = (
-            [(s.name, reader.read(s, by)) for s in sources if (s.task or MAIN_TASK) == task]
-            for sources, by in ((train, teacher if task == tasks[0] else None), (dev, None))
-        )
+        own_teacher = teacher if task == tasks[0] else None
+        train_files = [(s.name, reader.read(s, own_teacher)) for s in train if _task_of(s) == task]
+        dev_rows = [row for s in dev if _task_of(s) == task for row in reader.read(s)]
         train_answers += (row for _, rows in train_files for row in rows if row.parts)
-        dev_answers += (row for _, rows in dev_files for row in rows if row.parts)
+        dev_answers += (row for row in dev_rows if row.parts)
         train_files = [(name, [r for r in rows if not r.parts]) for name, rows in train_files]
-        dev_rows = [row for _, rows in dev_files for row in rows if not row.parts]
+        dev_rows = [row for row in dev_rows if not row.parts]
         if any(row.label for _, rows in train_files for row in rows):
             corpora.append(_corpus(task, train_files, dev_rows, settings, keeps_logic))
     if train_answers:
@@ -96,7 +90,13 @@ def read_corpora(
     return corpora
 
 
-def _corpus_of_answers(train: list[Labelled], dev: list[Labelled], settings: Settings) -> Corpus:
+def _task_of(source: DataSource) -> str:
+    return source.task or MAIN_TASK
+
+
+def _corpus_of_answers(
+    train: list[TrainingRow], dev: list[TrainingRow], settings: Settings
+) -> Corpus:
     if not dev:
         train, dev = _split(train, [[row.as_written[0]] for row in train], settings)
     return Corpus(
@@ -111,8 +111,8 @@ def _corpus_of_answers(train: list[Labelled], dev: list[Labelled], settings: Set
 
 def _corpus(
     task: str,
-    files: Sequence[tuple[str, list[Labelled]]],
-    dev_rows: list[Labelled],
+    files: Sequence[tuple[str, list[TrainingRow]]],
+    dev_rows: list[TrainingRow],
     settings: Settings,
     keeps_logic: bool,
 ) -> Corpus:
@@ -136,7 +136,7 @@ def _corpus(
         zip(texts, with_heads(texts, polarity=settings.polarity) if parser else texts, strict=True)
     )
 
-    def example(row: Labelled) -> Example:
+    def example(row: TrainingRow) -> Example:
         with located(row.place):
             texts = tuple(parsed[words] for words in row.texts)
             allowed = class_indices(row.label, classes)
@@ -152,7 +152,7 @@ def _corpus(
     )
 
 
-def _targets(row: Labelled, classes: Sequence[str]) -> tuple[float, ...]:
+def _targets(row: TrainingRow, classes: Sequence[str]) -> tuple[float, ...]:
     if not row.targets:
         return ()
     by_key = {label_key(name): chance for name, chance in row.targets.items()}
@@ -161,16 +161,16 @@ def _targets(row: Labelled, classes: Sequence[str]) -> tuple[float, ...]:
     return tuple(by_key[label_key(name)] for name in classes)
 
 
-def _with_phrases(rows: list[Labelled]) -> list[Labelled]:
+def _with_phrases(rows: list[TrainingRow]) -> list[TrainingRow]:
     """The labelled rows, then each distinct labelled phrase once."""
     phrases = {(p.texts, p.label): p for row in rows for p in row.phrases}
     return [row for row in (*rows, *phrases.values()) if row.label]
 
 
 def _split(
-    rows: list[Labelled], sentences: Sequence[Sequence[Hashable]], settings: Settings
-) -> tuple[list[Labelled], list[Labelled]]:
-    """Rows that share any of their `sentences` stay together."""
+    rows: list[TrainingRow], sentences: Sequence[Sequence[Hashable]], settings: Settings
+) -> tuple[list[TrainingRow], list[TrainingRow]]:
+    """Split into train and dev. Rows that share any of their `sentences` stay together."""
     held_out = choose_dev_rows(
         sentences,
         fraction=settings.dev_fraction,

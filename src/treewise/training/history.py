@@ -23,6 +23,9 @@ class EpochMetrics:
     seconds: float
     tasks: dict[str, float] | None = None  # the dev accuracy of each, if there are several
 
+    def accuracy_on(self, task: str) -> float:
+        return self.tasks[task] if self.tasks else self.dev_accuracy or 0
+
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "tasks" or value}
 
@@ -48,7 +51,7 @@ class History:
         return is_stale or n_done >= settings.epochs
 
     def next_learning_rate(self, settings: Settings, done: float = 0.5) -> float:
-        """When this share of the next epoch is done."""
+        """The rate at the point where the fraction `done` of the next epoch has run."""
         if settings.schedule == "linear":
             share = (len(self.epochs) + done) / settings.epochs
             return settings.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))

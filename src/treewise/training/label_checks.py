@@ -12,11 +12,11 @@ logger = logging.getLogger(__name__)
 _ROWS_OF_A_USED_LABEL = 10
 
 # Each row's place and label.
-Labelled = Sequence[tuple[str, Label]]
+PlacedLabels = Sequence[tuple[str, Label]]
 
 
-def check_labels(files: Mapping[str, Labelled]) -> None:
-    """`files` are by name."""
+def check_labels(files: Mapping[str, PlacedLabels]) -> None:
+    """Refuse numbered labels beside named ones, and warn of likely typos. Keys are file names."""
     kinds = {
         file: {is_number(n) for _, label in rows for n in label} for file, rows in files.items()
     }
@@ -31,7 +31,7 @@ def check_labels(files: Mapping[str, Labelled]) -> None:
     _warn_of_rare_labels([row for rows in files.values() for row in rows])
 
 
-def _warn_of_rare_labels(rows: Labelled) -> None:
+def _warn_of_rare_labels(rows: PlacedLabels) -> None:
     counts = Counter(label_key(name) for _, label in rows for name in label)
     if len(rows) >= _ROWS_OF_A_USED_LABEL * len(counts):
         for place, label in rows:

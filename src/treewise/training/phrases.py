@@ -15,7 +15,7 @@ _WEIGHT_OF_A_WORD = 1 / 8
 
 
 class Region(NamedTuple):
-    """Words in a row. Unless it is exact, only one of them need have any of the labels."""
+    """A span of words. If `is_exact` each has one of the `labels`, and else at least one does."""
 
     start: int
     stop: int
@@ -33,14 +33,14 @@ def regions_of(
     spans: Sequence[LabelledSpan] | None,
     unmarked: tuple[int, ...] = RIGHT,
 ) -> tuple[Region, ...]:
-    """From the spans, if they bear the verdict out, and else from the verdict alone."""
-    regions = tuple(_marked(text, spans or (), unmarked))
+    """The targets. A wrong verdict with no wrong span gives one inexact region for it all."""
+    regions = tuple(_regions_of_spans(text, spans or (), unmarked))
     if verdict in ((), (SUPPORTED,)) or any(region.is_wrong for region in regions):
         return regions
     return (Region(0, len(text.tokens), verdict, is_exact=False),)
 
 
-def _marked(
+def _regions_of_spans(
     text: Sentence, spans: Sequence[LabelledSpan], unmarked: tuple[int, ...]
 ) -> Iterator[Region]:
     owners = (
@@ -57,18 +57,18 @@ def _marked(
 
 def phrase_loss(log_probabilities: Tensor, regions: Sequence[Region]) -> Tensor:
     """The summed loss of one text, from `(n_words, n_labels)`."""
-    suspicion = log_probabilities[:, WRONG].detach().logsumexp(dim=1)
+    log_p_wrong = log_probabilities[:, WRONG].detach().logsumexp(dim=1)
     total = log_probabilities.new_zeros(())
     for start, stop, labels, is_exact in regions:
         losses = -log_probabilities[start:stop, labels].logsumexp(dim=1)
-        total = total + losses[suspicion[start:stop].argmax()]
+        total = total + losses[log_p_wrong[start:stop].argmax()]
         if is_exact:
             total = total + _WEIGHT_OF_A_WORD * losses.sum()
     return total
 
 
 def phrase_loss_and_hit(log_probabilities: Tensor, regions: Sequence[Region]) -> Tensor:
-    """`(2,)`: the loss, and whether it finds a wrong word just if there is one."""
+    """`(2,)`: the loss, and 1 if the head is right about whether any word is wrong."""
     loss = phrase_loss(log_probabilities, regions)
     is_flagged = bool(log_probabilities[:, WRONG].detach().exp().sum(dim=1).max() > 0.5)
     is_hit = is_flagged == any(region.is_wrong for region in regions)

@@ -54,14 +54,18 @@ def with_logic_of(base: Predictor, config: ModelConfig) -> ModelConfig:
 
 
 def _copy_task(base: Predictor, model: Predictor) -> None:
-    """All but the words' own vectors. A label that both have keeps its row of the last layer."""
+    """Copy all but the words' own vectors, and the classifier only if its layers are the same.
+
+    A label that both models have keeps its row of the last layer.
+    """
     old, new = base.network.state_dict(), model.network.state_dict()
     last = f"classifier.{len(model.network.classifier) - 1}."
-    shapes = (
+    # The last layer's first dimension is the number of labels, which may differ.
+    old_shapes, new_shapes = (
         {n: t.shape[n.startswith(last) :] for n, t in state.items() if n.startswith("classifier.")}
         for state in (old, new)
     )
-    has_same_classifier = next(shapes) == next(shapes)
+    has_same_classifier = old_shapes == new_shapes
     found = {
         row: _row_of(label, base.config.labels) for row, label in enumerate(model.config.labels)
     }
@@ -79,7 +83,7 @@ def _copy_task(base: Predictor, model: Predictor) -> None:
 
 
 def _row_of(label: str, labels: Sequence[str]) -> int | None:
-    """By its name, or else by its meaning, as "supported" has that of "entailment"."""
+    """The index of `label` among `labels`, or of a synonym, as "entailment" for "supported"."""
     if label in labels:
         return labels.index(label)
     meaning = verdict_of((label,))[:1]

@@ -7,11 +7,7 @@ from typing import NamedTuple
 
 from treewise.data.answers import SUPPORTED, read_spans, verdict_of
 from treewise.data.faults import BadRows
-from treewise.data.labels import (
-    Label,
-    label_key,
-    make_renaming,
-)
+from treewise.data.labels import Label, label_key, make_renaming
 from treewise.data.reader import answer_truth, check_row, read_rows, task_label
 from treewise.data.row import Row, Text
 from treewise.data.source import DataSource
@@ -26,7 +22,7 @@ from treewise.syntax.constituency import Bracketing
 from treewise.training.answers import answer_pairs
 from treewise.training.phrases import Region, regions_of
 from treewise.training.settings import Settings
-from treewise.training.teacher import taught
+from treewise.training.teacher import label_with_teacher
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +33,8 @@ Depths = tuple[int, ...]
 
 
 class Example(NamedTuple):
+    """What a batch is made of."""
+
     texts: tuple[Words, ...]
     classes: tuple[int, ...]  # any of these is right
     depths: tuple[Depths, ...] = ()  # for each text; empty where it has no reference parse
@@ -44,11 +42,13 @@ class Example(NamedTuple):
     targets: tuple[float, ...] = ()  # a teacher's probability of each class
 
 
-class Labelled(NamedTuple):
+class TrainingRow(NamedTuple):
+    """A tokenised row, whose label is still a name because the classes are not yet known."""
+
     place: str
     texts: tuple[Words, ...]
     label: Label  # empty if the row is left out, though its phrases still count
-    phrases: tuple["Labelled", ...] = ()
+    phrases: tuple["TrainingRow", ...] = ()
     depths: tuple[Depths, ...] = ()
     as_written: tuple[Text, ...] = ()
     regions: tuple[Region, ...] = ()
@@ -65,14 +65,16 @@ class FileReader:
         self._relabelling = make_renaming(settings.relabel)
         self._n_texts: int | None = None
 
-    def read(self, source: DataSource, teacher: Judge | None = None) -> list[Labelled]:
+    def read(self, source: DataSource, teacher: Judge | None = None) -> list[TrainingRow]:
         rows, too_long, bad_rows = [], [], BadRows(source)
         n_minus_ones = 0
         found = read_rows(source, self._n_texts or self.settings.n_texts)
-        for row, targets in taught(found, teacher) if teacher else ((x, None) for x in found):
+        for row, targets in (
+            label_with_teacher(found, teacher) if teacher else ((x, None) for x in found)
+        ):
             # The first row decides, so that any preset for pairs also serves single texts.
             self._n_texts = self._n_texts or min(len(row.texts), self.settings.n_texts)
-            with bad_rows.watching(row):
+            with bad_rows.catching(row):
                 check_row(row, self._n_texts)
                 n_minus_ones += list(map(label_key, row.label or ())) == ["-1"]
                 try:
@@ -87,10 +89,8 @@ class FileReader:
             raise InputError(f"{too_long[0]} (rows that are too long: {len(too_long):,})")
         if too_long:
             logger.warning(f"{too_long[0]} (such rows left out: {len(too_long):,})")
-        if n_minus_ones > _MAX_SHARE_UNLABELLED * len(rows) and "-1" not in {
-            *source.renaming,
-            *self._relabelling,
-        }:
+        is_renamed = "-1" in source.renaming or "-1" in self._relabelling
+        if n_minus_ones > _MAX_SHARE_UNLABELLED * len(rows) and not is_renamed:
             logger.warning(
                 f"{source.name}: left out {n_minus_ones:,} rows whose label -1 means no label; "
                 "if it is a class, name it with --labels=-1=NAME"
@@ -105,49 +105,51 @@ class FileReader:
         logger.info(summary)
         return rows
 
-    def _read_row(self, source: DataSource, row: Row) -> Labelled:
+    def _read_row(self, source: DataSource, row: Row) -> TrainingRow:
         place, text = source.place(row), row.texts[0]
         if row.answer:
             return self._answer(source, row)
-        whole = self._labelled(source, place, row.texts, row.label)
+        whole = self._tokenised(source, place, row.texts, row.label)
         if self.settings.phrases != "none" and len(whole.texts) == 2:
             whole = whole._replace(regions=self._regions(row, whole.label))
         if row.phrases and self.settings.train_on_phrases:
             text = text if isinstance(text, str) else text.text
             read_text(text, self.settings.max_tokens)  # also where its own label is left out
-            parts = [self._labelled(source, place, [text[at]], label) for at, label in row.phrases]
+            parts = [self._tokenised(source, place, [text[at]], label) for at, label in row.phrases]
             whole = whole._replace(phrases=tuple(parts))
         if self.settings.guide_weight and any(row.parses):
             whole = whole._replace(depths=tuple(map(_depths, whole.texts, row.parses)))
         return whole
 
     def _regions(self, row: Row, label: Label) -> tuple[Region, ...]:
-        """Empty where a pair's labels are not about what follows."""
+        """The phrase head's targets for a pair. Empty unless its label is one of entailment."""
         if not (verdict := verdict_of(label)):
             return ()
         hypothesis = read_text(row.texts[1], self.settings.max_tokens)
         return regions_of(hypothesis, verdict, read_spans(row.spans, hypothesis.text), (SUPPORTED,))
 
-    def _answer(self, source: DataSource, row: Row) -> Labelled:
+    def _answer(self, source: DataSource, row: Row) -> TrainingRow:
         assert row.answer
         if self.settings.phrases == "none" or not self._cutter:
             raise ConfigError(
                 f"{source.name}: answers need a network that marks phrases; add --init-from default"
             )
         if not (truth := answer_truth(row, source, self._relabelling)):
-            return Labelled(source.place(row), (), ())
+            return TrainingRow(source.place(row), (), ())
         layout = AnswerLayout(self._cutter, self.settings.answer_window)
         pairs = answer_pairs(layout, row.answer, *truth)
         if not (parts := tuple(Example(texts, (), (), regions) for texts, regions in pairs)):
             raise TooLongError("the answer is too long to learn from without its spans")
-        return Labelled(source.place(row), (), (ANSWERS_TASK,), as_written=row.texts, parts=parts)
+        return TrainingRow(
+            source.place(row), (), (ANSWERS_TASK,), as_written=row.texts, parts=parts
+        )
 
-    def _labelled(
+    def _tokenised(
         self, source: DataSource, place: str, texts: Sequence[Text], raw_label: Label | None
-    ) -> Labelled:
+    ) -> TrainingRow:
         label = task_label(raw_label, source, self._relabelling)
         if not label:
-            return Labelled(place, (), ())
+            return TrainingRow(place, (), ())
         for text in texts:
             if text not in self._known:
                 sentence = read_text(text, self.settings.max_tokens)
@@ -159,7 +161,7 @@ class FileReader:
             raise TooLongError(
                 f"the pair has {size_of(group):,} word pieces, and the transformer reads {room:,}"
             )
-        return Labelled(place, group, label, as_written=tuple(texts))
+        return TrainingRow(place, group, label, as_written=tuple(texts))
 
 
 def _depths(words: Words, parse: str | None) -> Depths:

@@ -52,7 +52,7 @@ def run_training(
     team: Team,
 ) -> Predictor:
     """After every epoch, `output` holds the best model so far and a checkpoint to resume from."""
-    can_resume = team.from_leader(lambda: _check_output(output, resume, overwrite))
+    can_resume = team.run_on_main(lambda: _check_output(output, resume, overwrite))
     together = settings.reading == "together"
     encoder = (
         fetch_transformer(settings.transformer, together=together) if settings.transformer else None
@@ -84,7 +84,7 @@ def run_training(
         "vectors": [] if vectors is None else [str(vectors)],
     }
 
-    # Their data has terms of its own.
+    # Their cards and licences are passed on, since their data has terms of its own.
     origins = {"The model that it started from": base} if base else {}
     origins |= {"Its teacher": teacher.predictor} if teacher else {}
 
@@ -92,7 +92,7 @@ def run_training(
         card = write_card(settings, corpora, checkpoint.history, files, origins)
         licence = "\n".join(dict.fromkeys(filter(None, (x.licence for x in origins.values()))))
         saved = replace(predictor, config=config, card=card, licence=licence)
-        if not team.is_leader:
+        if not team.is_main:
             return saved
         weights = network.state_dict() | checkpoint.best_weights
         contents = {
@@ -108,7 +108,7 @@ def run_training(
     history = History()
     best_weights: dict[str, Tensor] = {}
     if can_resume:
-        checkpoint = team.from_leader(lambda: Checkpoint.read(output / folder.CHECKPOINT, identity))
+        checkpoint = team.run_on_main(lambda: Checkpoint.read(output / folder.CHECKPOINT, identity))
         history, best_weights = checkpoint.history, checkpoint.best_weights
         network.load_state_dict(network.state_dict() | checkpoint.weights)
         fresh_state = trainer.optimizer.state_dict()
@@ -123,7 +123,7 @@ def run_training(
             f"Training{task} on {len(corpus.train):,} examples, with {len(corpus.dev):,} for dev; "
             f"labels: {', '.join(corpus.classes)}"
         )
-    with tensorboard_log(tensorboard if team.is_leader else None) as log:
+    with tensorboard_log(tensorboard if team.is_main else None) as log:
         while not history.is_finished(settings):
             history.epochs.append(metrics := trainer.run_epoch(history, progress=progress))
             if history.best is metrics:
@@ -144,10 +144,10 @@ def run_training(
     network.eval().zero_grad()
     if settings.logic or keeps_logic:
         trained = save(
-            checkpoint, team.from_leader(lambda: _with_logic(predictor, corpora, settings))
+            checkpoint, team.run_on_main(lambda: _with_logic(predictor, corpora, settings))
         )
-    team.from_leader(lambda: _report_gains(before, history.best))
-    team.from_leader(lambda: logger.info(f"Kept epoch {history.best.epoch} in {output}"))
+    team.run_on_main(lambda: _report_gains(before, history.best))
+    team.run_on_main(lambda: logger.info(f"Kept epoch {history.best.epoch} in {output}"))
     return trained
 
 
@@ -156,11 +156,12 @@ def _suits_logic(corpus: Corpus) -> bool:
 
 
 def _with_logic(predictor: Predictor, corpora: Sequence[Corpus], settings: Settings) -> ModelConfig:
-    """A calibration that came with the first model is better than one fitted to a few rows."""
+    """Calibrate each entailment task. One with few dev rows keeps an inherited calibration."""
     tasks = {task.name: task for task in predictor.config.tasks}
     for corpus in filter(_suits_logic, corpora):
         task = tasks[corpus.task]
-        if len(corpus.dev) >= _ROWS_TO_RECALIBRATE if task.logic else settings.logic:
+        has_enough_dev = len(corpus.dev) >= _ROWS_TO_RECALIBRATE
+        if (task.logic and has_enough_dev) or (not task.logic and settings.logic):
             if not corpus.dev:
                 logger.warning("with no dev rows, the logic's probabilities will not be calibrated")
             logger.info(f"Calibrating logic and the network on {len(corpus.dev):,} dev examples")
@@ -172,7 +173,7 @@ def _with_logic(predictor: Predictor, corpora: Sequence[Corpus], settings: Setti
 
 def _report_gains(before: Mapping[str, float], best: EpochMetrics) -> None:
     for task, old in before.items():
-        new = best.tasks[task] if best.tasks else best.dev_accuracy or 0
+        new = best.accuracy_on(task)
         whose = f" on {task}" * bool(best.tasks)
         line = f"The network's dev accuracy{whose} was {old:.1%} before, and is {new:.1%} after"
         if new < old:

@@ -24,21 +24,21 @@ def choose_dev_rows(
 
 
 def _connected_groups(rows: Sequence[Sequence[Hashable]]) -> list[list[int]]:
-    """Union-find over rows. A row with no sentences is in no group."""
-    leaders = list(range(len(rows)))
+    """Connected components, by union-find. A row with no sentences is in no group."""
+    parents = list(range(len(rows)))
 
-    def leader_of(row: int) -> int:
-        while leaders[row] != row:
-            leaders[row] = leaders[leaders[row]]
-            row = leaders[row]
+    def root_of(row: int) -> int:
+        while parents[row] != row:
+            parents[row] = parents[parents[row]]
+            row = parents[row]
         return row
 
     first_row: dict[Hashable, int] = {}
     for row, sentences in enumerate(rows):
         for sentence in sentences:
-            leaders[leader_of(row)] = leader_of(first_row.setdefault(sentence, row))
+            parents[root_of(row)] = root_of(first_row.setdefault(sentence, row))
     groups: dict[int, list[int]] = {}
     for row, sentences in enumerate(rows):
         if sentences:
-            groups.setdefault(leader_of(row), []).append(row)
+            groups.setdefault(root_of(row), []).append(row)
     return list(groups.values())

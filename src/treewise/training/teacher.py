@@ -14,8 +14,10 @@ from treewise.model.batching import in_chunks
 _DIGITS = 4  # so that the batch's rounding does not change the run's identity
 
 
-def taught(rows: Iterable[Row], teacher: Judge) -> Iterator[tuple[Row, dict[str, float]]]:
-    """Each row with the teacher's probabilities, and with its label if the row has none."""
+def label_with_teacher(
+    rows: Iterable[Row], teacher: Judge
+) -> Iterator[tuple[Row, dict[str, float]]]:
+    """Each row with the teacher's probabilities, and with the teacher's label if it has none."""
     for chunk in in_chunks(rows):
         examples = [_example(row, teacher) for row in chunk]
         readable = list(filter(None, examples))
@@ -25,8 +27,10 @@ def taught(rows: Iterable[Row], teacher: Judge) -> Iterator[tuple[Row, dict[str,
             if found and found.label in found.probabilities:
                 targets = {name: round(p, _DIGITS) for name, p in found.probabilities.items()}
                 yield replace(row, label=row.label or (found.label,)), targets
+            elif found:  # the teacher abstains
+                yield replace(row, label=row.label or (LEFT_OUT,)), {}
             else:
-                yield replace(row, label=row.label or (LEFT_OUT,)) if found else row, {}
+                yield row, {}
 
 
 def _example(row: Row, teacher: Judge) -> Example | None:

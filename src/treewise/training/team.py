@@ -14,43 +14,43 @@ from torch.nn.parallel import DistributedDataParallel
 
 Item = TypeVar("Item")
 
-_PATIENCE = timedelta(hours=2)  # the others wait while the leader calibrates
+_TIMEOUT = timedelta(hours=2)  # the others wait while the main process calibrates
 
 
 @dataclass(frozen=True)
 class Team:
-    """Every member must make the same calls in the same order. A team of one sends nothing."""
+    """A process group. Each process must make the same calls in the same order."""
 
     device: torch.device
     rank: int = 0
-    size: int = 1
+    world_size: int = 1
 
     @property
-    def is_leader(self) -> bool:
+    def is_main(self) -> bool:
         return self.rank == 0
 
-    def share(self, items: Sequence[Item]) -> Sequence[Item]:
-        return items[self.rank :: self.size]
+    def shard(self, items: Sequence[Item]) -> Sequence[Item]:
+        return items[self.rank :: self.world_size]
 
-    def total(self, values: Tensor) -> Tensor:
-        """The sum over all members, on the device that `values` was on."""
-        if self.size == 1:
+    def all_reduce(self, values: Tensor) -> Tensor:
+        """The sum over all processes, on the device that `values` was on."""
+        if self.world_size == 1:
             return values
         summed = values.to(self.device, copy=True)
         distributed.all_reduce(summed)
         return summed.to(values.device)
 
     def replicate(self, module: nn.Module) -> nn.Module:
-        """Start from the leader's weights, and average the members' gradients in each step."""
-        if self.size == 1:
+        """Start from the main process's weights, and average the gradients in each step."""
+        if self.world_size == 1:
             return module
-        # A share may leave weights unused: other tasks', or those for words that it lacks.
+        # A shard may leave weights unused: other tasks', or those for words that it lacks.
         return DistributedDataParallel(module, find_unused_parameters=True)
 
-    def from_leader(self, work: Callable[[], Item]) -> Item:
-        """Only the leader does the work, since only it need see the output folder."""
-        results: list[Any] = [work() if self.is_leader else None]
-        if self.size > 1:
+    def run_on_main(self, work: Callable[[], Item]) -> Item:
+        """Call `work` in the main process, which alone need see the folder; share its result."""
+        results: list[Any] = [work() if self.is_main else None]
+        if self.world_size > 1:
             distributed.broadcast_object_list(results)
         return results[0]
 
@@ -62,7 +62,7 @@ def join_team(device: torch.device) -> Iterator[Team]:
         return
     from accelerate import PartialState
 
-    state = PartialState(cpu=device.type == "cpu", timeout=_PATIENCE)
+    state = PartialState(cpu=device.type == "cpu", timeout=_TIMEOUT)
     logger = logging.getLogger("treewise")
     level = logger.level
     logger.setLevel(level if state.is_main_process else logging.ERROR)

@@ -40,14 +40,14 @@ class _Task(NamedTuple):
 
 
 class _Objective(torch.nn.Module):
-    """A step's whole forward pass as one module, which is what a team can replicate."""
+    """A step's whole forward pass as one module, which DistributedDataParallel can wrap."""
 
     def __init__(self, network: Network, settings: Settings) -> None:
         super().__init__()
         self.network, self.guide_weight = network, settings.guide_weight
 
     def forward(self, predictor: Predictor, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
-        """The summed loss to descend, and `loss_and_hits`. `predictor` is a task's view."""
+        """The total loss, and `loss_and_hits` for the log. `predictor` is the batch's task's."""
         device, network = predictor.device, predictor.network
         texts = [words for example in examples for words in example.texts]
         depths = [d for example in examples for d in example.depths or [()] * len(example.texts)]
@@ -67,9 +67,9 @@ class _Objective(torch.nn.Module):
             loss = loss + _WEIGHT_OF_A_PAIRS_PHRASES * sum(starmap(phrase_loss, labelled))
         log_probabilities = logits.float().log_softmax(dim=1)
         totals = loss_and_hits(log_probabilities, examples)
-        if taught := [row for row, example in enumerate(examples) if example.targets]:
-            targets = log_probabilities.new_tensor([examples[row].targets for row in taught])
-            loss = loss - _WEIGHT_OF_A_TEACHER * (targets * log_probabilities[taught]).sum()
+        if with_targets := [row for row, example in enumerate(examples) if example.targets]:
+            targets = log_probabilities.new_tensor([examples[row].targets for row in with_targets])
+            loss = loss - _WEIGHT_OF_A_TEACHER * (targets * log_probabilities[with_targets]).sum()
         return totals[0] + loss, totals.detach()
 
 
@@ -84,8 +84,12 @@ class Trainer:
             _Task(corpus, predictor if corpus.has_answers else predictor.for_task(corpus.task))
             for corpus in corpora
         ]
-        if team.size > 1 and any(len(corpus.train) < 2 * team.size for corpus in corpora):
-            raise TrainingError(f"{team.size} processes need at least {2 * team.size} examples")
+        if team.world_size > 1 and any(
+            len(corpus.train) < 2 * team.world_size for corpus in corpora
+        ):
+            raise TrainingError(
+                f"{team.world_size} processes need at least {2 * team.world_size} examples"
+            )
         self.network = predictor.network
         self.objective = team.replicate(_Objective(self.network, settings).to(team.device))
         # A pretrained transformer would forget what it knows at the other layers' rate.
@@ -119,7 +123,7 @@ class Trainer:
         if len(self.tasks) > 1:
             rng.shuffle(batches)
         totals = torch.zeros(2, dtype=torch.float64)
-        shown = track(batches, f"Epoch {epoch}") if progress and self.team.is_leader else batches
+        shown = track(batches, f"Epoch {epoch}") if progress and self.team.is_main else batches
         for step, (task, batch) in enumerate(shown):
             rate = history.next_learning_rate(self.settings, (step + 0.5) / len(batches))
             for group in self.optimizer.param_groups:
@@ -127,9 +131,9 @@ class Trainer:
             totals += self._step(task.predictor, batch, epoch)
         self._set_training(False)
         for task in (task for task in self.tasks if not task.corpus.has_answers):
-            _settle_batch_norm(task, rng)
+            _update_batch_norm(task, rng)
         n_seen = sum(len(batch) for _, batch in batches)
-        train_loss, train_accuracy = (self.team.total(totals) / n_seen).tolist()
+        train_loss, train_accuracy = (self.team.all_reduce(totals) / n_seen).tolist()
         dev = {t.corpus.task: self._dev_scores(t, epoch) for t in self.tasks if t.corpus.dev}
         dev_loss, dev_accuracy = (
             map(fmean, zip(*dev.values(), strict=True)) if dev else (None, None)
@@ -158,24 +162,26 @@ class Trainer:
         """A task's weight is how often an epoch meets each of its examples, on average."""
         examples, batch_size = task.corpus.train, self.settings.batch_size
         if weight := self.settings.task_weights.get(task.corpus.task):
-            n_wanted = max(round(weight * len(examples)), 2 * self.team.size)
+            n_wanted = max(round(weight * len(examples)), 2 * self.team.world_size)
             # Each epoch goes on where the last stopped, so that all are met before any is again.
             order = random.Random(self.settings.seed).sample(examples, len(examples))
             examples = [
                 order[n % len(order)] for n in range((epoch - 1) * n_wanted, epoch * n_wanted)
             ]
         if task.corpus.has_answers:
-            return batches_by_size(examples, batch_size * _PIECES_OF_A_PAIR, rng, self.team.size)
+            return batches_by_size(
+                examples, batch_size * _PIECES_OF_A_PAIR, rng, self.team.world_size
+            )
         # A small file would otherwise get too few steps to learn anything.
         shrunk = max(len(examples) // self.settings.min_batches, _SMALLEST_SHRUNK_BATCH)
-        return bucketed_batches(examples, min(batch_size, shrunk), rng, self.team.size)
+        return bucketed_batches(examples, min(batch_size, shrunk), rng, self.team.world_size)
 
     def _step(self, predictor: Predictor, batch: Sequence[Example], epoch: int) -> Tensor:
         self.optimizer.zero_grad()
-        loss, totals = self.objective(predictor, self.team.share(batch))
+        loss, totals = self.objective(predictor, self.team.shard(batch))
         # Batches of answers are equal in size, not in number, and a long answer teaches more.
         size = len(batch) if batch[0].classes else self.settings.batch_size
-        (loss * self.team.size / size).backward()
+        (loss * self.team.world_size / size).backward()
         norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         _check_finite(totals[0] + norm, epoch)
         self.optimizer.step()
@@ -183,14 +189,14 @@ class Trainer:
 
     def _dev_scores(self, task: _Task, epoch: int) -> list[float]:
         totals = torch.zeros(2, dtype=torch.float64)
-        for chunk in in_chunks(self.team.share(task.corpus.dev)):
+        for chunk in in_chunks(self.team.shard(task.corpus.dev)):
             totals += _scores(task, chunk)
-        totals = self.team.total(totals)
+        totals = self.team.all_reduce(totals)
         _check_finite(totals[0], epoch)
         return (totals / len(task.corpus.dev)).tolist()
 
 
-def _settle_batch_norm(task: _Task, rng: random.Random) -> None:
+def _update_batch_norm(task: _Task, rng: random.Random) -> None:
     """Measure batch norm's statistics afresh, on features as they are in prediction.
 
     The running averages come from noisy, length-sorted batches, and on a small file they are

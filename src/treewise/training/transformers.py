@@ -49,7 +49,7 @@ class Encoder(NamedTuple):
 
 
 def fetch_transformer(name: str, *, together: bool) -> Encoder:
-    """A DeBERTa-v3 that is to read pairs together becomes our own, which needs no extra."""
+    """With `together`, a DeBERTa-v3 is converted to `nn.deberta`, which needs no extra."""
     network, tokeniser, window = load_transformer(name, "AutoModel", "the transformer")
     if not hasattr(tokeniser, "backend_tokenizer"):
         raise ModelError(f"{name} has no tokeniser that can be saved as a tokenizer.json")

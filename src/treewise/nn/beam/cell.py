@@ -1,4 +1,4 @@
-"""What a beam tree learns: how to join two nodes, and how much it wants to."""
+"""A beam tree's weights: the cell that joins two nodes, and the scorer of a merge."""
 
 import torch
 from torch import Tensor, nn

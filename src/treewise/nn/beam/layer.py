@@ -10,7 +10,7 @@ from treewise.nn.beam.replay import replay
 from treewise.nn.beam.search import Search, Step
 from treewise.nn.composition import Composition
 from treewise.nn.latent import without_autocast, without_padding
-from treewise.nn.segments import inverse_permutation, segment_layout
+from treewise.nn.segments import segment_layout
 
 
 class BeamTree(nn.Module):
@@ -68,7 +68,7 @@ class BeamTree(nn.Module):
         sizes = (2 * lengths - 1).to(states.device)
         tree_index, position = segment_layout(sizes)
         root_rows = sizes.cumsum(0) - 1
-        given_order = inverse_permutation(search.order).to(states.device)
+        given_order = search.order.argsort().to(states.device)
         roots = states[places[trees[given_order, :, sizes - 1]]]
         root_states = (totals[given_order].softmax(dim=1)[:, :, None] * roots).sum(dim=1)
 

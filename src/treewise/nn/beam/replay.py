@@ -18,13 +18,13 @@ def replay(search: Search, paths: Sequence[Step], leaves: Tensor) -> tuple[Tenso
         each row of the search, `(n_rows,)`; and the trees' totals, `(n_sequences, beam_size)`.
     """
     made = torch.cat([step.merges.flatten() for step in paths])
-    distinct, twins = _distinct(search, made)
+    distinct, inverse = _distinct(search, made)
     heights, by_height = search.heights[distinct].sort(stable=True)
     leaf_rows = torch.arange(1, 1 + len(leaves), device=made.device)
     rows = torch.cat([leaf_rows, distinct[by_height]])
     places = torch.zeros_like(search.heights)
     places[rows] = torch.arange(len(rows), device=made.device)
-    places[made] = places[distinct[twins]]
+    places[made] = places[distinct[inverse]]
     levels = places[search.children[rows[len(leaves) :]]].split(heights.bincount()[1:].tolist())
     states = _Nodes.apply(
         search.states[rows], levels, search.cell, leaves, *search.cell.parameters()
@@ -33,10 +33,10 @@ def replay(search: Search, paths: Sequence[Step], leaves: Tensor) -> tuple[Tenso
     offers = [step.offers for step in paths if step.offers is not None]
     all_offers = torch.cat([each.flatten() for each in offers])
     offered = all_offers.bincount()[1:].nonzero()[:, 0] + 1  # row 0 is padding
-    distinct, twins = _distinct(search, offered)
+    distinct, inverse = _distinct(search, offered)
     children = places[search.children[distinct]]
     fresh = search.scorer(states.index_select(0, children.flatten()).unflatten(0, children.shape))
-    scores = search.scores.index_copy(0, offered, fresh[twins])
+    scores = search.scores.index_copy(0, offered, fresh[inverse])
     by_step = scores.index_select(0, all_offers)
     totals = torch.zeros_like(search.totals)
     sizes = [each.numel() for each in offers]
@@ -48,8 +48,8 @@ def replay(search: Search, paths: Sequence[Step], leaves: Tensor) -> tuple[Tenso
 
 def _distinct(search: Search, rows: Tensor) -> tuple[Tensor, Tensor]:
     """One row for each subtree among `rows`, and the place among those of each of `rows`."""
-    keys, twins = search.keys[rows].unique(return_inverse=True)
-    return keys.scatter_reduce(0, twins, rows, "amin", include_self=False), twins
+    keys, inverse = search.keys[rows].unique(return_inverse=True)
+    return keys.scatter_reduce(0, inverse, rows, "amin", include_self=False), inverse
 
 
 class _Nodes(torch.autograd.Function):

@@ -26,10 +26,11 @@ class Step(NamedTuple):
 
 
 class Search:
-    """One table holds the leaves, then each pair of neighbours that any beam has offered to merge.
+    """Beam search over merges. An offer is a pair of neighbouring nodes that could be merged.
 
-    A beam is the rows of its offers, in order. A merge replaces three of them with two, so a
-    sequence needs O(beam_size * length) scores and cells. Only the softmax reads every offer.
+    One table holds the leaves, then the offers of every beam. A beam is the rows of its offers,
+    in order. A merge replaces three of them with two, so a sequence needs O(beam_size * length)
+    scores and cells. Only the softmax reads every offer.
 
     Attributes:
         states: `(n_rows, width)`, filled in for the leaves and the merges that were made.
@@ -72,8 +73,8 @@ class Search:
             offers, forests = offers[:n_open], forests[:n_open]
             scores = self.scores.index_select(0, offers.flatten()).view_as(offers)
             totals = self.totals[:n_open, :, None] + scores.log_softmax(dim=2)
-            merits = totals + tie_breaks[:, : offers.shape[2]]
-            chosen, forests, is_live = self._best_distinct(merits, offers, forests, sample)
+            untied = totals + tie_breaks[:, : offers.shape[2]]
+            chosen, forests, is_live = self._best_distinct(untied, offers, forests, sample)
             totals = totals.flatten(1).gather(1, chosen).masked_fill(~is_live, -torch.inf)
             self.totals[:n_open] = totals - totals.amax(dim=1, keepdim=True)
             sources, positions = chosen // offers.shape[2], chosen % offers.shape[2]
@@ -115,26 +116,26 @@ class Search:
         return torch.arange(rows.start, rows.stop, device=children.device)
 
     def _best_distinct(
-        self, merits: Tensor, offers: Tensor, forests: Tensor, sample: bool
+        self, scores: Tensor, offers: Tensor, forests: Tensor, sample: bool
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Each new beam's place among the flattened offers, its forest, and whether it is one.
+        """Each new beam's place among the flattened offers, its forest, and whether it is in use.
 
-        Merges in another order can make the same forest. Such twins would fill the beam and give
+        Merges in another order can make the same forest. Duplicates would fill the beam and give
         the scorer nothing to choose between, so only the best stays. Each beam holds at most one
-        twin of a forest, so the best `beam_size ** 2` offers hold the best `beam_size` forests.
+        copy of a forest, so the best `beam_size ** 2` offers hold the best `beam_size` forests.
         """
-        size, merits = self.beam_size, merits.flatten(1)
-        ranks = merits + gumbel_noise_like(merits) if sample else merits
+        size, scores = self.beam_size, scores.flatten(1)
+        ranks = scores + gumbel_noise_like(scores) if sample else scores
         ranks, places = ranks.topk(size * min(size, offers.shape[2]))
         merges = offers.flatten(1).gather(1, places)
         forests = forests.gather(1, places // offers.shape[2]) + self.keys[merges]
-        are_twins = forests[:, :, None] == forests[:, None, :]
-        ranks, best = ranks.masked_fill(are_twins.tril(-1).any(dim=2), -torch.inf).topk(size)
+        are_duplicates = forests[:, :, None] == forests[:, None, :]
+        ranks, best = ranks.masked_fill(are_duplicates.tril(-1).any(dim=2), -torch.inf).topk(size)
         is_live = ranks != -torch.inf
         best = best.where(is_live, best[:, :1])  # an idle beam follows the best, so it stays valid
         if sample:  # noise chooses a forest, but not the order that it was built in
-            own_twins = _of_beams(are_twins, best)
-            best = merits.gather(1, places)[:, None].where(own_twins, -torch.inf).argmax(dim=2)
+            duplicates = _of_beams(are_duplicates, best)
+            best = scores.gather(1, places)[:, None].where(duplicates, -torch.inf).argmax(dim=2)
         return places.gather(1, best), forests.gather(1, best), is_live
 
     def _compose(self, rows: Tensor) -> None:

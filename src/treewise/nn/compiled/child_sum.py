@@ -1,4 +1,4 @@
-"""The twin of `treewise.nn.child_sum_levels`: its matrix products, forward and backward."""
+"""Compiled `treewise.nn.child_sum_levels`: the matrix products, forward and backward."""
 
 from collections.abc import Iterator
 from itertools import accumulate
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from treewise.nn.child_sum_levels import Inputs, climb_levels
+from treewise.nn.child_sum_levels import Inputs, compose_levels
 from treewise.nn.compiled import child_sum_kernels as kernels
 from treewise.nn.compiled.arithmetic import Array, transposed
 from treewise.nn.forest import Levels
@@ -24,7 +24,7 @@ class _Tables(NamedTuple):
 
     hidden: Tensor  # (n_nodes, width)
     cells: Tensor  # (n_nodes, width)
-    shares: Tensor  # (n_nodes,) the parent's attention
+    attention: Tensor  # (n_nodes,) the parent's attention
     edges: Tensor  # (n_children, width) forget gates, then as many columns of attention's matches
     means: Tensor  # (n_inner, width) the sum of the children, weighted if there is attention
     summaries: Tensor  # (n_inner, width); the same tensor if there is no attention
@@ -32,29 +32,29 @@ class _Tables(NamedTuple):
     leaf_gates: Tensor
 
 
-def compiled_climb(levels: Levels, x: Inputs) -> tuple[Tensor, Tensor]:
-    """With no gradient to find, it overwrites the gates in `x`."""
+def compiled_levels(levels: Levels, x: Inputs) -> tuple[Tensor, Tensor]:
+    """As `compose_levels`. If gradients are off, it overwrites the gates in `x`."""
     if torch.is_grad_enabled():
-        return _Climb.apply(levels, *x)
+        return _ComposeLevels.apply(levels, *x)
     tables = _forward(levels, Inputs(*(t.detach() for t in x)), in_place=True)
-    return tables.hidden, tables.shares
+    return tables.hidden, tables.attention
 
 
-class _Climb(torch.autograd.Function):
+class _ComposeLevels(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, levels: Levels, *tensors: Tensor) -> tuple[Tensor, Tensor]:
         ctx.save_for_backward(*tensors)
         ctx.levels, ctx.tables = levels, _forward(levels, Inputs(*(t.detach() for t in tensors)))
-        return ctx.tables.hidden.detach(), ctx.tables.shares.detach()
+        return ctx.tables.hidden.detach(), ctx.tables.attention.detach()
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
         inputs = Inputs(*ctx.saved_tensors)
         if torch.is_grad_enabled():  # for second derivatives
             wanted = [tensor for tensor in inputs if tensor.requires_grad]
-            states, shares = climb_levels(ctx.levels, inputs)
+            states, attention = compose_levels(ctx.levels, inputs)
             total = (states * grads[0]).sum()
-            total += (shares * grads[1]).sum() if inputs.is_attentive else 0
+            total += (attention * grads[1]).sum() if inputs.is_attentive else 0
             found = iter(torch.autograd.grad(total, wanted, create_graph=True, allow_unused=True))
             return None, *(next(found) if tensor.requires_grad else None for tensor in inputs)
         return None, *_backward(
@@ -67,7 +67,7 @@ def _forward(levels: Levels, x: Inputs, *, in_place: bool = False) -> _Tables:
     t = _allocate(levels, x, *gates)
     edge_weight, gates_weight = transposed(_edge_weight(x)), transposed(x.gates_weight)
     summary_weight = transposed(x.summary_weight) if x.is_attentive else x.summary_weight
-    a, given, scratch = _arrays(t), _arrays(x), t.shares.new_empty(2, len(t.means)).numpy()
+    a, given, scratch = _arrays(t), _arrays(x), t.attention.new_empty(2, len(t.means)).numpy()
     steps = list(_steps(levels))
     for below, level, slots in zip(
         [None, *steps], steps, [None, *levels.parent_slots], strict=False
@@ -79,9 +79,14 @@ def _forward(levels: Levels, x: Inputs, *, in_place: bool = False) -> _Tables:
             if x.is_attentive:
                 score = given.score_weight[0]
                 kernels.attend(
-                    edges, slots.numpy(), given.guides[inner], score, a.shares[children], scratch
+                    edges,
+                    slots.numpy(),
+                    given.contexts[inner],
+                    score,
+                    a.attention[children],
+                    scratch,
                 )
-            states = a.hidden[children], a.cells[children], a.shares[children]
+            states = a.hidden[children], a.cells[children], a.attention[children]
             sums = a.means[inner], a.cells[level.nodes]
             kernels.gather(edges, slots.numpy(), given.forget[inner], *states, *sums)
             if x.is_attentive:
@@ -94,13 +99,13 @@ def _forward(levels: Levels, x: Inputs, *, in_place: bool = False) -> _Tables:
 
 
 def _backward(
-    levels: Levels, x: Inputs, t: _Tables, hidden_grad: Tensor, share_grad: Tensor
+    levels: Levels, x: Inputs, t: _Tables, hidden_grad: Tensor, attention_grad: Tensor
 ) -> tuple[Tensor | None, ...]:
     g = _allocate(levels, x, torch.empty_like(x.inner_gates), torch.empty_like(x.leaf_gates))
     g.hidden.copy_(hidden_grad)
-    g.shares.copy_(share_grad)
+    g.attention.copy_(attention_grad)
     width, edge_weight = x.forget_weight.shape[1], _edge_weight(x)
-    by_parent = t.edges.new_zeros(len(t.means), t.edges.shape[1])  # on `forget` and `guides`
+    by_parent = t.edges.new_zeros(len(t.means), t.edges.shape[1])  # on `forget` and `contexts`
     score_grad, centres = t.edges.new_zeros(1, width), t.edges.new_zeros(len(t.means)).numpy()
     a, d, given = _arrays(t), _arrays(g), _arrays(x)
     steps = list(_steps(levels))
@@ -124,13 +129,13 @@ def _backward(
             scores = (
                 given.score_weight[0],
                 score_grad.numpy()[0],
-                a.shares[children],
-                d.shares[children],
+                a.attention[children],
+                d.attention[children],
             )
             kernels.pull_back_attention(
                 *edges, *scores, a.hidden[children], d.means[inner], centres[inner]
             )
-        own = a.cells[children], a.shares[children], d.hidden[children], d.cells[children]
+        own = a.cells[children], a.attention[children], d.hidden[children], d.cells[children]
         kernels.scatter(*edges, *own, d.means[inner], d.cells[nodes])
         g.hidden[children].addmm_(g.edges[children], edge_weight)
 
@@ -153,7 +158,7 @@ def _allocate(levels: Levels, x: Inputs, inner_gates: Tensor, leaf_gates: Tensor
     return _Tables(
         hidden=like.new_empty(n_nodes, width),
         cells=like.new_zeros(n_nodes, width),
-        shares=like.new_ones(n_nodes),
+        attention=like.new_ones(n_nodes),
         edges=like.new_empty(n_nodes - len(levels.roots), width * (1 + x.is_attentive)),
         means=means,
         summaries=torch.empty_like(means) if x.is_attentive else means,

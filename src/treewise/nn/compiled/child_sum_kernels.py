@@ -1,7 +1,7 @@
 """One level of the child-sum layer, between its matrix products.
 
 `edges` has a row for each child: its forget gate and, if there is attention, its match with its
-parent's guide. `slots` gives each child's parent, as a row of the level above.
+parent's context. `slots` gives each child's parent, as a row of the level above.
 """
 
 import math
@@ -11,23 +11,23 @@ from treewise.nn.compiled.arithmetic import ONE, Array, activate, add, dot, kern
 
 @kernel
 def attend(
-    edges: Array, slots: Array, guides: Array, score: Array, shares: Array, scratch: Array
+    edges: Array, slots: Array, contexts: Array, score: Array, attention: Array, scratch: Array
 ) -> None:
     width = len(score)
-    peaks, totals = scratch[0, : len(guides)], scratch[1, : len(guides)]
+    peaks, totals = scratch[0, : len(contexts)], scratch[1, : len(contexts)]
     peaks.fill(-math.inf)
     totals.fill(0)
     for child, slot in enumerate(slots):
         match = edges[child, width:]
-        add(match, guides[slot], ONE)
+        add(match, contexts[slot], ONE)
         activate(match, 0)
-        shares[child] = dot(score, match)
-        peaks[slot] = max(peaks[slot], shares[child])
+        attention[child] = dot(score, match)
+        peaks[slot] = max(peaks[slot], attention[child])
     for child, slot in enumerate(slots):
-        shares[child] = math.exp(shares[child] - peaks[slot])
-        totals[slot] += shares[child]
+        attention[child] = math.exp(attention[child] - peaks[slot])
+        totals[slot] += attention[child]
     for child, slot in enumerate(slots):
-        shares[child] /= totals[slot]
+        attention[child] /= totals[slot]
 
 
 @kernel
@@ -37,7 +37,7 @@ def gather(
     forget: Array,
     hidden: Array,
     cells: Array,
-    shares: Array,
+    attention: Array,
     means: Array,
     parent_cells: Array,
 ) -> None:
@@ -48,7 +48,7 @@ def gather(
         activate(gate, width)
         for k in range(width):
             remembered[k] += gate[k] * own[k]
-        add(means[slot], hidden[child], shares[child])
+        add(means[slot], hidden[child], attention[child])
 
 
 @kernel
@@ -97,8 +97,8 @@ def pull_back_attention(
     by_parent: Array,
     score: Array,
     score_grad: Array,
-    shares: Array,
-    share_grad: Array,
+    attention: Array,
+    attention_grad: Array,
     hidden: Array,
     mean_grad: Array,
     centres: Array,
@@ -106,10 +106,10 @@ def pull_back_attention(
     """`centres` starts as a zero for each parent."""
     width = len(score)
     for child, slot in enumerate(slots):
-        share_grad[child] += dot(mean_grad[slot], hidden[child])
-        centres[slot] += shares[child] * share_grad[child]
+        attention_grad[child] += dot(mean_grad[slot], hidden[child])
+        centres[slot] += attention[child] * attention_grad[child]
     for child, slot in enumerate(slots):
-        through = shares[child] * (share_grad[child] - centres[slot])
+        through = attention[child] * (attention_grad[child] - centres[slot])
         match, grad = edges[child, width:], edge_grad[child, width:]
         for k in range(width):
             grad[k] = through * score[k] * (ONE - match[k] * match[k])
@@ -124,7 +124,7 @@ def scatter(
     slots: Array,
     by_parent: Array,
     cells: Array,
-    shares: Array,
+    attention: Array,
     hidden_grad: Array,
     cell_grad: Array,
     mean_grad: Array,
@@ -139,4 +139,4 @@ def scatter(
             grad[k] = above[k] * c[k] * gate[k] * (ONE - gate[k])
             c_grad[k] = above[k] * gate[k]
         add(by_parent[slot], grad, ONE)
-        add(hidden_grad[child], mean_grad[slot], shares[child])
+        add(hidden_grad[child], mean_grad[slot], attention[child])

@@ -22,14 +22,11 @@ from treewise.nn.merge_choice import TIE_TOLERANCE, gumbel_noise_like
 
 
 class CompiledChart:
-    """The twin of `treewise.nn.gumbel.chart.Chart`."""
+    """The CPU version of `treewise.nn.gumbel.chart.Chart`."""
 
     def __init__(self, leaves: Tensor, lengths: Tensor, *, keep_for_backward: bool) -> None:
-        self.leaves, self.lengths, self.keep = (
-            leaves.detach().flatten(1),
-            lengths,
-            keep_for_backward,
-        )
+        self.leaves, self.lengths = leaves.detach().flatten(1), lengths
+        self.keep = keep_for_backward
 
     def build(
         self, weight: Tensor, bias: Tensor, query: Tensor, *, sample: bool, noise: Tensor | None
@@ -42,19 +39,21 @@ class CompiledChart:
         self.hidden = torch.from_numpy(tables.states)[:, :width]
         for side in (LEFT, RIGHT):
             inputs = self.hidden.index_select(0, torch.from_numpy(tables.neighbours[:, side]))
-            torch.mm(inputs, weights[side], out=torch.from_numpy(tables.shares[side]))
+            torch.mm(inputs, weights[side], out=torch.from_numpy(tables.projections[side]))
 
-        hidden, shares = (weight.new_empty(2, n_sentences, n * width) for n in (1, N_GATES))
+        hidden, projections = (weight.new_empty(2, n_sentences, n * width) for n in (1, N_GATES))
         sizes = np.zeros(2, np.int64)
-        queue = Queue(np.empty((2, n_sentences), np.int64), hidden.numpy(), shares.numpy(), sizes)
-        sides = list(zip(hidden, weights, shares, strict=True))
+        queue = Queue(
+            np.empty((2, n_sentences), np.int64), hidden.numpy(), projections.numpy(), sizes
+        )
+        sides = list(zip(hidden, weights, projections, strict=True))
         parameters = bias.detach().contiguous().numpy(), query.detach().contiguous().numpy()
         for depth in range(tables.lengths.max() - 1):
             for (inputs, matrix, outputs), size in zip(sides, sizes.tolist(), strict=True):
                 if size:
                     torch.mm(inputs[:size], matrix, out=outputs[:size])
             _run_layer(tables, queue, depth, *parameters)
-        self.tables = tables._replace(shares=tables.shares[:, :0].copy())
+        self.tables = tables._replace(projections=tables.projections[:, :0].copy())
         self.parents = torch.from_numpy(tables.parents)
         self.merge_scores = torch.from_numpy(tables.merge_scores)
 
@@ -83,7 +82,7 @@ class CompiledChart:
             merged=np.empty(n_nodes, np.int64),
             open_gaps=np.arange(n_gaps),
             neighbours=np.empty((n_gaps, 2), np.int64),
-            shares=numbers(2, n_gaps, N_GATES * width),
+            projections=numbers(2, n_gaps, N_GATES * width),
             current=np.empty(n_gaps, np.int64),
             candidates=numbers(n_candidates, 2 * width),
             gates=numbers(n_candidates if self.keep else 1, N_GATES * width),
@@ -123,7 +122,7 @@ def _run_layer(t: Tables, queue: Queue, depth: int, bias: Array, query: Array) -
     for side in range(2):
         for index in range(queue.sizes[side]):
             gap = queue.gaps[side, index]
-            copy(t.shares[side, gap], queue.shares[side, index])
+            copy(t.projections[side, gap], queue.projections[side, index])
             _compose(t, gap, bias, query)
         queue.sizes[side] = 0
     for sentence, length in enumerate(t.lengths):
@@ -142,15 +141,12 @@ def _compose(t: Tables, gap: int, bias: Array, query: Array) -> None:
     t.children[candidate, LEFT], t.children[candidate, RIGHT] = t.neighbours[gap]
 
     row = t.gates[candidate if is_kept else 0]
-    from_left, from_right = t.shares[LEFT, gap], t.shares[RIGHT, gap]
+    from_left, from_right = t.projections[LEFT, gap], t.projections[RIGHT, gap]
     for k in range(len(row)):
         row[k] = from_left[k] + from_right[k] + bias[k]
     activate(row, 4 * width)
-    gate, h, c = (
-        row.reshape(N_GATES, width),
-        t.candidates[candidate],
-        t.candidates[candidate, width:],
-    )
+    gate = row.reshape(N_GATES, width)
+    h, c = t.candidates[candidate], t.candidates[candidate, width:]
     left = t.states[t.neighbours[gap, LEFT], width:]
     right = t.states[t.neighbours[gap, RIGHT], width:]
     for k in range(width):

@@ -109,7 +109,7 @@ def _run_layer(
     t: Tables, g: _Gradients, depth: int, temperature: float, start: int, stop: int
 ) -> int:
     """Merges `start` to `stop` are the later layer's. Returns where this layer's merges stop."""
-    _reach_children(t, g, start, stop)
+    _add_to_children(t, g, start, stop)
     width = g.direct.shape[1]
     for sentence, length in enumerate(t.lengths):
         if depth < length - 1:
@@ -117,7 +117,7 @@ def _run_layer(
             add(g.states[node], g.direct[node], ONE)
             if temperature:
                 offer = t.first_offer[sentence] + depth * (2 * length - 1 - depth) // 2
-                _through_choice(t, g, node, offer, length - 1 - depth, temperature)
+                _pull_back_choice(t, g, node, offer, length - 1 - depth, temperature)
             candidate = g.merge_candidates[stop] = t.merged[node]
             g.merge_of[candidate] = stop
             left = g.states[t.children[candidate, LEFT], width:]
@@ -128,12 +128,12 @@ def _run_layer(
 
 
 @kernel
-def _through_choice(
+def _pull_back_choice(
     t: Tables, g: _Gradients, node: int, offer: int, n_offers: int, temperature: float
 ) -> None:
     """Find the gradient on one sentence's scores at one layer, and send it to their children."""
     offers, logits = t.offers[offer:][:n_offers], t.logits[offer:][:n_offers]
-    choice_grad, shares = g.scratch[0, :n_offers], g.scratch[1, :n_offers]
+    choice_grad, weights = g.scratch[0, :n_offers], g.scratch[1, :n_offers]
     side, running, total, peak = LEFT, 0.0, 0.0, largest(logits)
     for position, candidate in enumerate(offers):
         following = t.children[candidate, side]
@@ -144,12 +144,12 @@ def _through_choice(
         as_left = dot(grad, t.states[t.children[candidate, LEFT]])
         running += as_left - dot(grad, t.states[t.children[candidate, RIGHT]])
         choice_grad[position] = as_candidate - as_left + running
-        shares[position] = math.exp((logits[position] - peak) / temperature)
-        total += shares[position]
+        weights[position] = math.exp((logits[position] - peak) / temperature)
+        total += weights[position]
 
-    mean, width = dot(shares, choice_grad) / total, g.direct.shape[1]
+    mean, width = dot(weights, choice_grad) / total, g.direct.shape[1]
     for position, candidate in enumerate(offers):
-        sampled = shares[position] / total * (choice_grad[position] - mean) / temperature
+        sampled = weights[position] / total * (choice_grad[position] - mean) / temperature
         score_grad = g.totals.dtype.type(
             sampled + (g.offers[offer + position] if len(g.offers) else 0)
         )
@@ -161,7 +161,7 @@ def _through_choice(
 
 
 @kernel
-def _reach_children(t: Tables, g: _Gradients, start: int, stop: int) -> None:
+def _add_to_children(t: Tables, g: _Gradients, start: int, stop: int) -> None:
     width = g.direct.shape[1]
     for index, candidate in enumerate(g.merge_candidates[start:stop]):
         add(g.states[t.children[candidate, LEFT]], g.child_hidden[index, :width], ONE)
@@ -174,7 +174,7 @@ def _finish(
 ) -> None:
     """Complete each candidate's gate gradient, and gather its children's h into `inputs`."""
     width = g.direct.shape[1]
-    _reach_children(t, g, start, len(g.merge_candidates))
+    _add_to_children(t, g, start, len(g.merge_candidates))
     for candidate, row in enumerate(g.gates):
         total = g.totals[candidate]
         for k in range(len(row)):
@@ -186,9 +186,7 @@ def _finish(
         copy(inputs[candidate, width:], t.states[t.children[candidate, RIGHT]])
     for sentence, length in enumerate(t.lengths):
         for position in range(length):
-            leaf, node = (
-                t.first_gap[sentence] + sentence + position,
-                t.first_node[sentence] + position,
-            )
+            leaf = t.first_gap[sentence] + sentence + position
+            node = t.first_node[sentence] + position
             copy(leaf_grad[leaf], g.states[node])
             add(leaf_grad[leaf], g.direct[node], ONE)

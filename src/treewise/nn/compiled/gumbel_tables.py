@@ -1,8 +1,8 @@
 """What the compiled Gumbel passes share.
 
 A gap lies between two neighbouring nodes, and has one candidate at a time. It keeps each
-neighbour's share of the gates, so a new node is projected once for each side, and a candidate
-costs only an addition. A state is h, then c, in one row.
+neighbour's projection to the gates, so a new node is projected once for each side, and a candidate
+costs only an addition. An offer is a candidate at one layer. A state is h, then c, in one row.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Tables(NamedTuple):
     # For each gap
     open_gaps: Array  # those of each sentence that are not yet merged, in order
     neighbours: Array  # (n_gaps, 2) nodes
-    shares: Array  # (2, n_gaps, 5 * width)
+    projections: Array  # (2, n_gaps, 5 * width)
     current: Array  # its candidate
     # For each candidate. Unless they are kept for a backward pass, each replaces its gap's last.
     candidates: Array  # (n_candidates, 2 * width)
@@ -46,5 +46,5 @@ class Queue(NamedTuple):
 
     gaps: Array  # (2, n_sentences)
     hidden: Array  # (2, n_sentences, width)
-    shares: Array  # (2, n_sentences, 5 * width)
+    projections: Array  # (2, n_sentences, 5 * width)
     sizes: Array  # (2,)

@@ -102,11 +102,8 @@ class Chart:
     def offer_places(self) -> Iterator[Tensor]:
         """For each layer, where its candidates stand among the offer scores; -1 for padding."""
         order = self.lengths.argsort(descending=True, stable=True)
-        n_gaps = self.lengths - 1
-        starts, n_gaps = (
-            segment_starts(n_gaps * (n_gaps + 1) // 2)[order, None],
-            n_gaps[order, None],
-        )
+        starts = segment_starts(self.lengths * (self.lengths - 1) // 2)[order, None]
+        n_gaps = self.lengths[order, None] - 1
         for depth, layer in enumerate(self.layers):
             n_active, n_positions = layer.candidates.shape
             positions = torch.arange(n_positions)

@@ -37,8 +37,8 @@ def guide_loss(trees: Composition, depths: Sequence[Sequence[int]]) -> Tensor:
     index, layer = (
         torch.tensor(x, dtype=torch.long, device=scores.device) for x in (offers, layers)
     )
-    shares = segment_softmax(scores.index_select(0, index)[:, None], layer, n_layers)[:, 0]
-    right = segment_sum(shares * scores.new_tensor(is_right), layer, n_layers)
+    probabilities = segment_softmax(scores.index_select(0, index)[:, None], layer, n_layers)[:, 0]
+    right = segment_sum(probabilities * scores.new_tensor(is_right), layer, n_layers)
     return -right.clamp_min(torch.finfo(right.dtype).tiny).log().sum()
 
 
