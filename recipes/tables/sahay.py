@@ -4,14 +4,8 @@ from recipes.networks import PARSED
 from recipes.tables.layout import Table, figure
 
 SNLI, SST, QQP = "snli/snli_1.0_test.jsonl.gz", "sst/test.txt.gz", "qqp/test.tsv.gz"
-_TREE_SCORES = ("f1", "f1_trimmed", "f1_left", "f1_right", "depth")
-_BASELINES = (
-    "left-branching",
-    "balanced",
-    "random merges",
-    "right-branching",
-    "right-branching, final stop last",
-)
+_TREE_SCORES = ("f1", "depth")
+_BASELINES = ("balanced", "random merges", "right-branching", "right-branching, final stop last")
 
 
 def _seeds(run: str) -> tuple[str, ...]:
@@ -23,7 +17,8 @@ def _scores(
 ) -> Table:
     cells = [[name, paper, figure(runs, file, measure)] for name, paper, runs in rows]
     run = figure(rows[0][2]).runs[0]
-    baseline = ["Accuracy of the commonest label", "", figure(run, file, "commonest_label")]
+    label = "Commonest label" if measure == "accuracy" else "Commonest label (accuracy)"
+    baseline = [label, "", figure(run, file, "commonest_label")]
     return Table(["Model", "Paper", "Ours"], [*cells, baseline])
 
 
@@ -34,23 +29,21 @@ TABLES = {
         [
             ("100D, with attention", 83.3, _seeds("latent-snli")),
             ("100D, without", 82.3, _seeds("gumbel-snli")),
-            ("100D, with attention and tuned vectors", 83.3, "latent-snli-tuned"),
             ("300D, with attention", 85.9, "latent-snli-300d"),
             ("300D, without", 84.4, "gumbel-snli-300d"),
-            ("100D, with neither attention nor leaf RNN", "", "gumbel-snli-affine"),
-            ("A beam tree, 100D, with neither", "", "beam-snli"),
-            ("Mean of word vectors", "", "mean-snli"),
+            ("100D, no attention or leaf RNN", "", "gumbel-snli-affine"),
+            ("The same, beam tree", "", "beam-snli"),
+            ("Averaged vectors", "", "mean-snli"),
         ],
     ),
     "sahay-2": _scores(
         SST,
         "accuracy",
         [
-            ("SST-2, Adadelta with weight decay", 90.7, _seeds("latent-sst2-adadelta")),
+            ("SST-2, Adadelta, weight decay", 90.7, _seeds("latent-sst2-adadelta")),
             ("SST-2, Adam", 90.7, "latent-sst2-batch64"),
             ("SST-2, Adam, batches of 256", 90.7, "latent-sst2"),
-            ("The same, at a rate that falls to 0", 90.7, "latent-sst2-linear"),
-            ("SST-2, batches of 256, frozen vectors", "", "latent-sst2-frozen"),
+            ("The same, falling rate", 90.7, "latent-sst2-linear"),
             ("SST-5", 51.7, "latent-sst5"),
         ],
     ),
@@ -62,23 +55,21 @@ TABLES = {
             ("Gumbel", 84.9, "gumbel-qqp"),
             ("BiLSTM with attention", 84.4, "bilstm-attention-qqp"),
             ("BiLSTM", 83.6, "bilstm-qqp"),
-            ("Mean of word vectors", "", "mean-qqp"),
+            ("Averaged vectors", "", "mean-qqp"),
         ],
     ),
     "sahay-4": Table(
-        ["Trees", "Paper, F1", "F1", "Trimmed", "To left", "To right", "Depth"],
+        ["Trees", "Paper", "F1", "Depth"],
         [
             *(
                 [name, paper, *(figure(runs, PARSED, score) for score in _TREE_SCORES)]
                 for name, paper, runs in [
                     ("300D, with attention", 31.3, "latent-snli-300d"),
                     ("300D, without", 25.2, "gumbel-snli-300d"),
-                    ("100D, with attention", "", "latent-snli"),
-                    ("100D, without", "", "gumbel-snli"),
-                    ("100D, with attention, no leaf RNN", 31.0, "latent-snli-affine"),
-                    ("100D, with neither", 29.0, "gumbel-snli-affine"),
-                    ("A beam tree, 100D, with neither", "", "beam-snli"),
-                    ("The fast model (supervised)", "", "fast"),
+                    ("100D, attention, no leaf RNN", 31.0, "latent-snli-affine"),
+                    ("100D, neither", 29.0, "gumbel-snli-affine"),
+                    ("The same, beam tree", "", "beam-snli"),
+                    ("`fast` (supervised)", "", "fast"),
                 ]
             ),
             *(
@@ -92,25 +83,18 @@ TABLES = {
         ],
     ),
     "sahay-5": Table(
+        ["Mean cosine", "Paper", "Acceptable", "Not", "In order"],
         [
-            "Mean cosine",
-            "Paper, acceptable",
-            "Paper, not",
-            "Ours, acceptable",
-            "Ours, not",
-            "Ours, pairs in order",
-        ],
-        [
-            [name, *paper, *(figure("similarity", run, key) for key in ("A", "N", "in_order"))]
+            [name, paper, *(figure("similarity", run, key) for key in ("A", "N", "in_order"))]
             for name, paper, run in [
-                ("With attention", (0.77, "0.50"), "latent-snli"),
-                ("Gumbel", (0.67, 0.56), "gumbel-snli"),
-                ("Averaged vectors", (0.91, 0.96), "mean-snli"),
+                ("With attention", "0.77, 0.50", "latent-snli"),
+                ("Gumbel", "0.67, 0.56", "gumbel-snli"),
+                ("Averaged vectors", "0.91, 0.96", "mean-snli"),
             ]
         ],
     ),
     "multi-task": Table(
-        ["Encoder", "SNLI", "SST-2", "QQP, macro-F1", "Tree F1"],
+        ["Encoder", "SNLI", "SST-2", "QQP", "Tree F1"],
         [
             [
                 name,
@@ -120,8 +104,8 @@ TABLES = {
                 figure(snli, PARSED, "f1"),
             ]
             for name, snli, sst, qqp in [
-                ("One for each task", "latent-snli", "latent-sst2-100d", "latent-qqp"),
-                ("One for all three", *["latent-multitask"] * 3),
+                ("Separate", "latent-snli", "latent-sst2-100d", "latent-qqp"),
+                ("Shared", *["latent-multitask"] * 3),
             ]
         ],
     ),
