@@ -12,7 +12,7 @@ import numpy as np
 import typer
 
 from recipes.default import mix
-from recipes.default.sets import OWN_PAIRS, read_set
+from recipes.default.sets import OWN_PAIRS, SCOPE_PAIRS, Record, read_set
 from recipes.grounding import public
 from recipes.grounding.rows import Row
 from treewise.data.answers import read_sources
@@ -33,10 +33,11 @@ MIX = {
     "snli/snli_1.0_dev.jsonl.gz": 400,
     "mnli/dev_matched.csv.gz": 800,
     "sick/SICK_trial.txt.gz": 200,
-    "fragments/hard_dev.jsonl.gz": 100,
+    "fragments/hard_dev.jsonl.gz": 300,
     "eval/conjnli_dev.jsonl.gz": 400,
     "eval/equate_reddit.jsonl.gz": 200,
-    OWN_PAIRS: 300,
+    OWN_PAIRS: 330,
+    SCOPE_PAIRS: 140,
 }
 # Rows about sources that training leaves aside: the most to take, and how much they count in all.
 # Real answers count most, since the others hold far more errors than chat models make.
@@ -85,11 +86,16 @@ def fit_support(data: Path, predictor: Predictor) -> SupportConfig:
     return min((SupportConfig(weight=weight, bias=bias) for weight, bias in grid), key=loss)
 
 
-def main(data: Path, models: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+def labelled_pairs(data: Path) -> list[Record]:
     rows = []
     for name, most in MIX.items():
         usable = [row for row in read_set(data, name) if row["part"] == "open"]
         rows += random.Random(0).sample(usable, min(most, len(usable)))
+    return rows
+
+
+def main(data: Path, models: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    rows = labelled_pairs(data)
     texts = [(row["premise"], row["hypothesis"]) for row in rows]
     classes = [class_indices(tuple(row["label"].split("|")), LOGIC_LABELS) for row in rows]
     for name in models or BUNDLED_MODELS:

@@ -13,6 +13,7 @@ Record = dict[str, str]
 MED = "med/MED_half.tsv"
 UNRELATED = "unrelated"
 OWN_PAIRS = "tests/logic/working_pairs.jsonl"
+SCOPE_PAIRS = "tests/logic/scope_pairs.jsonl"
 PAIR_SETS = {
     "eval/conjnli_dev.jsonl.gz": "ConjNLI dev",
     "eval/hans.jsonl.gz": "HANS",

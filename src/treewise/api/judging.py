@@ -63,8 +63,7 @@ def make_judge(
     config = predictor.config
     if logic and (config.labels != LOGIC_LABELS or config.network.n_texts != 2):
         raise ConfigError(f"logic needs a model of pairs with the labels {', '.join(LOGIC_LABELS)}")
-    uncalibrated = LogicConfig(checks_proofs=config.network.reading == "together")
-    calibration = None if logic is False else config.logic or (uncalibrated if logic else None)
+    calibration = None if logic is False else config.logic or (LogicConfig() if logic else None)
     if (logic_only or fallback or facts is not None) and not (config.logic or logic):
         raise ConfigError("this model uses no logic; train it with --set logic=true")
     return Judge(

@@ -97,17 +97,21 @@ class LogicConfig(StrictConfig):
     """How far to trust logic and the network. Each triple is for `LOGIC_LABELS`.
 
     Attributes:
-        verdicts: For each kind of verdict, the probability of each label.
-        network_weight: Scales the network's log-probabilities.
+        verdicts: For each kind of verdict, each label's probability before the network has its say.
+        verdict_weights: Scale the network's log-probabilities for a pair with that kind of verdict.
+            It has no say on a kind that is not listed.
+        step_weight: Scales its log-probability for the weakest step of a proof.
+        network_weight: Scales its log-probabilities where there is no verdict.
         network_bias: What is then added to them.
-        checks_proofs: Whether the network is strong enough to overrule logic: to fell a proof, or
-            to answer entailment where a proof just failed.
+        near_miss_precision: How often it is right to answer entailment where a proof just failed.
     """
 
     verdicts: dict[str, tuple[PositiveFloat, PositiveFloat, PositiveFloat]] = {}
+    verdict_weights: dict[str, PositiveFloat] = {}
+    step_weight: float = Field(default=0.0, ge=0)
     network_weight: PositiveFloat = 1.0
     network_bias: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    checks_proofs: bool = False
+    near_miss_precision: float = Field(default=1.0, ge=0, le=1)
 
 
 class SupportConfig(StrictConfig):

@@ -8,13 +8,18 @@ Json = dict[str, Any]
 
 
 def migrate_config(config: Json) -> Json:
-    """Formats 1 and 2 may have `cues` under a task's logic, which nothing reads."""
+    """Formats 1 and 2 may have `cues` under a task's logic, which nothing reads.
+
+    Their `checks_proofs` says whether the network may be trusted where a proof just failed.
+    """
     if config["format_version"] not in (1, 2):
         return config
     others = config.get("other_tasks")
     for task in (config, *(others if isinstance(others, list) else ())):
         if isinstance(task, dict) and isinstance(task.get("logic"), dict):
             task["logic"].pop("cues", None)
+            is_trusted = task["logic"].pop("checks_proofs", False) is True
+            task["logic"]["near_miss_precision"] = float(is_trusted)
     return config | {"format_version": FORMAT_VERSION}
 
 
