@@ -10,16 +10,17 @@ from pathlib import Path
 import typer
 
 import treewise
+from recipes.default.sets import MED, SCOPE_PAIRS
 from recipes.records import record
 from treewise.data.labels import ENTAILMENT
 from treewise.data.reader import read_rows
 from treewise.data.source import make_source
 from treewise.logic.evidence import PROVED
 
-SMALL = ["traps.jsonl", "field_cases.jsonl", "eval/conjnli_dev.jsonl.gz", "med/MED_half.tsv"]
+SMALL = ["traps.jsonl", "field_cases.jsonl", "eval/conjnli_dev.jsonl.gz", SCOPE_PAIRS, MED]
 LARGE = ["eval/hans.jsonl.gz", "snli/snli_1.0_test.jsonl.gz", "mnli/dev_matched.csv.gz"]
 # These were looked at in making the rules, all but every third row.
-TUNED_ON = [*SMALL[:3], LARGE[0]]
+TUNED_ON = [*SMALL[:4], LARGE[0]]
 
 
 def is_right(answer: str, label: str) -> bool:
@@ -49,7 +50,7 @@ def main(data: Path, model: str | None = None, every: int = 1) -> None:
     prover, scores = treewise.load(model, logic_only=True), {}
     for name in SMALL + LARGE:
         step = every if name in LARGE else 1
-        counts = count(prover, data / name, step)
+        counts = count(prover, Path(name) if name == SCOPE_PAIRS else data / name, step)
         scores[name] = sum(counts, Counter[str]())
         if name in TUNED_ON:
             aside = (own for index, own in enumerate(counts) if index * step % 3 == 2)

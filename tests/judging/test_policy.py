@@ -2,12 +2,12 @@ import pytest
 
 import treewise
 from treewise.edits.word_diff import WordDiff
-from treewise.judging.calibration import of_verdict
+from treewise.judging.calibration import of_verdict, verdict_kind
 from treewise.judging.comparison import compare
 from treewise.judging.judge import Judge
 from treewise.judging.policy import by_network, check_proof
 from treewise.judging.reasons import describe_difference
-from treewise.logic.evidence import Evidence
+from treewise.logic.evidence import Evidence, Grounds
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.model.inputs import read_text
 from treewise.results import Phrase, Prediction, Proof
@@ -39,12 +39,14 @@ def test_equivalence_needs_proof_or_confidence_and_lists_the_words(forward, back
 
 
 @pytest.mark.parametrize("verdict", LOGIC_LABELS)
-def test_a_doubted_step_lowers_the_confidence_and_keeps_the_label(verdict):
+def test_a_doubted_step_lowers_the_confidence(verdict):
+    evidence = Evidence(Proof(verdict=verdict), grounds=Grounds.POLARITY)
+    config = LogicConfig(verdict_weights={verdict_kind(evidence): 0.5}, step_weight=0.5)
     sure, doubted, lost = (
-        of_verdict(Proof(verdict=verdict), sureness, LogicConfig()) for sureness in (1, 0.6, 0)
+        of_verdict(evidence, follows(1 / 3)[0], sureness, config) for sureness in (1, 0.6, 0)
     )
     own = LOGIC_LABELS.index(verdict)
-    assert sure[own] > doubted[own] > lost[own] == lost.max()
+    assert sure[own] > doubted[own] > lost[own] == lost.min()
     assert doubted.sum() == pytest.approx(1)
 
 
@@ -128,8 +130,8 @@ def test_an_entailment_an_abstention_and_a_proof_have_no_phrases(pair, label, op
     assert "phrases" not in prediction.to_dict()
 
 
-@pytest.mark.parametrize(("is_strong", "label"), [(True, "entailment"), (False, "neutral")])
-def test_only_a_strong_network_may_call_a_near_miss_an_entailment(is_strong, label):
+@pytest.mark.parametrize(("precision", "label"), [(0.8, "entailment"), (0.3, "neutral")])
+def test_only_a_strong_network_may_call_a_near_miss_an_entailment(precision, label):
     estimate = Prediction(
         label="entailment",
         probabilities={"entailment": 0.9, "neutral": 0.08, "contradiction": 0.02},
@@ -137,5 +139,6 @@ def test_only_a_strong_network_may_call_a_near_miss_an_entailment(is_strong, lab
         reason="So.",
     )
     pair, proof = read("We lend maps.", "We sell maps."), Proof(verdict="cannot tell")
-    checked = check_proof(pair, Evidence(proof), {})
-    assert by_network(pair, estimate, checked, LogicConfig(checks_proofs=is_strong)).label == label
+    config = LogicConfig(near_miss_precision=precision)
+    checked = check_proof(pair, Evidence(proof), {}, config)
+    assert by_network(pair, estimate, checked, config).label == label

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from treewise.api.facts import read_fact
+from treewise.api.facts import read_fact, read_facts
 from treewise.errors import InputError
 from treewise.logic.amounts import read_amount, read_moment, value_in
 from treewise.logic.analysis.operators import matches_at
@@ -136,6 +136,7 @@ def test_a_fact_has_several_spellings(line):
         "Zenbooks are a kind of laptop",
         "All Zenbooks are laptops",
         "Zenbook,kind of,laptops",
+        "Zenbook means laptop // not a tablet",
     ],
 )
 def test_a_fact_works_as_people_write_it(prove, line):
@@ -173,3 +174,8 @@ def test_a_faulty_fact_is_refused(line):
 def test_any_line_is_a_fact_or_our_own_error(line):
     with suppress(InputError):
         assert all(read_fact(line)[::2])
+
+
+def test_comments_in_a_list_of_facts_are_skipped():
+    lines = ["# ours", "// theirs", "<!-- old -->", "", "PTO stands for paid leave"]
+    assert list(read_facts(lines)) == [Fact("pto", "same as", "paid leave")]

@@ -9,25 +9,30 @@ from treewise.data.row import check_decoded, located
 from treewise.english import words
 from treewise.errors import InputError
 from treewise.logic.lexicon.facts import EXCLUDES, KIND_OF, MAX_TERM_WORDS, SAME_AS, Fact, singular
+from treewise.syntax.sentence import Sentence
+from treewise.syntax.tidying import with_whole_codes
 from treewise.syntax.tokeniser import tokenise
 
 Facts = PathLike | Iterable[str | Sequence[str]]
 
 _LINKS = {KIND_OF: KIND_OF, SAME_AS: SAME_AS, EXCLUDES: EXCLUDES, "exclude": EXCLUDES}
 _LINKS |= dict.fromkeys(("type of", "sort of", "kinds of", "types of", "sorts of"), KIND_OF)
-_LINKS |= dict.fromkeys(("implies", "is a", "is an", "are"), KIND_OF)
+_LINKS |= dict.fromkeys(("implies", "means", "mean", "is a", "is an", "are"), KIND_OF)
+_LINKS |= dict.fromkeys(("stands for", "short for", "="), SAME_AS)
 _LINKS |= dict.fromkeys(("is not a", "is not an", "are not"), EXCLUDES)
 _BEFORE, _AFTER = r'[\s,;]\s*"?', r'"?\s*[\s,;]'
-# The second is tried only where the first finds nothing, as "is a" also opens "is a kind of".
+# Each is tried only where those before find nothing, as "is a" also opens "is a kind of".
 _LINK_PATTERNS = [
     re.compile(pattern.replace(" ", r"[\s_]+"), re.IGNORECASE)
     for pattern in (
         rf"{_BEFORE}(?:(?:is|are) (?:an? |the )?)?"
         rf"((?:kind|type|sort)s? of|same as|excludes?|implies){_AFTER}",
+        rf"{_BEFORE}(?:is )?(means?|stands for|short for|=){_AFTER}",
         rf"{_BEFORE}(is (?:not )?an?|are(?: not)?){_AFTER}",
     )
 ]
-_BULLET_OR_COMMENT = re.compile(r"^\s*(?:[-*+•–]|\d+[.)])\s+|\s(?:#|//).*")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*|<!--.*?-->")
+_BULLET = re.compile(r"^\s*(?:[-*+•–]|\d+[.)])\s+")
 _STRAIGHT_QUOTES = str.maketrans("“”„«»‘’", '"""""' + "''")
 _EMPHASIS = str.maketrans("", "", '"*`')
 _HEADING = re.compile(r'[,;\t]\s*"?(?:relation|link)"?\s*[,;\t]', re.IGNORECASE)
@@ -41,14 +46,13 @@ def read_facts(facts: Facts) -> Iterator[Fact]:
     if isinstance(facts, str | os.PathLike):
         for number, line in enumerate(read_lines(facts), start=1):
             with located(f"{display_name(facts)}, line {number}"):
-                is_blank = not line.strip(" \t\r\n,;") or line.lstrip().startswith("#")
-                if not is_blank and not (number == 1 and is_heading(line)):
+                if not _is_blank(line) and not (number == 1 and is_heading(line)):
                     yield read_fact(check_decoded(line))
         return
     for number, fact in enumerate(facts, start=1):
         with located(f"fact {number}"):
             if isinstance(fact, str):
-                yield read_fact(fact)
+                yield from () if _is_blank(fact) else [read_fact(fact)]
             elif isinstance(fact, Sequence) and list(map(type, fact)) == [str] * 3:
                 yield make_fact(*fact)
             else:
@@ -67,7 +71,7 @@ def make_fact(first: str, link: str, second: str) -> Fact:
 
 def read_fact(line: str) -> Fact:
     """From a sentence, or from three cells with commas or tabs between them."""
-    text = _BULLET_OR_COMMENT.sub("", line.translate(_STRAIGHT_QUOTES)).strip()
+    text = _BULLET.sub("", _COMMENT.sub("", line.translate(_STRAIGHT_QUOTES))).strip()
     parts = next((p for pattern in _LINK_PATTERNS if len(p := pattern.split(text)) > 1), [])
     has_extra_cell = any(re.search(r"[,;\t]", part.strip(" \t,;")) for part in parts)
     if len(parts) != 3 or has_extra_cell:
@@ -75,7 +79,7 @@ def read_fact(line: str) -> Fact:
     fact = make_fact(*parts)
     if parts[1].lower().startswith("are") and singular(fact.second, True) == fact.second:
         raise InputError(f"{line.strip()!r:.80} names no second kind of thing; write {_FORMS}")
-    return fact._replace(is_plural=not {"are", "exclude"}.isdisjoint(text.lower().split()))
+    return fact._replace(is_plural=not {"are", "exclude", "mean"}.isdisjoint(text.lower().split()))
 
 
 def is_heading(line: str) -> bool:
@@ -83,9 +87,13 @@ def is_heading(line: str) -> bool:
     return _HEADING.search(line) is not None and _LINK_PATTERNS[0].search(line) is None
 
 
+def _is_blank(line: str) -> bool:
+    return not _COMMENT.sub("", line).strip(" \t\r\n,;")
+
+
 def _term(text: str) -> str:
     bare = text.translate(_STRAIGHT_QUOTES).translate(_EMPHASIS).strip(" \t\r\n,;.'")
-    norms = [token.norm for token in tokenise(bare)]
+    norms = list(with_whole_codes(Sentence(bare, tuple(tokenise(bare)))).norms)
     if len(norms) > 1 and norms[0] in (*words.ARTICLES, "every", "all", "each"):
         del norms[0]
     if not 0 < len(norms) <= MAX_TERM_WORDS:

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
-from treewise.logic.relations import Relation
+from treewise.data.labels import CONTRADICTION, NEUTRAL
+from treewise.logic.evidence import Evidence, Grounds
 from treewise.model.config import LOGIC_LABELS, LogicConfig
-from treewise.results import Proof
+from treewise.results import Prediction
 
 Probabilities = NDArray[np.float64]  # (3,), in the order of LOGIC_LABELS
 
@@ -15,31 +15,38 @@ _SMALLEST = 1e-12
 _RUNNER_UP = 0.99
 _ONLY_DIFFERENT = 0.75
 _UNCALIBRATED_VERDICT = 0.9
-# On a step that was put to the network, logic and the network have an equal say.
-_WEIGHT_OF_A_DOUBT = 0.5
 
 
-def verdict_kind(proof: Proof) -> str:
-    """Verdicts of one kind are equally likely to be right."""
-    is_lexical = any(step.fact and step.relation == Relation.ALTERNATION for step in proof.steps)
-    return "opposite words" if is_lexical and proof.verdict == "contradiction" else proof.verdict
+def verdict_kind(evidence: Evidence) -> str:
+    """The key to its calibration. The bare verdict stands for all of its kinds together."""
+    verdict = evidence.proof.verdict
+    return verdict if evidence.grounds is Grounds.GIVEN else f"{verdict}: {evidence.grounds}"
 
 
-def of_verdict(proof: Proof, weakest_step: float, config: LogicConfig) -> Probabilities:
-    """What is usual for its kind, less the network's doubt about its weakest step."""
-    is_verdict = np.array(LOGIC_LABELS) == proof.verdict
+def log_probabilities(estimate: Prediction) -> Probabilities:
+    return np.log(np.maximum([estimate.probabilities[name] for name in LOGIC_LABELS], _SMALLEST))
+
+
+def log_of_step(probability: float) -> float:
+    return float(np.log(max(probability, _SMALLEST)))
+
+
+def of_verdict(
+    evidence: Evidence, estimate: Prediction | None, weakest_step: float, config: LogicConfig
+) -> Probabilities:
+    """What is usual for its kind, times the network's weighted view of the pair and the steps."""
+    verdict, kind = evidence.proof.verdict, verdict_kind(evidence)
+    is_verdict = np.array(LOGIC_LABELS) == verdict
     uncalibrated = np.where(is_verdict, _UNCALIBRATED_VERDICT, (1 - _UNCALIBRATED_VERDICT) / 2)
-    usual = np.array(config.verdicts.get(verdict_kind(proof), uncalibrated))
-    rival = np.array(LOGIC_LABELS) == (ENTAILMENT if proof.verdict == NEUTRAL else NEUTRAL)
-    doubt = _WEIGHT_OF_A_DOUBT * (1 - weakest_step)
-    probabilities = (1 - doubt) * usual + doubt * rival
-    return ruling_out(probabilities, *(label for label in LOGIC_LABELS if label != proof.verdict))
+    logits = np.log(config.verdicts.get(kind, config.verdicts.get(verdict, uncalibrated)))
+    if estimate and kind in config.verdict_weights:
+        logits += config.verdict_weights[kind] * log_probabilities(estimate)
+        logits += config.step_weight * log_of_step(weakest_step) * is_verdict
+    return _softmax(logits)
 
 
-def of_network(raw: Probabilities, config: LogicConfig) -> Probabilities:
-    logits = config.network_weight * np.log(np.maximum(raw, _SMALLEST)) + config.network_bias
-    weights = np.exp(logits - logits.max())
-    return weights / weights.sum()
+def of_network(estimate: Prediction, config: LogicConfig) -> Probabilities:
+    return _softmax(config.network_weight * log_probabilities(estimate) + config.network_bias)
 
 
 def without_conflict(probabilities: Probabilities) -> Probabilities:
@@ -54,4 +61,9 @@ def ruling_out(probabilities: Probabilities, *labels: str) -> Probabilities:
     """These labels may be likely, but neither is the answer."""
     weights, is_out = np.maximum(probabilities, _SMALLEST), np.isin(LOGIC_LABELS, labels)
     weights[is_out] = np.minimum(weights[is_out], _RUNNER_UP * weights[~is_out].max())
+    return weights / weights.sum()
+
+
+def _softmax(logits: Probabilities) -> Probabilities:
+    weights = np.exp(logits - logits.max())
     return weights / weights.sum()

@@ -4,14 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from treewise.judging.policy import (
-    CheckedProof,
-    Example,
-    check_proof,
-    needs_estimate,
-    network_answers,
-    questions_to_ask,
-)
+from treewise.judging.policy import CheckedProof, Example, check_proof, pairs_to_ask
 from treewise.logic.evidence import NO_EVIDENCE, Evidence
 from treewise.logic.prover import Prover
 from treewise.model.config import LogicConfig
@@ -49,26 +42,25 @@ def gather(
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in estimates]:
             estimates.update(zip(new, estimator(new), strict=True))
 
-    def checked(pair: Example, evidence: Evidence) -> CheckedProof:
-        asked = questions_to_ask(evidence, config)
-        answers = {q: estimates[q[:2]].probabilities[q.expected] for q in asked}
-        return check_proof(pair, evidence, answers)
-
     pairs: list[Example] = [tidy(*example) for example in examples]
-    evidences = _examine(pairs, prover)
-    ask(network, (q[:2] for each in evidences for q in questions_to_ask(each, config)))
-    proofs = list(map(checked, pairs, evidences))
-    open_ones = [] if logic_only else [i for i, each in enumerate(proofs) if needs_estimate(each)]
-    if fallback:
+    found = list(zip(pairs, examine(pairs, prover), strict=True))
+    wanted = [pairs_to_ask(pair, evidence, config) for pair, evidence in found]
+    ask(network, chain(*wanted))
+    # Each sees only its own questions, so that no answer depends on the rest of the batch.
+    proofs = [
+        check_proof(pair, evidence, {each: estimates[each] for each in asked}, config)
+        for (pair, evidence), asked in zip(found, wanted, strict=True)
+    ]
+    if fallback:  # the calibration was fitted to the model's own network
         estimates.clear()
+        proofs = [each if each.stands else each._replace(probabilities=None) for each in proofs]
+    open_ones = [] if logic_only else [i for i, each in enumerate(proofs) if not each.stands]
     ask(fallback or network, (pairs[i] for i in open_ones))
-    answers = {
-        i: estimates[pairs[i]] for i in open_ones if network_answers(proofs[i], estimates[pairs[i]])
-    }
+    answers = {i: estimates[pairs[i]] for i in open_ones}
     return [Gathered(pair, proofs[i], answers.get(i)) for i, pair in enumerate(pairs)]
 
 
-def _examine(pairs: Sequence[Example], prover: Prover) -> list[Evidence]:
+def examine(pairs: Sequence[Example], prover: Prover) -> list[Evidence]:
     """Only the pairs whose words leave hope of a proof are parsed."""
     hopeful = {i: pair for i, pair in enumerate(pairs) if prover.may_decide(*pair)}
     trees = bundled_parser().parse([*chain(*hopeful.values())]) if hopeful else []

@@ -68,7 +68,7 @@ class Judge:
             estimates = (self.fallback or network)(examples)
             return [(p, None) for p in map(policy.with_reason, estimates, examples)]
         # The calibration was fitted to the model's own network.
-        config = LogicConfig(checks_proofs=True) if self.fallback else self.logic
+        config = LogicConfig() if self.fallback else self.logic
         judged: list[Judgement] = []
         for pair, checked, estimate in gather(
             examples,
@@ -81,5 +81,5 @@ class Judge:
             if estimate:
                 judged.append((policy.by_network(pair, estimate, checked, config), checked.proof))
             else:
-                judged.append((policy.by_logic(checked, self.logic), checked.proof))
+                judged.append((policy.by_logic(checked), checked.proof))
         return judged

@@ -1,8 +1,8 @@
 """Whether a hypothesis follows, from what logic found and what a network estimates.
 
-1. A proof stands if the network bears out the steps that it takes on trust.
-2. A proof that stands is the answer.
-3. Otherwise the network answers, among the labels that logic has left open.
+1. Logic's verdict is as likely as its kind usually is, given what the network makes of the pair.
+2. A verdict that is likely enough stands, and is the answer.
+3. Otherwise the network answers: with those probabilities, or among the labels that are left open.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from treewise.data.labels import CONTRADICTION, ENTAILMENT, NEUTRAL, UNKNOWN
 from treewise.english.words import STOP_WORDS
 from treewise.judging import calibration, reasons
 from treewise.judging.calibration import Probabilities
-from treewise.logic.evidence import Doubt, Evidence, Question
+from treewise.logic.evidence import PROVED, Evidence, Grounds, Question
 from treewise.model.config import LOGIC_LABELS, LogicConfig
 from treewise.results import Prediction, Proof
 from treewise.syntax.sentence import Sentence
@@ -23,72 +23,81 @@ from treewise.syntax.tidying import differ_in_emoji
 
 Example = tuple[Sentence, ...]
 
-# The least probability that bears a step out. A plain pair that misses it loses only its proof,
-# since the network then answers in its own name. A step that is asked about without its operators
-# reads oddly, so that only a clear "no" means much.
-_BORNE_OUT = {Doubt.PARSE: 0.1, Doubt.STEP: 0.02, Doubt.LIKELY: 0.1, Doubt.PLAIN: 0.8}
-_SURE_OF_A_CONTRADICTION = 0.8
+# The least probability at which a verdict is given in logic's name.
+_STANDS = {ENTAILMENT: 0.85, CONTRADICTION: 0.85, NEUTRAL: 0.7}
+# A step that is asked about without its operators reads oddly, so only a clear "no" means much.
+_LIKELY_GUESS = 0.1
+_AGREES = 0.6  # with a proof that has no logic in it
 
 
 class CheckedProof(NamedTuple):
-    """A proof once its questions are answered.
+    """A proof once the network has had its say.
 
     Attributes:
-        is_decisive: Whether its verdict is better than the network's.
+        stands: Whether its verdict is the answer.
         is_near_miss: It fails on a pair that is one step apart, or has the same words throughout.
-        weakest_step: The network's probability for that step, and 1 if there was none to ask about.
+        probabilities: Logic's and the network's together; None if logic had no verdict.
     """
 
     proof: Proof
-    is_decisive: bool
-    is_near_miss: bool
-    weakest_step: float
+    stands: bool = False
+    is_near_miss: bool = False
+    probabilities: Probabilities | None = None
 
 
-def questions_to_ask(evidence: Evidence, config: LogicConfig) -> list[Question]:
-    """A network that is too weak to overrule logic is asked only about its guesses."""
-    return [q for q in evidence.questions if config.checks_proofs or q.doubt is Doubt.LIKELY]
+def pairs_to_ask(pair: Example, evidence: Evidence, config: LogicConfig) -> list[Example]:
+    """What the network must read before a verdict can stand. A guess always needs its answer."""
+    has_a_say = calibration.verdict_kind(evidence) in config.verdict_weights
+    steps: list[Example] = [q[:2] for q in evidence.questions if has_a_say or q.is_a_guess]
+    return [pair, *steps] if has_a_say else steps
 
 
 def check_proof(
-    pair: Example, evidence: Evidence, answers: Mapping[Question, float]
+    pair: Example, evidence: Evidence, estimates: Mapping[Example, Prediction], config: LogicConfig
 ) -> CheckedProof:
-    """`answers` holds the probability of the label that each question expects."""
+    """`estimates` has the network's answers for the `pairs_to_ask`."""
+    proof, answers = evidence.proof, step_answers(evidence, estimates)
+    if evidence.grounds is None:
+        return CheckedProof(proof, is_near_miss=is_near_miss(pair, evidence))
+    if refused := [q for q, p in answers.items() if q.is_a_guess and p < _LIKELY_GUESS]:
+        return CheckedProof(_fallen(proof, refused[0]))
+    estimate, weakest = estimates.get(pair), min(answers.values(), default=1.0)
+    probabilities = calibration.of_verdict(evidence, estimate, weakest, config)
+    if estimate is None or calibration.verdict_kind(evidence) not in config.verdict_weights:
+        return CheckedProof(proof, stands=True, probabilities=probabilities)
+    # With no logic in a pair, logic knows nothing that a good network does not.
+    is_plain_proof = evidence.grounds is Grounds.PLAIN and proof.verdict in PROVED
+    if is_plain_proof and _is_trusted(config) and estimate.probabilities[proof.verdict] < _AGREES:
+        return CheckedProof(_fallen(proof, None))
+    if _named(probabilities)[proof.verdict] >= _STANDS[proof.verdict]:
+        return CheckedProof(proof, stands=True, probabilities=probabilities)
+    if proof.verdict in PROVED or LOGIC_LABELS[probabilities.argmax()] == ENTAILMENT:
+        is_the_step = weakest < estimate.probabilities[proof.verdict]
+        proof = _fallen(proof, min(answers, key=answers.__getitem__) if is_the_step else None)
+    return CheckedProof(proof, False, is_near_miss(pair, evidence), probabilities)
+
+
+def step_answers(
+    evidence: Evidence, estimates: Mapping[Example, Prediction]
+) -> dict[Question, float]:
+    """For each question that was asked, the probability of the label that it expects."""
+    asked = (question for question in evidence.questions if question[:2] in estimates)
+    return {q: estimates[q[:2]].probabilities[q.expected] for q in asked}
+
+
+def is_near_miss(pair: Example, evidence: Evidence) -> bool:
     proof = evidence.proof
     is_a_miss = proof.is_close and proof.verdict != ENTAILMENT and not evidence.is_likely
-    is_near_miss = is_a_miss and (len(proof.steps) <= 1 or not _brings_new_words(*pair))
-    least = min(answers.values(), default=1.0)
-    doubted = [question for question, p in answers.items() if p < _BORNE_OUT[question.doubt]]
-    if not doubted:
-        return CheckedProof(proof, evidence.is_decisive, is_near_miss, least)
-    fallen = replace(
-        proof,
-        verdict="cannot tell",
-        rules_out_entailment=False,
-        hazard=reasons.describe_doubt(min(doubted, key=answers.__getitem__)),
-        assumptions=[],
-    )
-    return CheckedProof(fallen, False, is_near_miss, least)
+    return is_a_miss and (len(proof.steps) <= 1 or not _brings_new_words(*pair))
 
 
-def needs_estimate(checked: CheckedProof) -> bool:
-    """Logic's neutral shows only that the text does not follow. It may yet be contradicted."""
-    return not checked.is_decisive or checked.proof.verdict == NEUTRAL
-
-
-def network_answers(checked: CheckedProof, estimate: Prediction) -> bool:
-    is_contradicted = estimate.probabilities[CONTRADICTION] >= _SURE_OF_A_CONTRADICTION
-    return not checked.is_decisive or (checked.proof.verdict == NEUTRAL and is_contradicted)
-
-
-def by_logic(checked: CheckedProof, config: LogicConfig) -> Prediction:
-    """The proof's verdict, or "unknown" if it is not decisive."""
-    probabilities = np.full(len(LOGIC_LABELS), 1 / len(LOGIC_LABELS))
-    if checked.is_decisive:
-        probabilities = calibration.of_verdict(checked.proof, checked.weakest_step, config)
+def by_logic(checked: CheckedProof) -> Prediction:
+    """The proof's verdict, or "unknown" if it does not stand."""
+    even = np.full(len(LOGIC_LABELS), 1 / len(LOGIC_LABELS))
+    probabilities = checked.probabilities if checked.stands else None
     return Prediction(
-        label=checked.proof.verdict if checked.is_decisive else UNKNOWN,
-        probabilities=_named(probabilities),
+        label=checked.proof.verdict if checked.stands else UNKNOWN,
+        probabilities=_named(even if probabilities is None else probabilities),
         source="logic",
         reason=reasons.give_reason(checked.proof),
     )
@@ -98,15 +107,15 @@ def by_network(
     pair: Example, estimate: Prediction, checked: CheckedProof, config: LogicConfig
 ) -> Prediction:
     """The estimate, calibrated, and without the labels that the failed proof rules out."""
-    proof = checked.proof
-    raw = np.array([estimate.probabilities[label] for label in LOGIC_LABELS])
-    probabilities = calibration.of_network(raw, config)
+    proof, probabilities = checked.proof, checked.probabilities
+    if probabilities is None:
+        probabilities = calibration.of_network(estimate, config)
     if proof.rules_out_contradiction:
         probabilities = calibration.without_conflict(probabilities)
     # A weak network takes nearly any two texts that look alike for an entailment, and any network
     # reads past an emoji.
-    is_misled = (checked.is_near_miss and not config.checks_proofs) or differ_in_emoji(*pair)
-    if proof.rules_out_entailment or is_misled:
+    is_misled = checked.is_near_miss and not _is_trusted(config)
+    if proof.rules_out_entailment or is_misled or differ_in_emoji(*pair):
         probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
     label = LOGIC_LABELS[probabilities.argmax()]
     return with_reason(
@@ -133,6 +142,18 @@ def abstain_if_unsure(prediction: Prediction, min_confidence: float) -> Predicti
         return prediction
     doubt = f"Less than {min_confidence:.0%} sure of {prediction.label}."
     return replace(prediction, label=UNKNOWN, reason=f"{doubt} {prediction.reason}", phrases=[])
+
+
+def _is_trusted(config: LogicConfig) -> bool:
+    """Whether the network, when it says that a near miss follows, is right more often than not."""
+    return config.near_miss_precision > 0.5
+
+
+def _fallen(proof: Proof, doubted: Question | None) -> Proof:
+    hazard = reasons.describe_doubt(doubted)
+    return replace(
+        proof, verdict="cannot tell", rules_out_entailment=False, hazard=hazard, assumptions=[]
+    )
 
 
 def _brings_new_words(premise: Sentence, hypothesis: Sentence) -> bool:

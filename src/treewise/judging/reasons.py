@@ -19,7 +19,10 @@ _SIDES = {"premise": "first", "hypothesis": "second"}
 _OPENINGS = {"entailment": "Follows", "contradiction": "Contradicts", "neutral": "Does not follow"}
 
 
-def describe_doubt(question: Question) -> str:
+def describe_doubt(question: Question | None) -> str:
+    """About one step, or about the pair as a whole."""
+    if question is None:
+        return "the network doubts logic's reading of the texts"
     link = "rules out" if question.expected == "contradiction" else "gives"
     first, second = (quote(text.text.rstrip(".")) for text in question[:2])
     return f"the network doubts that {first} {link} {second}"
@@ -36,7 +39,12 @@ def give_reason(proof: Proof) -> str:
             for r in proof.restated
         ]
         parts.append(f"It reads {listed(readings)}.")
-    return " ".join(parts)
+    return " ".join([*parts, *_facts_used(proof)])
+
+
+def _facts_used(proof: Proof) -> list[str]:
+    facts = [step.fact or step.description for step in proof.steps if step.basis == "fact"]
+    return [f"By your own facts, {listed(facts)}."] if facts else []
 
 
 def _reason(proof: Proof) -> str:
@@ -75,7 +83,8 @@ def explain_estimate(estimate: Prediction, example: Sequence[Sentence], proof: P
         grounds = "The second text seems to claim no more than the first."
     else:
         grounds = describe_difference(WordDiff(*example)) if len(example) == 2 else ""
-    return f"{grounds} {estimate.reason}".lstrip()
+    facts = [fact for fact in (_facts_used(proof) if proof else []) if fact not in grounds]
+    return " ".join([grounds, *facts, estimate.reason]).lstrip()
 
 
 def describe_difference(diff: WordDiff) -> str:

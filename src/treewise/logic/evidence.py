@@ -1,6 +1,6 @@
 """What the prover hands over: a proof, and what it still takes on trust."""
 
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from treewise.results import Proof, Verdict
@@ -9,40 +9,42 @@ from treewise.syntax.sentence import Sentence
 PROVED = ("entailment", "contradiction")
 
 
-class Doubt(Enum):
-    """Why a question is asked."""
+class Grounds(StrEnum):
+    """What a verdict rests on. Verdicts with the same grounds are about equally often right."""
 
-    PARSE = auto()  # the steps are sure, if the trees are right
-    STEP = auto()  # a word's sense or a droppable phrase, with the operators above it taken away
-    PLAIN = auto()  # the same in a pair with no logic in it, which a network judges as well
-    LIKELY = auto()  # logic does not know the step, but most steps of its shape hold
+    GIVEN = auto()  # the user's facts, or the very same words: a network can add nothing
+    OPERATORS = auto()  # changes of amounts, modals, negations and the like, and no others
+    POLARITY = auto()  # words or phrases that change beside such an operator
+    GUESS = auto()  # the same, with a step that logic only takes to be likely
+    PLAIN = auto()  # a pair with no logic in it
+    RESTATED = auto()  # a part of a text, or a text in other words
 
 
 class Question(NamedTuple):
-    """A pair for the network, with no operator that would reverse the answer."""
+    """One step as a pair for the network, with no operator that would reverse the answer."""
 
     premise: Sentence
     hypothesis: Sentence
     expected: Verdict = "entailment"
-    doubt: Doubt = Doubt.STEP
+    is_a_guess: bool = False
 
 
 class Evidence(NamedTuple):
     """The proof holds if each question gets the label that it expects.
 
     Attributes:
-        is_decisive: Whether the verdict is better than a network's. Some neutrals are not.
+        grounds: None if logic has no verdict to put forward.
         is_likely: Whether there is no proof only because a likely step is not known to be safe.
     """
 
     proof: Proof
     questions: tuple[Question, ...] = ()
-    is_decisive: bool = False
+    grounds: Grounds | None = None
     is_likely: bool = False
 
     @property
     def is_a_guess(self) -> bool:
-        return any(question.doubt is Doubt.LIKELY for question in self.questions)
+        return any(question.is_a_guess for question in self.questions)
 
 
 NO_EVIDENCE = Evidence(Proof(verdict="cannot tell", is_close=False))

@@ -1,4 +1,4 @@
-"""Mend negations and mixed numbers, and drop decoration. Tokens still point into the text."""
+"""Mend negations, capitals and numbers, and drop decoration. Tokens keep their offsets."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,8 @@ from treewise.syntax.tokeniser import Token, tokenise
 
 _EMOJI = regex.compile(r"(?![©®™])[\p{Extended_Pictographic}\p{Regional_Indicator}]")
 _MIXED_NUMBER = regex.compile(r"(\d+)([¼-¾⅐-⅞])")
+_CODE = regex.compile(r"\b[0-9]+\([A-Za-z]\)(?:\(\w\))*")
+_SHORTEST_SHOUT = 3  # words; fewer capitals may be a name or a unit, as in "5 MW"
 _DENIALS = frozenset("❌❎✖🚫⛔🛑👎🙅")
 # An apostrophe that was escaped for SQL or HTML, or decoded as the wrong encoding.
 _DAMAGED = regex.compile(
@@ -21,6 +23,8 @@ _DAMAGED = regex.compile(
 
 def tidy(first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
     first, second = _with_mended_negations(first), _with_mended_negations(second)
+    first, second = _in_sentence_case(first, second), _in_sentence_case(second, first)
+    first, second = with_whole_codes(first), with_whole_codes(second)
     if first.text.isascii() and second.text.isascii():
         return first, second
     first, second = _with_mixed_numbers_split(first), _with_mixed_numbers_split(second)
@@ -36,6 +40,40 @@ def differ_in_emoji(first: Sentence, second: Sentence) -> bool:
         return False
     ours, theirs = ({t.text[0] for t in text.tokens if _is_emoji(t)} for text in (first, second))
     return bool(theirs - ours or (ours - theirs) & _DENIALS)
+
+
+def _in_sentence_case(text: Sentence, other: Sentence) -> Sentence:
+    """A text all in capitals, which a network reads badly. Names are spelled as the other has them.
+
+    A lone letter stays, since it may be a flag or a unit.
+    """
+    n_words = sum(token.text.isalpha() for token in text.tokens)
+    if not text.text.isupper() or n_words < _SHORTEST_SHOUT or isinstance(text, DependencyTree):
+        return text
+    spelled = () if other.text.isupper() else (token.text for token in other.tokens[1:])
+    names = {word.upper(): word for word in spelled if len(word) > 2 or word.isupper()}
+    tokens = []
+    for index, token in enumerate(text.tokens):
+        is_first = not index or text.norms[index - 1] in ".!?"
+        word = token.text.capitalize() if is_first else names.get(token.text, token.text.lower())
+        is_a_letter = len(token.text) == 1 and token.norm != "a"
+        tokens.append(token if is_a_letter else token._replace(text=word))
+    return Sentence(text.text, tuple(tokens))
+
+
+def with_whole_codes(text: Sentence) -> Sentence:
+    """As four tokens, "401(k)" would be a number and a letter."""
+    ends = dict(found.span() for found in _CODE.finditer(text.text))
+    if not ends or isinstance(text, DependencyTree):
+        return text
+    tokens: list[Token] = []
+    for token in text.tokens:
+        if end := ends.get(token.start):
+            code = text.text[token.start : end]
+            tokens.append(Token(code, normalise_word(code), token.start, end))
+        elif not tokens or token.start >= tokens[-1].end:
+            tokens.append(token)
+    return Sentence(text.text, tuple(tokens))
 
 
 def _trimmed(text: Sentence, other: Sentence) -> Sentence:

@@ -126,7 +126,16 @@ def _similarity(
     if (n_words := len(old) + len(new)) > 2:
         if a.same_as(b) and premise[old[0]].same_as(hypothesis[new[0]]):
             return 0
-        return _RELATED + n_words if lexicon.relate(texts[0].term(old), texts[1].term(new)) else 0
+        terms = texts[0].term(old), texts[1].term(new)
+        if not lexicon.relate(*terms):
+            return 0
+        # A user's terms stay whole, though they share a word: "free plan" and "paid plan".
+        is_own = lexicon.needs_a_fact(*terms)
+        return (
+            _SAME_CONTENT * max(len(old), len(new))
+            if is_own and a.same_as(b)
+            else _RELATED + n_words
+        )
     if not (gain := _word_similarity(a, b, None if is_placed else lexicon)):
         return 0
     if a.head is not None and b.head is not None and premise[a.head].same_as(hypothesis[b.head]):

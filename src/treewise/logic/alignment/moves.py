@@ -43,8 +43,9 @@ def _as_conjunct(texts: SentencePair, partners: Partners, old: range, new: range
     def has_verb(run: range) -> bool:
         return any(premise[i].term.pos == VERB or premise[i].lead for i in run)
 
-    # A noun that passes a verb has changed its role.
-    return order if has_verb(old) or not has_verb(passed) else []
+    # A noun that passes a verb has changed its role, and one that passes a preposition may have.
+    is_linked = any(premise[i].upos in ("ADP", "PART") for i in (*old, *passed))
+    return order if has_verb(old) or not (has_verb(passed) or is_linked) else []
 
 
 def _as_fronted(texts: SentencePair, old: range, new: range) -> list[int]:

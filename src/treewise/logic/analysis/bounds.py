@@ -69,13 +69,15 @@ def _is_what_is_said(tree: Tree, before: range, bound: OperatorMatch) -> bool:
     start = max((t for t in before if tree.words[t] == ","), default=before.start)
     if any(tree.upos[t] == "SCONJ" or tree.xpos[t][0] == "W" for t in range(start, before.stop)):
         return False
-    if not before or any(tree.lemmas[token] in words.DUTIES for token in before):
+    # At the start, "should" opens a condition: "should the delay be over an hour, ...".
+    if not before or any(tree.lemmas[token] in words.DUTIES for token in before[1:]):
         return True
     is_ruled = any(tree.upos[t] == "ADJ" and tree.has(t, ("cop",)) for t in before)  # "is valid"
     is_ruled |= sum(tree.upos[token] == "VERB" for token in before) > 1
     later = range(bound.stop, tree.sentence(bound.start).stop)
     if any(tree.relations[token] == "nsubj" for token in before):  # "it weighs 3 kg and is red"
-        later = range(later.start, next((t for t in later if tree.words[t] == "and"), later.stop))
+        ends = (t for t in later if tree.words[t] in ("and", "if", "unless"))
+        later = range(later.start, next(ends, later.stop))
     return not is_ruled and not any(tree.upos[token] in ("VERB", "AUX") for token in later)
 
 

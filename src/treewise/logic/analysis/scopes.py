@@ -48,19 +48,15 @@ def _in_surface_order(
 ) -> ScopedOperator:
     """Of two quantifiers in one clause, the earlier takes the wider scope."""
     scope, own = scoped.scope, scoped.operator
-    is_no = (
-        own.kind is OperatorKind.DETERMINER and own.scope.direction < 0 and own.scope.keeps_cover
+    is_outscoped = own.kind in (OperatorKind.ADVERB, OperatorKind.MODAL) or (
+        own.kind in (OperatorKind.DETERMINER, OperatorKind.FOCUS) and own.scope.direction < 1
     )
     for other in operators:
         start, operator = other.match.start, other.operator
         if start < scoped.match.start and scoped.match.start in other.scope:
             scope -= {*range(start, other.match.stop), *other.restrictor}
-        if operator.outscopes_negation and (
-            own.kind in (OperatorKind.ADVERB, OperatorKind.MODAL) or is_no
-        ):
-            scope -= (
-                set() if scoped.match.start in other.scope else other.match.tokens | other.scope
-            )
+        if operator.outscopes_negation and is_outscoped and scoped.match.start not in other.scope:
+            scope -= other.match.tokens | other.scope
     return scoped._replace(scope=scope)
 
 

@@ -13,6 +13,7 @@ from treewise.english.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 from treewise.english.words import DO, FUSED_PRONOUNS, GRAMMAR_OR_NOT, SAME_WORD
 from treewise.logic.analysis.operators import OperatorKind, OperatorMatch, ScopedOperator
 from treewise.logic.analysis.polarity import Context, direction, find_contexts
+from treewise.logic.analysis.recognition import unclear_tokens
 from treewise.logic.analysis.tree import tree_of
 from treewise.logic.lexicon.lexicon import Term
 from treewise.syntax.dependency import DependencyTree
@@ -136,6 +137,11 @@ class MarkedSentence:
         for index, word in enumerate(self.words):
             children[word.head].append(index)
         return children
+
+    @cached_property
+    def unclear(self) -> frozenset[int]:
+        """The tokens whose context may not be what it seems."""
+        return unclear_tokens(self.tree, self.operators)
 
     def path_up(self, index: int) -> list[int]:
         """A word and the words above it. Operators are turned round, so it may end in a loop."""

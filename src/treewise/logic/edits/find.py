@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from treewise.english import words
 from treewise.logic.alignment.align import Alignment, Pair
 from treewise.logic.analysis.constructions import RULE
 from treewise.logic.analysis.operators import (
@@ -23,7 +24,56 @@ from treewise.logic.relations import Relation
 def find_edits(alignment: Alignment, lexicon: Lexicon) -> list[Edit]:
     edits = [edit for pair in alignment.pairs if (edit := replacement(alignment, pair, lexicon))]
     edits += [*_gaps(alignment, 0, lexicon), *_gaps(alignment, 1, lexicon)]
-    return with_swaps(alignment, list(map(_as_allowance, edits)), lexicon)
+    edits = with_swaps(alignment, list(map(_as_allowance, edits)), lexicon)
+    moved = _moved_negations(alignment, edits) + [e for e in edits if _changes_noun(alignment, e)]
+    return [_unproved(edit) if edit in moved or _is_unclear(edit) else edit for edit in edits]
+
+
+def _is_unclear(edit: Edit) -> bool:
+    """Whether it touches or lies under an operator whose scope is not recognised."""
+    return any(
+        text[index].start in text.unclear
+        for text, run in zip(edit.texts, edit.runs, strict=True)
+        for index in run
+    )
+
+
+def _moved_negations(alignment: Alignment, edits: list[Edit]) -> list[Edit]:
+    """A negation that goes and one that comes cancel out only in the very same place."""
+    negations = [edit for edit in edits if edit.kind is EditKind.NEGATION]
+    places = {sum(index < e.top for index in alignment.partners[e.side]) for e in negations}
+    return negations if len(places) > 1 and len({edit.side for edit in negations}) > 1 else []
+
+
+def _changes_noun(alignment: Alignment, edit: Edit) -> bool:
+    """Whether it pairs the determiners of two phrases: "no lift and a stair", "a stair"."""
+    if edit.kind is not EditKind.QUANTIFIER or not all(edit.runs):
+        return False
+    own = [word.scoped for word in alignment.words(edit.runs)]
+    for side, (here, there) in enumerate((own, own[::-1])):
+        text, other = alignment.texts[side], alignment.texts[1 - side]
+        noun = alignment.partners[side].get(text.word_at.get(here.head, -1)) if here else None
+        if noun is not None and there and there.restrictor:
+            between = other.words[other.word_after(there.match.stop) : noun]
+            if any(word.kind is OperatorKind.DETERMINER for word in between):
+                return True
+    return False
+
+
+def _unproved(edit: Edit) -> Edit:
+    """No scope changes what an equivalence does, or makes unrelated words follow.
+
+    Nor does a rule follow with another bound, unless it is known which way that bound points.
+    """
+    own = (text[run[-1]].scoped for text, run in zip(edit.texts, edit.runs, strict=True) if run)
+    are_bounds = edit.kind is EditKind.AMOUNT and all(
+        scoped and scoped.operator.bounds not in (None, "bare") for scoped in own
+    )
+    if edit.relation in (Relation.EQUIVALENCE, Relation.INDEPENDENCE):
+        return replace(edit, granted=None)
+    if are_bounds and edit.relation in (Relation.FORWARD, Relation.REVERSE):
+        return replace(edit, relation=Relation.INDEPENDENCE)
+    return replace(edit, relation=None, likely=None, granted=None)
 
 
 def _gaps(alignment: Alignment, side: int, lexicon: Lexicon) -> Iterator[Edit]:
@@ -32,16 +82,22 @@ def _gaps(alignment: Alignment, side: int, lexicon: Lexicon) -> Iterator[Edit]:
         runs = Pair(range(0), drop.words) if side else Pair(drop.words, range(0))
         relation, likely = (r.converse if side and r else r for r in (drop.relation, drop.likely))
         edit = Edit(alignment.texts, drop.kind, runs, drop.top, relation, drop.basis, likely)
-        if drop.kind is EditKind.QUANTIFIER and (scoped := text[drop.top].scoped):
-            bare = _bare_noun(alignment, side, scoped)
+        scoped = text[drop.top].scoped if drop.kind is EditKind.QUANTIFIER else None
+        if scoped and (bare := _bare_noun(alignment, side, scoped)):
             edit = on_a_scale(edit, *((bare, scoped.match) if side else (scoped.match, bare)))
         yield edit
 
 
-def _bare_noun(alignment: Alignment, side: int, determiner: ScopedOperator) -> OperatorMatch:
-    """What the other text means by leaving the determiner out."""
-    noun = alignment.partners[side].get(alignment.texts[side].word_at.get(determiner.head, -1))
-    context = () if noun is None else alignment.texts[1 - side][noun].context
+def _bare_noun(alignment: Alignment, side: int, determiner: ScopedOperator) -> OperatorMatch | None:
+    """What the other text means by leaving the determiner out. None if it has a name there."""
+    text, other = alignment.texts[side], alignment.texts[1 - side]
+    noun = alignment.partners[side].get(text.word_at.get(determiner.head, -1))
+    context = () if noun is None else other[noun].context
+    if noun is not None and text.tree.words[determiner.match.start] in words.INDEFINITE_ARTICLES:
+        own = text.tree.parse.tokens[determiner.head].text
+        is_name = own.islower() and other.phrase(range(noun, noun + 1)) == own.title()
+        if is_name and not text.tree.is_plural(determiner.head):
+            return None  # "Cook" is not "a cook"
     is_rule = any(argument.operator is RULE for argument in context)
     is_universal = is_rule and determiner.operator.scope.direction > 0
     return OperatorMatch(operator_named("every" if is_universal else "some"), 0, 0)

@@ -126,7 +126,8 @@ def _changes_number(old: Tree, new: Tree, a: Word, b: Word) -> bool:
         for tree, w in ((old, a), (new, b))
     )
     becomes_many = new.is_plural(b.token) and before <= words.ARTICLES | {"one"}
-    return after <= {"the"} and (becomes_many or before == after)
+    is_a_member = before == {"the"} and old.is_plural(a.token)  # the group may have acted as one
+    return is_a_member or (after <= {"the"} and (becomes_many or before == after))
 
 
 def _moves_between_arguments(a: Word, b: Word) -> bool:

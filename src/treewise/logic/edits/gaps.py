@@ -111,7 +111,9 @@ class Gaps:
             return embedding
         if self._reports_the_rest(run):
             return drop._replace(kind=EditKind.EMBEDDING, relation=Relation.INDEPENDENCE)
-        if any(map(self._governs_the_rest, run)) and first.spelling != "with":
+        if self._holds_the_rest(run) or (
+            any(map(self._governs_the_rest, run)) and first.spelling != "with"
+        ):
             return drop
         if changes_the_rest(text, run, self.lexicon):
             return drop._replace(relation=Relation.INDEPENDENCE)
@@ -133,6 +135,13 @@ class Gaps:
             return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
         is_safe = is_droppable(text, run, self.lexicon)
         return drop.assumed(EditKind.MODIFIER if is_safe else EditKind.PHRASE, is_safe=is_safe)
+
+    def _holds_the_rest(self, run: range) -> bool:
+        """Whether what stays is its complement, as after "make every effort to" or "part of"."""
+        text, last = self.text, self.text[run[-1]]
+        is_before_a_verb = text.tree.xpos[last.stop : last.stop + 1] == ("TO",)
+        has_a_verb = any(text[index].term.pos == VERB for index in run)
+        return last.spelling == "of" or (is_before_a_verb and has_a_verb and run.stop in self.kept)
 
     def _governs_the_rest(self, index: int) -> bool:
         """As "no" does in "ate no meat", which leaves "ate" unsaid."""

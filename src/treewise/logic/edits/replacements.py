@@ -1,6 +1,7 @@
 """What it means to put one word in the place of another."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from treewise.english import words
 from treewise.english.wordnet import ADJECTIVE, VERB
@@ -10,7 +11,7 @@ from treewise.logic.analysis.sentence import MarkedSentence, Word
 from treewise.logic.analysis.verbs import Tense, tense
 from treewise.logic.edits.edit import EXACT_NUMBERS, Basis, Edit, EditKind
 from treewise.logic.edits.forms import change_of_form
-from treewise.logic.edits.scales import clash_as_exact, compare
+from treewise.logic.edits.scales import compare
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.relations import Relation
 
@@ -22,8 +23,11 @@ _FUNCTION_WORDS = {
     ("if and only if", "if"): Relation.FORWARD,
     ("if and only if", "only if"): Relation.FORWARD,
     ("even if", "if"): Relation.FORWARD,
-    ("if", "only if"): Relation.INDEPENDENCE,
 }
+_FUNCTION_WORDS |= dict.fromkeys(
+    [*combinations(("if", "only if", "unless"), 2), ("even if", "only if"), ("even if", "unless")],
+    Relation.INDEPENDENCE,
+)
 _FUNCTION_WORDS |= {(new, old): r.converse for (old, new), r in _FUNCTION_WORDS.items()}
 
 
@@ -74,16 +78,27 @@ def on_a_scale(edit: Edit, old: OperatorMatch, new: OperatorMatch) -> Edit:
     bounds = {old.operator.bounds, new.operator.bounds}
     if relation is Relation.EQUIVALENCE and bounds == {"bare", "at least"}:
         relation = Relation.FORWARD if old.operator.bounds == "bare" else Relation.REVERSE
-    if relation and not relation.excludes and clash_as_exact(old, new):
+    # A bare count may mean at least that many, or exactly that many.
+    as_exact = compare(*map(_as_exact, (old, new))) if old.amounts and new.amounts else None
+    if relation and as_exact and as_exact.excludes and not relation.excludes:
         edit = replace(edit, granted=Relation.ALTERNATION, assumption=EXACT_NUMBERS)
         return replace(edit, relation=Relation.INDEPENDENCE)
+    if as_exact is Relation.FORWARD and relation not in (as_exact, Relation.EQUIVALENCE):
+        return edit
     if relation and relation.excludes and any(amount.is_moment for amount in old.amounts):
         # It may have rained in May and in June.
         return replace(edit, relation=Relation.INDEPENDENCE, granted=Relation.ALTERNATION)
-    if new.operator is operator_named("the") or (new.operator.definite and new.amounts):
+    is_a_part = " of" in edit.word.written and "all" not in old.operator.grades[:1]
+    is_the = new.operator is operator_named("the") or (new.operator.definite and new.amounts)
+    if is_the and not is_a_part:
         as_indefinite = new._replace(operator=replace(new.operator, definite=False))
         return replace(edit, relation=relation, granted=compare(old, as_indefinite))
     return replace(edit, relation=relation)
+
+
+def _as_exact(match: OperatorMatch) -> OperatorMatch:
+    is_bare = match.operator.bounds == "bare"
+    return match._replace(operator=replace(match.operator, bounds="exactly")) if is_bare else match
 
 
 def _with_its_setting(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
@@ -136,7 +151,7 @@ def _related(alignment: Alignment, edit: Edit, relation: Relation) -> Edit:
         return replace(edit, relation=relation)
     premise, (old, new) = alignment.texts[0], alignment.words(edit.runs)
     tree = premise.tree
-    is_elsewhere = any(word.same_as(new) for word in premise.words)
+    is_elsewhere = any(word.same_as(new) for word in premise.words) and not old.same_as(new)
     if tree.is_question or is_elsewhere or words.LIMITS.intersection(tree.prepositions(old.token)):
         return edit
     if tree.has(old.token, ("cop", "aux") if old.term.pos == ADJECTIVE else ("cop",)):

@@ -64,12 +64,6 @@ def compare(
     )
 
 
-def clash_as_exact(first: OperatorMatch, second: OperatorMatch) -> bool:
-    """Whether the two exclude each other once a bare number means that many and no more."""
-    a, b = (_values(m, exact=True) for m in _in_one_unit(first, second) or (first, first))
-    return a is not None and b is not None and not a.meets(b)
-
-
 def _period(match: OperatorMatch) -> Fraction | int:
     return sum(amount.days for amount in match.amounts[-1:] if amount.is_frequency)
 
@@ -136,7 +130,7 @@ def _extent(match: OperatorMatch, *, in_percent: bool) -> Extent | None:
         fewest = (match.amounts[0].value, 0) if match.amounts and low == _ALL else fewest
         counts = Range(fewest, (0 if high == _NONE else inf, 0))
         return Extent(_closed(low, high), counts, suffices, suffices and is_count)
-    if (values := _values(match, exact=False)) is None:
+    if (values := _values(match)) is None:
         return None
     if in_percent:
         values = Range(max(values.low, (0, 0)), values.high)
@@ -148,7 +142,7 @@ def _extent(match: OperatorMatch, *, in_percent: bool) -> Extent | None:
     return Extent(_closed(low, high), values, False, not operator.definite)
 
 
-def _values(match: OperatorMatch, *, exact: bool) -> Range | None:
+def _values(match: OperatorMatch) -> Range | None:
     if not match.operator.bounds:
         return None
     first, last = match.amounts[0].value, match.amounts[-1].end
@@ -157,7 +151,7 @@ def _values(match: OperatorMatch, *, exact: bool) -> Range | None:
     return {
         "lasting": _closed(first, inf),
         # Who has three dogs has two, but what costs $30 does not cost $20.
-        "bare": _closed(first, inf if is_count and not exact else last),
+        "bare": _closed(first, inf if is_count else last),
         "exactly": _closed(first, last),
         "between": _closed(first, last),
         "at least": _closed(first, inf),

@@ -67,7 +67,7 @@ class Lexicon:
     def is_of_a_place(self, adjective: Term) -> bool:
         return any(sense in self.wordnet.homelands for sense in self._senses(adjective))
 
-    def needs_a_fact(self, first: Term, second: Term, *, as_places: bool) -> bool:
+    def needs_a_fact(self, first: Term, second: Term, *, as_places: bool = False) -> bool:
         """Whether their relation comes from one of the user's facts."""
         without = self._without_facts.relate(first, second, as_places=as_places)
         return self.relate(first, second, as_places=as_places) is not without

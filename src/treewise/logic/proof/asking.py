@@ -11,11 +11,11 @@ from treewise.logic.alignment.align import Alignment
 from treewise.logic.analysis.operators import OperatorKind, ScopedOperator
 from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.edit import Edit
-from treewise.logic.evidence import Doubt, Question
+from treewise.logic.evidence import Question
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import Relation
 from treewise.syntax.sentence import Sentence
-from treewise.syntax.tokeniser import Token, tokenise
+from treewise.syntax.tokeniser import tokenise
 
 _REMOVABLE = (OperatorKind.DETERMINER, OperatorKind.ADVERB, OperatorKind.MODAL, OperatorKind.FOCUS)
 
@@ -26,24 +26,16 @@ def questions_for(alignment: Alignment, steps: Sequence[ProofStep]) -> Iterator[
             continue
         old, new = _without_operators(alignment, step.edit)
         relation, direction = step.projection.relation, step.projection.direction
-        doubt = Doubt.LIKELY if step.edit.is_a_guess else Doubt.STEP
+        is_a_guess = step.edit.is_a_guess
         if relation.excludes:
-            yield Question(old, new, "contradiction", doubt)
+            yield Question(old, new, "contradiction", is_a_guess)
             continue
         # Of two synonyms, only the way that the proof goes is asked.
         is_either = relation is Relation.EQUIVALENCE
         if relation is Relation.FORWARD or (is_either and direction >= 0):
-            yield Question(old, new, doubt=doubt)
+            yield Question(old, new, is_a_guess=is_a_guess)
         if relation is Relation.REVERSE or (is_either and direction <= 0):
-            yield Question(new, old, doubt=doubt)
-
-
-def as_written(text: Sentence, tokens: Sequence[Token] = ()) -> Sentence:
-    """A text, or the stretch of it that these tokens span, with no tree."""
-    tokens = tokens or text.tokens
-    if (written := text.text[tokens[0].start : tokens[-1].end]) == text.text.strip():
-        return Sentence(text.text, text.tokens)
-    return Sentence(written, tuple(tokenise(written)))
+            yield Question(new, old, is_a_guess=is_a_guess)
 
 
 def _without_operators(alignment: Alignment, edit: Edit) -> tuple[Sentence, Sentence]:

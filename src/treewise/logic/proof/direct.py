@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from treewise.logic.alignment.align import Alignment, align
 from treewise.logic.analysis.sentence import SentencePair
-from treewise.logic.edits.edit import Basis, Edit, EditKind
+from treewise.logic.edits.edit import LOGICAL_KINDS, Basis, Edit, EditKind
 from treewise.logic.edits.find import find_edits
 from treewise.logic.edits.joins import with_duals
-from treewise.logic.evidence import NO_EVIDENCE, PROVED, Doubt, Evidence, Question
+from treewise.logic.evidence import NO_EVIDENCE, PROVED, Evidence, Grounds
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof import reliability
-from treewise.logic.proof.asking import as_written, questions_for
+from treewise.logic.proof.asking import questions_for
 from treewise.logic.proof.projection import Projector
 from treewise.logic.proof.reasons import describe_condition, describe_step
 from treewise.logic.proof.search import OutOfStepsError, ProofStep, in_text_order, search
@@ -43,7 +43,10 @@ def prove_directly(texts: SentencePair, lexicon: Lexicon, *, may_guess: bool = T
             return Evidence(Proof(verdict="cannot tell", rules_out_entailment=True, hazard=hazard))
         if not reliability.is_close(alignment, edits):
             return NO_EVIDENCE
-        return _prove_by_guessing(attempts[0]) or _no_proof(attempts[0])
+        if evidence := _prove_by_guessing(attempts[0]):
+            return evidence
+        evidence, condition = _no_proof(attempts[0]), _missing_fact(attempts[0], lexicon)
+        return evidence._replace(proof=replace(evidence.proof, condition=condition))
     except OutOfStepsError:
         return Evidence(replace(NO_EVIDENCE.proof, hazard="the search was cut short"))
 
@@ -71,7 +74,7 @@ def _prove_by_guessing(attempt: _Attempt) -> Evidence | None:
     guessed = _Attempt(alignment, [guesses.get(edit, edit) for edit in attempt.edits])
     if not (evidence := _prove(guessed)):
         return _no_proof(guessed)
-    if not any(edit.is_logical for edit in attempt.edits):  # the network needs no help
+    if _grounds(attempt) is Grounds.PLAIN:  # the network needs no help
         unproved = replace(_no_proof(attempt).proof, verdict="cannot tell")
         return Evidence(unproved, is_likely=evidence.proof.verdict == "entailment")
     is_safe = len(unknown) == 1 or all(edit.is_under_an_operator for edit in unknown)
@@ -85,35 +88,48 @@ def _no_proof(attempt: _Attempt) -> Evidence:
         _record("cannot tell" if unknown else "neutral", steps),
         rules_out_entailment=reliability.rules_out_entailment(steps),
         rules_out_contradiction=reliability.may_both_hold(*attempt),
-        condition=_condition(attempt, unknown[0]) if len(unknown) == 1 else None,
     )
     if proof.rules_out_entailment and proof.rules_out_contradiction:
-        return Evidence(replace(proof, verdict="neutral"), is_decisive=True)
+        return Evidence(replace(proof, verdict="neutral"), grounds=_grounds(attempt))
     is_decisive = proof.rules_out_entailment and not reliability.may_contradict(steps)
-    return Evidence(proof, is_decisive=is_decisive and not unknown)
+    return Evidence(proof, grounds=_grounds(attempt) if is_decisive and not unknown else None)
 
 
-def _condition(attempt: _Attempt, unknown: Edit) -> str | None:
-    """The one fact that would complete a proof."""
-    is_lexical = unknown.kind is EditKind.WORD and unknown.word.is_content
-    for guess in (Relation.FORWARD, Relation.REVERSE) if is_lexical else ():
-        edits = [replace(e, relation=guess) if e is unknown else e for e in attempt.edits]
-        if search(Projector(attempt.alignment, edits), goal=True, shares_reference=False):
-            return describe_condition(unknown, guess)
-    return None
+def _missing_fact(attempt: _Attempt, lexicon: Lexicon) -> str | None:
+    """The one fact that would complete a proof, if it is about a word that the lexicon lacks.
+
+    Of two words that it knows, as "tenant" and "landlord", it would also know the relation.
+    """
+    if len(attempt.unknown) != 1 or (unknown := attempt.unknown[0]).kind is not EditKind.WORD:
+        return None
+    old, new = (text.term(run) for text, run in zip(unknown.texts, unknown.runs, strict=True))
+    if not (old.pos and new.pos) or lexicon.knows(old) == lexicon.knows(new):
+        return None
+    guess = Relation.FORWARD if lexicon.knows(new) else Relation.REVERSE
+    edits = [replace(edit, relation=guess) if edit is unknown else edit for edit in attempt.edits]
+    is_proved = search(Projector(attempt.alignment, edits), goal=True, shares_reference=False)
+    return describe_condition(unknown, guess) if is_proved else None
 
 
 def _evidence(attempt: _Attempt, verdict: Verdict, steps: list[ProofStep]) -> Evidence:
-    """A pair with no logic in it is its own question, which also checks the parse."""
-    alignment = attempt.alignment
-    needs_logic = any(e.basis is Basis.FACT or e.is_logical for e in attempt.edits)
-    old, new = ([w for w in text.tree.words if w[0].isalnum()] for text in alignment.texts)
-    questions = tuple(questions_for(alignment, steps)) if needs_logic else ()
-    if not needs_logic and old != new:
-        doubt = Doubt.PLAIN if any(e.basis.needs_asking for e in attempt.edits) else Doubt.PARSE
-        premise, hypothesis = (as_written(text.tree.parse) for text in alignment.texts)
-        questions = (Question(premise, hypothesis, verdict, doubt),)
-    return Evidence(_record(verdict, steps), questions, is_decisive=True)
+    """A pair with no logic in it needs no questions, since a network can judge it whole."""
+    grounds = _grounds(attempt)
+    questions = () if grounds is Grounds.PLAIN else questions_for(attempt.alignment, steps)
+    return Evidence(_record(verdict, steps), tuple(questions), grounds)
+
+
+def _grounds(attempt: _Attempt) -> Grounds:
+    edits, texts = attempt.edits, attempt.alignment.texts
+    old, new = ([word for word in text.tree.words if word[0].isalnum()] for text in texts)
+    if any(edit.basis is Basis.FACT for edit in edits) or (old == new and not edits):
+        return Grounds.GIVEN
+    # To put "must" for "shall" brings no logic into a pair that differs in other ways.
+    changes = [e for e in edits if (e.kind, e.relation) != (EditKind.MODAL, Relation.EQUIVALENCE)]
+    if not any(edit.is_logical for edit in changes or edits):
+        return Grounds.PLAIN
+    if any(edit.is_a_guess for edit in edits):
+        return Grounds.GUESS
+    return Grounds.OPERATORS if all(e.kind in LOGICAL_KINDS for e in edits) else Grounds.POLARITY
 
 
 def _record(verdict: Verdict, steps: list[ProofStep]) -> Proof:

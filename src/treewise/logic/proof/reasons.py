@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from treewise.english.wordnet import NOUN
-from treewise.logic.edits.edit import Edit, EditKind
+from treewise.logic.edits.edit import Basis, Edit, EditKind
 from treewise.logic.proof.search import ProofStep
 from treewise.logic.relations import MARKS, Relation
 from treewise.results import Phrase, Step
@@ -29,9 +29,10 @@ _EFFECTS = {
 def describe_step(step: ProofStep) -> Step:
     edit, projection = step.edit, step.projection
     old, new = _phrases(edit)
-    fact = None
-    if edit.kind is EditKind.WORD and old and new and projection.relation in _FACTS:
-        fact = _FACTS[projection.relation].format(old=quote(old.text), new=quote(new.text))
+    fact, relation = None, edit.granted if edit.basis is Basis.FACT else None
+    relation = relation or projection.relation
+    if edit.kind is EditKind.WORD and old and new and relation in _FACTS:
+        fact = _FACTS[relation].format(old=quote(old.text), new=quote(new.text))
     described = Step(
         kind=edit.kind.value,
         old=old,
@@ -48,11 +49,13 @@ def describe_step(step: ProofStep) -> Step:
 
 
 def describe_condition(edit: Edit, relation: Relation) -> str | None:
-    """As in "a MacBook is a kind of laptop". Nothing is a kind of Bob."""
+    """As in "a MacBook is a kind of laptop". Bob is no kind of thing, and has no kinds."""
     sides = (0, 1) if relation is Relation.FORWARD else (1, 0)
-    text, run = edit.texts[sides[1]], edit.runs[sides[1]]
-    if text.phrase(run).istitle() and text[run[-1]].upos == "PROPN":
-        return None
+    for text, run in zip(edit.texts, edit.runs, strict=True):
+        noun = text[run[-1]].token
+        is_bare = not (text.tree.has(noun, ("det", "nmod", "nummod")) or text.tree.is_plural(noun))
+        if is_bare and text.phrase(run).istitle() and text[run[-1]].term.pos == NOUN:
+            return None
     (specific, is_noun), (general, _) = (_dictionary_form(edit, side) for side in sides)
     if not is_noun:
         return f"{quote(specific)} implies {quote(general)}"
@@ -102,5 +105,7 @@ def _effect(step: Step) -> str:
     if step.projected is None:
         return f"{_action(step)} is not known to be safe"
     cause = f", because of {' and '.join(map(quote, step.operators))}" if step.operators else ""
-    fact = f" ({step.fact})" if step.fact and step.relation != Relation.EQUIVALENCE else ""
+    # The reason names a user's own fact in a sentence of its own.
+    is_telling = step.relation != Relation.EQUIVALENCE and step.basis != Basis.FACT
+    fact = f" ({step.fact})" if step.fact and is_telling else ""
     return f"{_action(step)}{fact} {_EFFECTS[Relation(step.projected)]}{cause}"

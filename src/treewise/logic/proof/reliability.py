@@ -42,7 +42,6 @@ def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
         (edit.is_logical or _is_overlooked(edit) or (len(steps) == 1 and _says_more(edit)))
         # To tighten a bound keeps a rule true, if it is one.
         and not (edit.relation is Relation.REVERSE and edit.is_in_doubt)
-        and not _loosens_a_number(edit)
         for edit in (s.edit for s in steps if s.projection.projected not in _KEEPING_TRUTH)
     )
 
@@ -105,7 +104,7 @@ def may_both_hold(alignment: Alignment, edits: list[Edit]) -> bool:
     if len(changes) != 1 or changes[0].kind not in kinds:
         return False
     word, is_stative = changes[0].word, not is_episodic(tree, 0)
-    if len(edits) > 1 or word.direction != 1:
+    if len(edits) > 1 or any(part.word.direction != 1 for part in changes[0].parts):
         return len(edits) > 1 and not changes[0].relation and premise.is_in_subject(changes[0].top)
     is_a_value = changes[0].may_exclude or (word.written[0].isdigit() and "." not in word.written)
     if tree.is_question or (changes[0].kind in _OVERLOOKED and not is_a_value):
@@ -140,20 +139,13 @@ def _may_clash(edit: Edit) -> bool:
     return edit.may_exclude or is_other or not edit.relation
 
 
-def _loosens_a_number(edit: Edit) -> bool:
-    """From "100" to "under 700". Logic allows that 100 means at least 100; readers seldom do."""
-    if edit.kind is not EditKind.AMOUNT or not all(edit.runs):
-        return False
-    ends = (text[run[-1]].scoped for text, run in zip(edit.texts, edit.runs, strict=True))
-    old, new = (scoped and scoped.operator.bounds for scoped in ends)
-    return old == "bare" and new != "bare"
-
-
 def _says_more(edit: Edit) -> bool:
-    """It adds a detail, or names a kind."""
-    added = (edit.texts[1][index] for index in edit.runs.hypothesis)
+    """It brings in a new detail or kind. One verb for another is too often a mere rewording."""
+    (premise, hypothesis), run = edit.texts, edit.runs.hypothesis
+    telling = (NOUN, ADJECTIVE, VERB) if len(run) > 1 else (NOUN, ADJECTIVE)
+    added = (word for word in hypothesis.words[run.start : run.stop] if word.term.pos in telling)
     is_narrower = edit.basis.needs_asking and edit.relation is Relation.REVERSE
-    return is_narrower and any(word.term.pos in (NOUN, VERB, ADJECTIVE) for word in added)
+    return is_narrower and any(not any(map(word.same_as, premise.words)) for word in added)
 
 
 def _is_overlooked(edit: Edit) -> bool:

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from treewise.logic.analysis.tree import Tree, tree_of
-from treewise.logic.evidence import Question
 from treewise.logic.lexicon.lexicon import Lexicon
-from treewise.logic.proof.asking import as_written
 from treewise.logic.rewriting.discourse import asserted_sentences
 from treewise.logic.rewriting.templates import Piece, restate
 from treewise.results import Phrase
@@ -28,14 +26,12 @@ class Claim:
     Attributes:
         source: The user's sentence that it comes from, if their text has several.
         origins: For a restatement, each token with its offsets in the user's text.
-        questions: Whether the sentences around it leave it standing.
     """
 
     parse: DependencyTree
     user_text: str
     source: Phrase | None = None
     origins: tuple[Token, ...] = ()
-    questions: tuple[Question, ...] = ()
 
     @cached_property
     def tree(self) -> Tree:
@@ -90,14 +86,9 @@ def sentences_of(text: Claim, lexicon: Lexicon) -> list[Claim]:
     """Each sentence that the text asserts."""
     if text.parse.heads.count(ROOT) == 1:
         return []
-    sentences, claims = text.parse.sentences(), list[Claim]()
-    for index in asserted_sentences(list(map(tree_of, sentences)), lexicon):
-        sentence, around = sentences[index], sentences[max(index - 1, 0) : index + 2]
-        context = as_written(text.parse, [token for each in around for token in each.tokens])
-        source = _phrase(text.user_text, sentence.tokens)
-        question = Question(context, as_written(sentence))
-        claims.append(Claim(sentence, text.user_text, source, questions=(question,)))
-    return claims
+    sentences = text.parse.sentences()
+    asserted = (sentences[i] for i in asserted_sentences(list(map(tree_of, sentences)), lexicon))
+    return [Claim(each, text.user_text, _phrase(text.user_text, each.tokens)) for each in asserted]
 
 
 def consequences(claims: Sequence[Claim], depth: int) -> Iterator[Claim]:

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from treewise.english.words import ANAPHORS, INDEFINITE_ARTICLES
 from treewise.logic.analysis.sentence import read_pair
-from treewise.logic.edits.edit import SHARED_REFERENCE
-from treewise.logic.evidence import Evidence
+from treewise.logic.edits.edit import SHARED_REFERENCE, Basis
+from treewise.logic.evidence import Evidence, Grounds
 from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.proof.direct import prove_directly
 from treewise.logic.rewriting.claims import MAX_RESTATED_TOKENS, Claim, consequences, sentences_of
+from treewise.logic.rewriting.slots import Slots
 from treewise.results import Proof, Restated
 from treewise.syntax.dependency import DependencyTree
 
@@ -17,6 +18,8 @@ _DEPTH = 2  # restatements in a row
 # A count bounds the time as a clock would, and gives the same answer on every machine.
 _MAX_TRIES = 60
 _MAX_NEW_WORDS = 2
+# A proof in parts has the first of these grounds that any part has.
+_PRECEDENCE = (Grounds.GIVEN, Grounds.RESTATED, Grounds.PLAIN)
 
 
 class IndirectSearch:
@@ -48,7 +51,7 @@ class IndirectSearch:
         claims = sentences_of(self._hypothesis, self._lexicon)
         tree = self._hypothesis.tree
         is_all = len(claims) == len(set(tree.roots)) and ANAPHORS.isdisjoint(tree.words)
-        return [replace(claim, source=None, questions=()) for claim in claims if is_all]
+        return [replace(claim, source=None) for claim in claims if is_all]
 
     def _support(self, goal: Claim, depth: int) -> Evidence | None:
         if found := self._first(goal, "entailment"):
@@ -95,7 +98,14 @@ class IndirectSearch:
         steps = [replace(s, old=claim.locate(s.old), new=goal.locate(s.new)) for s in proof.steps]
         restated = [Restated(side=side, text=c.parse.text) for side, c in sides if c.origins]
         located = replace(proof, steps=steps, sentence=claim.source, restated=restated)
-        return Evidence(located, claim.questions + evidence.questions, is_decisive=True)
+        return Evidence(located, evidence.questions, self._grounds(evidence))
+
+    def _grounds(self, direct: Evidence) -> Grounds:
+        if any(step.basis == Basis.FACT for step in direct.proof.steps):
+            return Grounds.GIVEN
+        has_logic = any(Slots(text.tree).logical for text in (self._premise, self._hypothesis))
+        is_plain = direct.grounds in (Grounds.PLAIN, Grounds.GIVEN) and not has_logic
+        return Grounds.PLAIN if is_plain else Grounds.RESTATED
 
 
 def _may_support(claim: Claim, goal: Claim) -> bool:
@@ -114,4 +124,5 @@ def _together(parts: list[Evidence]) -> Evidence:
         sentence=sentences.pop() if len(sentences) == 1 else None,
         restated=list(dict.fromkeys(r for proof in proofs for r in proof.restated)),
     )
-    return Evidence(whole, tuple(q for part in parts for q in part.questions), is_decisive=True)
+    grounds = next(g for g in _PRECEDENCE if any(part.grounds is g for part in parts))
+    return Evidence(whole, tuple(q for part in parts for q in part.questions), grounds)

@@ -23,7 +23,7 @@ class Slots:
         self.tree = tree
 
     @cached_property
-    def _logical(self) -> set[int]:
+    def logical(self) -> set[int]:
         """The tokens of operators under which a phrase may not be moved, negated or left alone."""
         operators = (s for s in find_operators(self.tree) if not _is_harmless(s.operator))
         return {token for scoped in operators for token in scoped.match.tokens}
@@ -52,7 +52,7 @@ class Slots:
 
     def noun_phrase(self, run: range) -> bool:
         """With no quantifier but an article or a number."""
-        return self.subject(run) and self._logical.isdisjoint(run)
+        return self.subject(run) and self.logical.isdisjoint(run)
 
     def definite(self, run: range) -> bool:
         return self.noun_phrase(run) and (
@@ -83,7 +83,7 @@ class Slots:
 
     def plain(self, run: range) -> bool:
         """A verb phrase with no other clause, and no negation, modal or quantifier."""
-        return self.lone(run) and self._logical.isdisjoint(run)
+        return self.lone(run) and self.logical.isdisjoint(run)
 
     def order(self, run: range) -> bool:
         """A command, which is more than its verb."""
