@@ -21,6 +21,4 @@ if __name__ == "__main__":
         for name, result in results.items():
             page = browser.new_page(viewport={"width": 940, "height": 400}, device_scale_factor=1.5)
             page.set_content(result.to_html())
-            if name == "changes":
-                page.locator(".finding summary").nth(1).click()
             page.screenshot(path=f"docs/{name}.png", full_page=True)

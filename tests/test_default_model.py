@@ -197,3 +197,19 @@ def test_the_fast_network_may_accept_a_paraphrase_but_no_near_miss():
     near_miss = ("The user banks with Barclays.", "The user banks with Santander.")
     accepted, refused = treewise.load("fast").predict([paraphrase, near_miss])
     assert accepted.label == "entailment" != refused.label
+
+
+def test_a_very_long_link_is_read_and_told_from_its_twin():
+    predictor = treewise.load()._predictor
+    link = "https://example.org/" + "q7Zx9" * 80
+    first, second = (predictor.words(predictor.read(f"See {link}{end} now.")) for end in "ab")
+    assert first.pieces != second.pieces
+    assert len(predictor.predict([(predictor.read(link),) * 2])) == 1
+
+
+def test_a_finding_that_rests_on_a_users_fact_says_so():
+    model = treewise.load(facts=["a zorp is a kind of laptop", "blick excludes flurb"])
+    (claim,) = model.check("Each intern gets a zorp.", "Each intern gets a laptop.").claims
+    (change,) = model.diff("Each intern gets a zorp.", "Each intern gets a laptop.").changes
+    (conflict,) = model.conflicts("The main gate is blick. The main gate is flurb.").conflicts
+    assert all("By your own facts" in each.reason for each in (claim, change, conflict))

@@ -3,7 +3,7 @@
 python -m recipes.default.bundle RUN default|fast
 
 It takes the licence and the calibration of the model that it replaces, so run
-`recipes.default.calibrate` next.
+`recipes.default.calibrate` and `calibrate_answers` next.
 """
 
 from dataclasses import replace

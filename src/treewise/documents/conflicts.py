@@ -13,6 +13,7 @@ from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
 from treewise.judging.comparison import Verdict
 from treewise.judging.conflicts import OPPOSITES, are_separate_cases, find_conflict, may_conflict
+from treewise.judging.reasons import with_facts_of
 from treewise.reading.serialising import field_label
 from treewise.reading.statement import Document, Statement, notes_of
 from treewise.results import Prediction
@@ -117,7 +118,9 @@ def _conflict(
         second=second,
         confidence=verdict.confidence,
         source=verdict.source,
-        reason=f"{finding}: {difference}." if difference else f"{finding}.",
+        reason=with_facts_of(
+            f"{finding}: {difference}." if difference else f"{finding}.", forward, backward
+        ),
         words=word_changes(diff) if difference else [],
         forward=forward,
         backward=backward,

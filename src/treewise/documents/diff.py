@@ -13,6 +13,7 @@ from treewise.findings import AlignedSentence, Change, Diff, WordChange
 from treewise.judging import comparison
 from treewise.judging.comparison import EQUIVALENT, Judgement
 from treewise.judging.effects import read_rules
+from treewise.judging.reasons import with_facts_of
 from treewise.reading.statement import Document, Statement, notes_of
 from treewise.stopping import stop_if_asked
 
@@ -78,16 +79,20 @@ def _judged(
     revision: Revision, judgements: tuple[Judgement, Judgement] | None, rules: reporting.Rules
 ) -> Change | None:
     verdict = comparison.relate_versions(
-        revision.wording, judgements, is_guess=revision.match.is_guess, doubt=revision.doubt
+        revision.wording,
+        judgements,
+        is_guess=revision.match.is_guess,
+        has_other_context=revision.has_other_context or revision.has_other_lead,
+        doubt=revision.doubt,
     )
     if verdict is None:
         return None
     change = reporting.edited(revision, verdict, rules)
-    return (
-        replace(change, forward=judgements[0][0], backward=judgements[1][0])
-        if judgements
-        else change
-    )
+    if not judgements:
+        return change
+    (forward, _), (backward, _) = judgements
+    reason = with_facts_of(change.reason, forward, backward)
+    return replace(change, reason=reason, forward=forward, backward=backward)
 
 
 def _apart(match: Match) -> Iterator[Match]:

@@ -19,6 +19,7 @@ from treewise.data.labels import CONTRADICTION, ENTAILMENT
 from treewise.edits.describe import listed
 from treewise.findings import ClaimVerdict, Source
 from treewise.judging.comparison import chance
+from treewise.judging.reasons import with_facts_of
 from treewise.logic.proof.reasons import quote
 from treewise.model.config import SupportConfig
 from treewise.model.marking import Part
@@ -185,7 +186,8 @@ def _by_words(
         judged = ClaimJudgement("supported", support, support, "network", _says_so(support))
         if proof is None:
             return judged
-        return judged._replace(source="logic", passage=proof, prediction=evidence.pairs[proof])
+        reason = with_facts_of(judged.reason, pair := evidence.pairs[proof])
+        return judged._replace(source="logic", reason=reason, passage=proof, prediction=pair)
     spans = _wrong_spans(claim, config)
     quotes = listed([quote(claim.words.text[start:end]) for start, end in spans], ", ") or "this"
     if contradicted <= max(unsupported, support):
@@ -243,7 +245,7 @@ def _by_pairs(pairs: Sequence[Prediction], threshold: float) -> ClaimJudgement:
     elif against >= LEAST_SUPPORT:
         verdict, passage, confidence = "contradicted", worst, against
         reason = "The source says otherwise."
-    pair = pairs[passage]
+    reason = with_facts_of(reason, pair := pairs[passage])
     return ClaimJudgement(verdict, support, confidence, pair.source, reason, (), passage, pair)
 
 

@@ -18,6 +18,8 @@ _SHARE_KEPT_BY_AN_EDIT = 0.6
 _SIDES = {"premise": "first", "hypothesis": "second"}
 _OPENINGS = {"entailment": "Follows", "contradiction": "Contradicts", "neutral": "Does not follow"}
 
+_BY_FACTS = "By your own facts,"
+
 
 def describe_doubt(question: Question | None) -> str:
     """About one step, or about the pair as a whole."""
@@ -42,9 +44,15 @@ def give_reason(proof: Proof) -> str:
     return " ".join([*parts, *_facts_used(proof)])
 
 
+def with_facts_of(reason: str, *predictions: Prediction) -> str:
+    """The reason for a finding, and the user's facts on which those predictions rest."""
+    found = (each.reason.partition(_BY_FACTS) for each in predictions)
+    return " ".join([reason, *dict.fromkeys(start + rest for _, start, rest in found if start)])
+
+
 def _facts_used(proof: Proof) -> list[str]:
     facts = [step.fact or step.description for step in proof.steps if step.basis == "fact"]
-    return [f"By your own facts, {listed(facts)}."] if facts else []
+    return [f"{_BY_FACTS} {listed(facts)}."] if facts else []
 
 
 def _reason(proof: Proof) -> str:

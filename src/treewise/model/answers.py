@@ -39,7 +39,7 @@ class AnswerLayout:
 
     def read_answer(self, text: str | Sentence) -> tuple[Sentence, Words]:
         sentence = text if isinstance(text, Sentence) else _undecorated(text)
-        pieces = self._cutter.cut_as_written(sentence, shorten=True) if sentence.tokens else ()
+        pieces = self._cutter.cut_as_written(sentence) if sentence.tokens else ()
         return sentence, Words(sentence.norms, pieces=pieces)
 
     def parts(self, answer: Words) -> list[Words]:

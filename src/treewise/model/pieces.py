@@ -1,5 +1,6 @@
 """Cut words into a pretrained transformer's word pieces, and lay them out in rows."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -9,7 +10,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from treewise.errors import ModelError, TooLongError
+from treewise.errors import ModelError
 from treewise.nn.segments import segment_layout
 from treewise.nn.transformer import Pieces
 from treewise.syntax.normalise import plain_spelling
@@ -76,11 +77,8 @@ class PieceCutter:
         pieces = self._tokeniser.encode(f" {word}", add_special_tokens=False).ids
         return tuple(pieces[: min(_MAX_PIECES_OF_A_NORM, self.room(1))]) or (0,)
 
-    def cut_as_written(self, sentence: Sentence, *, shorten: bool = False) -> Cut:
-        """With the text's own capitals and spaces, as the transformer met them in pretraining.
-
-        A word of very many pieces, such as a key or a long link, is refused unless `shorten`.
-        """
+    def cut_as_written(self, sentence: Sentence) -> Cut:
+        """With the text's own capitals and spaces, as the transformer met them in pretraining."""
         cut: list[tuple[int, ...]] = []
         run: list[str] = []
         end = 0
@@ -91,14 +89,14 @@ class PieceCutter:
             run.append(token.text)
             end = token.end
         cut += self._of_run(*run)
-        most = self.room(2) // 3
-        for token, pieces in zip(sentence.tokens, cut, strict=True):
-            if len(pieces) > most and not shorten:
-                raise TooLongError(
-                    f"the word {token.text!r:.40} has {len(pieces):,} pieces, "
-                    f"and this model reads words of up to {most:,}"
-                )
-        return tuple(pieces[:most] for pieces in cut)
+        return tuple(map(self._shortened, cut))
+
+    def _shortened(self, pieces: tuple[int, ...]) -> tuple[int, ...]:
+        """A very long word, such as a key or a link, ends in a checksum, so two stay different."""
+        if len(pieces) <= (most := self.room(2) // 3):
+            return pieces
+        checksum = self._of_norm(f"{zlib.crc32(repr(pieces).encode()):x}")
+        return (pieces[: max(most - len(checksum), 0)] + checksum)[:most]
 
     def _cut_run(self, *words: str) -> Cut:
         """Tokenise words that have no space between them, and give each word its pieces."""

@@ -94,8 +94,6 @@ class Predictor:
         sentence = read_text(text, self.config.tokeniser.max_tokens)
         if self.config.parser and not isinstance(sentence, DependencyTree):
             _check_parser(self.config.parser)
-        if self.cutter:
-            self.cutter.cut_as_written(sentence)
         return sentence
 
     def words(self, sentence: Sentence) -> Words:

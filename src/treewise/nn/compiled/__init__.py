@@ -41,7 +41,7 @@ class _Probe(torch.autograd.Function):
 def _is_transformed() -> bool:
     """Whether this runs under `torch.func.grad`, `vmap` or the like, which refuse the probe."""
     try:
-        _Probe.apply()  # type: ignore[no-untyped-call]
+        _Probe.apply()
     except RuntimeError:
         return True
     return False
@@ -55,7 +55,8 @@ def may_run_new_code() -> bool:
 
         check_jit_execution()
     except (ImportError, OSError):
-        torch.backends.mkldnn.enabled = False  # it writes code too, and would fail in GELU
+        # oneDNN writes code too, and would fail in GELU.
+        torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
         logger.info("Running in plain torch, which is slower: LLVM cannot run here")
         return False
     return True
