@@ -215,6 +215,11 @@ def test_a_sentence_too_long_for_the_model_is_shown_in_doubt(monkeypatch):
     assert [change.relation for change in found] == ["conflicting", "unknown"]
 
 
+def test_no_proof_folds_one_amount_for_another():
+    (change,) = changes("Tell us in 72 hours.", "Tell us in 24 hours.", agreeing(source="logic"))
+    assert change.changes_meaning
+
+
 def test_a_proof_can_fold_a_number():
     (change,) = changes("It has over 2 beds.", "It has at least 3 beds.", agreeing(source="logic"))
     assert (change.relation, change.source) == ("equivalent", "logic")

@@ -82,7 +82,6 @@ def _judged(
         revision.wording,
         judgements,
         is_guess=revision.match.is_guess,
-        has_other_context=revision.has_other_context or revision.has_other_lead,
         doubt=revision.doubt,
     )
     if verdict is None:

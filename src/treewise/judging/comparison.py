@@ -15,8 +15,8 @@ from treewise.syntax.sentence import Sentence
 Judgement = tuple[Prediction, Proof | None]
 
 EQUIVALENT, CONFLICTING, INDEPENDENT = "equivalent", "conflicting", "independent"
-# Nobody reads on after "equivalent", so a network must be this sure of each direction.
-SURE_OF_EQUIVALENCE = 0.95
+# For `compare`, a network must be this sure of each direction to say "equivalent".
+SURE_OF_EQUIVALENCE = 0.9
 
 # By whether the second text follows from the first, and the first from the second.
 _RELATIONS = {
@@ -74,13 +74,12 @@ def relate_versions(
     judgements: tuple[Judgement, Judgement] | None,
     *,
     is_guess: bool,
-    has_other_context: bool,
     doubt: str | None,
 ) -> Verdict | None:
     """For two versions of a statement. `doubt` names a change that the judge was not shown.
 
-    What the wording does not account for takes a proof, or a sure network and only plain words.
-    A network reads past a sentence's context, so a change there takes a proof too.
+    Nobody reads on after "equivalent", and a network takes "deactivate" for "delete". So it may
+    forbid that verdict, but only a proof or the wording itself can give it.
     A pair that `is_guess` shares little but its place, and may be two statements after all:
     it then has no verdict.
     """
@@ -91,9 +90,7 @@ def relate_versions(
         return verdict
     if judgements and wording.differences:
         is_proved = all(map(_is_certain, judgements))
-        is_sure = verdict.confidence >= SURE_OF_EQUIVALENCE and not has_other_context
-        is_shown = is_proved or (is_sure and wording.differs_in_plain_words)
-        if not is_shown or wording.changes_tense or wording.changes_an_amount:
+        if not is_proved or wording.changes_tense or wording.changes_an_amount:
             return verdict._replace(relation=UNKNOWN, doubt=doubt)
     return relate_unjudged(doubt) if doubt else verdict
 

@@ -13,7 +13,6 @@ from treewise.judging.word_order import is_rearranged
 from treewise.logic.amounts import Amount, read_amount, read_moment, value_in
 
 _LONGEST_PHRASE, _LONGEST_INITIALS = 7, 4
-_PLAIN = {Kind.TERM, Kind.OTHER, Kind.NOTATION}
 _PAUSES = frozenset(". , ; : ( ) [ ] --".split())
 _PERIODS = frozenset("hour day week month year".split())
 _CURRENCY_CODES = ("usd", "eur", "gbp")
@@ -116,25 +115,11 @@ class Wording:
 
     @property
     def changes_an_amount(self) -> bool:
-        """Amounts that are the same are no difference, so a proof of this would be a false one."""
-        old, new = (
-            {i.key for d in self.differences for i in self.sides(d)[s] if i.kind is Kind.NUMBER}
-            for s in (OLD, NEW)
+        """One amount for another, with no word beside it changed that could make up for that."""
+        return any(
+            old and new and all(item.kind is Kind.NUMBER for item in old + new)
+            for old, new in map(self.sides, self.differences)
         )
-        return bool(old - new and new - old)
-
-    @property
-    def differs_in_plain_words(self) -> bool:
-        """No number, name, modal or the like differs, no comma alone, and no word has moved."""
-        edits = list(map(self.sides, self.differences))
-        kinds = [{item.kind for item in old + new} for old, new in edits]
-        if any(each - _PLAIN - {Kind.PUNCTUATION} or not each & _PLAIN for each in kinds):
-            return False
-        lost, gained = (
-            {item.key for edit in edits for item in edit[side] if item.kind is Kind.TERM}
-            for side in (OLD, NEW)
-        )
-        return lost.isdisjoint(gained)
 
     def sides(self, edit: Difference) -> tuple[list[Item], list[Item]]:
         return [self.items[OLD][n] for n in edit.old], [self.items[NEW][n] for n in edit.new]
