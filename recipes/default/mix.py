@@ -1,14 +1,14 @@
 """What one stage of the default's training reads: a fresh draw from each source."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
 
 from recipes.default.sets import Record, read_pairs
-from recipes.grounding import marked, public, records, sections, sentences, stacks
+from recipes.grounding import grids, marked, public, records, sections, sentences, stacks
 from recipes.grounding.passages import read_set
 from recipes.grounding.phrasing import as_retrieved
 from recipes.grounding.rows import Row, changed_span, is_aside
@@ -65,23 +65,28 @@ ANSWERS = {
     "listings": (records.listing, 550, 0),
     "sections": (sections.sections, 1_700, 0.06),
     "look-ups": (records.lookups, 200, 0),
+    "grids": (grids.grids, 4_000, 0.03),
+    "remarks": (stacks.remarks, 800, 0),
     "scales": (records.scales, 200, 0),
     "stacked pairs": (stacks.pairs, 1_200, 0.03),
     "revisions": (stacks.revisions, 2_000, 0.03),
     "extracts": (sentences.extracts, 300, 0.1),
 }
-_MOST_DRAWN = 5_000
+_MOST_DRAWN, _STRESS = 5_000, 5
 _MOST_WORDS = 170  # a few longer pairs would set the memory that the run needs
 _SHORT_NOUNS = {"man", "men", "boy", "dog", "cat"}
 
 
-def answers(data: Path, rng: Random, scale: float, *, aside: bool = False) -> dict[str, list[Row]]:
-    """The rows `aside` are about sources that no stage trains on."""
+def answers(
+    data: Path, rng: Random, scale: float, *, aside: bool = False, stress: Collection[str] = ()
+) -> dict[str, list[Row]]:
+    """The rows `aside` are about sources that no stage trains on. `stress` names sets to read more of."""
     news, web = ([row["source"] for row in read_set(data, x)] for x in ("factcg", "expertqa"))
     strangers = [text for text in news + web if len(text.split()) < 180 and not is_aside(text)]
     drawn = {}
     for name, (draw, count, share) in ANSWERS.items():
-        rows = _some(list(islice(draw(data, rng, aside=aside), _MOST_DRAWN)), scale * count, rng)
+        wanted = scale * count * (_STRESS if name in stress else 1)
+        rows = _some(list(islice(draw(data, rng, aside=aside), _MOST_DRAWN)), wanted, rng)
         drawn[name] = [as_retrieved(row, strangers, share, rng) for row in rows]
     return drawn
 

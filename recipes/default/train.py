@@ -1,6 +1,6 @@
 """Train one stage of the default network. At full scale it takes 160 minutes on one core.
 
-python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--device cuda]
+python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--stress SET] [--device cuda]
 
 A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Its
 checkpoints are in `runs/default-STAGE`, so that the same command resumes it, and its last weights
@@ -9,6 +9,7 @@ in `runs/default-STAGE-last`. Run `recipes.teaching` first.
 
 import logging
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -40,6 +41,7 @@ def train(
     stage: int,
     start: str,
     scale: float,
+    stress: Collection[str] = (),
     n_checkpoints: int = N_CHECKPOINTS,
     device: str = "auto",
     **settings: Any,
@@ -48,7 +50,7 @@ def train(
     rng, dev_rng = Random(stage), Random(0)
     rows = {
         "main": mix.pairs(data, rng, scale),
-        "answers": list(chain(*mix.answers(data, rng, scale).values())),
+        "answers": list(chain(*mix.answers(data, rng, scale, stress=stress).values())),
     }
     dev = {
         "main": mix.pairs_aside(data, dev_rng, _N_DEV_PAIRS),
@@ -71,10 +73,17 @@ def train(
 
 
 def main(
-    data: Path, stage: int, start: str = "default", scale: float = 1, device: str = "auto"
+    data: Path,
+    stage: int,
+    start: str = "default",
+    scale: float = 1,
+    stress: list[str] | None = None,
+    checkpoints: int = N_CHECKPOINTS,
+    device: str = "auto",
 ) -> None:
     output = Path(f"runs/default-{stage}")
-    train(data, output, stage=stage, start=start, scale=scale, device=device)
+    options = {"stress": stress or (), "n_checkpoints": checkpoints, "device": device}
+    train(data, output, stage=stage, start=start, scale=scale, **options)
     save_last(output)
 
 

@@ -49,7 +49,7 @@ def as_retrieved(row: Row, strangers: Sequence[str], share: float, rng: Random) 
     sources, chance = list(row["sources"]), rng.random()
     if chance > 0.97 and (unrelated := _short_sentence(rng.choice(strangers), rng)):
         return make_row(sources, [Segment(unrelated, UNSUPPORTED)], row["question"])
-    if not isinstance(sources[0], str):
+    if not (sources and isinstance(sources[0], str)):
         return row
     if rng.random() < share:
         for stranger in rng.sample(strangers, rng.choice([1, 1, 2, 2, 3])):

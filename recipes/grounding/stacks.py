@@ -13,6 +13,7 @@ from recipes.grounding import marked
 from recipes.grounding.phrasing import chatty, pick
 from recipes.grounding.rows import (
     CONTRADICTED,
+    NO_CLAIM,
     SUPPORTED,
     UNSUPPORTED,
     WRONG,
@@ -73,6 +74,24 @@ def _hypothesis(pair: Pair) -> list[Segment]:
         return [Segment(text, label, is_exact=label == SUPPORTED)]
     start, end = span
     return [Segment(text[:start]), Segment(text[start:end], label), Segment(text[end:])]
+
+
+def remarks(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
+    """Without end: an honest refusal, or a claim after words that only point to the source."""
+    rows = [row for row in marked.read("conflicts*") if is_aside(row["statement"]) == aside]
+    questions = [row["question"] for row in marked.read("workplace*") if row["question"]]
+    while True:
+        some = rng.sample(rows, rng.randint(1, 3))
+        sources = [row["statement"] for row in some]
+        if rng.random() < 0.5:
+            refusal = Segment(pick("refusals", rng), NO_CLAIM)
+            question = rng.choice([None, *rng.sample(questions, 3)])
+            yield make_row(sources if rng.random() < 0.9 else [], chatty([refusal], rng), question)
+            continue
+        key, label = rng.choice([("statement", SUPPORTED)] * 2 + [("conflict", CONTRADICTED)])
+        text = rng.choice(some)[key]
+        claim = Segment(f" {text[0].lower()}{text[1:]}", label, label == SUPPORTED)
+        yield make_row(sources, [Segment(pick("attributions", rng), NO_CLAIM), claim])
 
 
 def revisions(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
