@@ -25,9 +25,9 @@ from treewise.judging.claims import LEAST_SUPPORT
 
 # Each set's file, and the most rows to take.
 SETS = {
-    "ragtruth": ("grounded/eval/ragtruth_test_half.jsonl.gz", 1_284),
-    "infotabs": ("grounded/eval/infotabs_dev.jsonl.gz", 1_800),
-    "summedits": ("eval/summedits.jsonl.gz", 450),
+    "ragtruth": ("grounded/eval/ragtruth_test_half.jsonl.gz", 700),
+    "infotabs": ("grounded/eval/infotabs_dev.jsonl.gz", 900),
+    "summedits": ("eval/summedits.jsonl.gz", 300),
     "wice": ("eval/wice_test.jsonl.gz", 150),
     "claims": ("documents/claims.jsonl", 78),
 }

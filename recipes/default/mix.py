@@ -80,7 +80,10 @@ _SHORT_NOUNS = {"man", "men", "boy", "dog", "cat"}
 def answers(
     data: Path, rng: Random, scale: float, *, aside: bool = False, stress: Collection[str] = ()
 ) -> dict[str, list[Row]]:
-    """The rows `aside` are about sources that no stage trains on. `stress` names sets to read more of."""
+    """The rows `aside` are about sources that no stage trains on.
+
+    `stress` names sets to read more of.
+    """
     news, web = ([row["source"] for row in read_set(data, x)] for x in ("factcg", "expertqa"))
     strangers = [text for text in news + web if len(text.split()) < 180 and not is_aside(text)]
     drawn = {}

@@ -1,6 +1,6 @@
 """Train one stage of the default network. At full scale it takes 160 minutes on one core.
 
-python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--stress SET] [--device cuda]
+python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--stress SET]
 
 A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Its
 checkpoints are in `runs/default-STAGE`, so that the same command resumes it, and its last weights

@@ -126,3 +126,10 @@ def test_the_close_reading_decides_but_for_what_it_misses(whole, close, label):
     labels = claims.with_close_reading(marked(whole), marked(close).labels).labels
     assert labels[2].argmax() == label
     assert labels.sum(axis=1) == pytest.approx(1)
+
+
+def test_an_opening_that_claims_nothing_is_no_part_of_a_pair():
+    words = read_text("As stated, tea is free.", 9)
+    claim = MarkedClaim(words, np.array([SILENT, SILENT, *[RIGHT] * 5]))
+    assert claims.after_its_opening(claim) == "tea is free."
+    assert claims.after_its_opening(marked(RIGHT)) is None

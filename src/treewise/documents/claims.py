@@ -76,7 +76,9 @@ class Claim:
 
     @cached_property
     def text(self) -> str:
-        return citations.without_marks(self.statement.reading)
+        """The claim as the hypothesis of a pair."""
+        own = self.marked and claims.after_its_opening(self.marked)
+        return citations.without_marks(self.statement.as_read(own or self.statement.span.plain))
 
     @cached_property
     def passages(self) -> list[Passage]:

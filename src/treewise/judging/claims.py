@@ -116,6 +116,14 @@ def claims_nothing(claim: MarkedClaim) -> bool:
     )
 
 
+def after_its_opening(claim: MarkedClaim) -> str | None:
+    """What follows an opening that claims nothing, as "According to the text", if it has one."""
+    is_remark = claim.labels.argmax(axis=1) == NO_CLAIM
+    first = int(is_remark.argmin())
+    tokens = claim.words.tokens[first:]
+    return claim.words.text[tokens[0].start : tokens[-1].end].lstrip(",: ") if first else None
+
+
 def n_second_looks(evidence: ClaimEvidence, config: SupportConfig) -> int:
     """The best passage for a doubtful claim; all of them to find what a claim conflicts with."""
     if not evidence.marked:
