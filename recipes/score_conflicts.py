@@ -198,7 +198,8 @@ def score_headings(ask: Ask) -> Figures:
     """Two prices should conflict under topics, and not under cases."""
     form = "# {}\nThe fee is $15.\n# {}\nThe fee is $20."
     texts = {kind: list(starmap(form.format, pairs)) for kind, pairs in WRITTEN["headings"].items()}
-    return _swept("SEPARATE_CASES_BELOW", (0.1, 0.2, 0.3, 0.5, 0.7), texts, ask)
+    found = {kind: sum(has_a_conflict(text, ask) for text in own) for kind, own in texts.items()}
+    return {"headings": {kind: f"{found[kind]} of {len(texts[kind])}" for kind in texts}}
 
 
 def score_twins(ask: Ask) -> Figures:

@@ -30,12 +30,16 @@ ANSWERS = {
     "written passages": (70, 1),
     "written records": (20, 0.5),
     "written workplace": (100, 2),
+    "grids": (60, 1),
+    "sections": (60, 1),
+    "revisions": (60, 1),
+    "contractnli": (30, 0.5),
     "single records": (100, 1),
     "factcg": (40, 0.5),
     "wice": (30, 0.5),
     "fool me twice": (60, 0.5),
 }
-_STEPS = (0.4, 0.2, 0.1, 0.05)
+_STEPS = (0.4, 0.2, 0.1)
 
 
 class Answer(NamedTuple):
@@ -55,7 +59,7 @@ def fit(answers: Sequence[Answer]) -> SupportConfig:
 
     def config(point: np.ndarray) -> SupportConfig:
         weight, *bias = point.round(2).tolist()
-        return SupportConfig(weight=max(weight, 0.1), bias=bias)
+        return SupportConfig(weight=max(weight, 0.1), bias=bias[:2], length_bias=bias[2:])
 
     def loss(point: np.ndarray) -> float:
         tried = config(point)
@@ -65,7 +69,7 @@ def fit(answers: Sequence[Answer]) -> SupportConfig:
         )
         return -np.dot(weights, np.log(np.where(is_supported, support, 1 - support).clip(1e-6)))
 
-    return config(_descend(loss, np.array([1.0, 0, 0])))
+    return config(_descend(loss, np.array([1.0, 0, 0, 0, 0])))
 
 
 def _descend(loss: Callable[[np.ndarray], float], point: np.ndarray) -> np.ndarray:

@@ -68,17 +68,13 @@ def test_a_long_answer_against_a_long_source_keeps_its_places(model):
     assert all(answer[p.start : p.end] == p.text for c in result.claims for p in c.phrases)
 
 
-@pytest.mark.xfail(reason="the network gives these a support of about 0.6")
-@pytest.mark.parametrize(
-    ("source", "answer"),
-    [
-        ("You own the cargo, and ShipCo insures it.", "ShipCo owns it."),
-        (" ".join(ROOMS), "The caretaker keeps three parrots."),
-    ],
-    ids=["swapped parties", "a source of many numbers"],
-)
-def test_known_faults(model, source, answer):
-    assert not model.check(source, answer)
+@pytest.mark.xfail(reason="the network gives this a support of about 0.5")
+def test_swapped_parties_after_a_pronoun(model):
+    assert not model.check("You own the cargo, and ShipCo insures it.", "ShipCo owns it.")
+
+
+def test_a_source_of_many_numbers_supports_nothing_unrelated(model):
+    assert not model.check(" ".join(ROOMS), "The caretaker keeps three parrots.")
 
 
 def test_a_pronoun_is_quoted_with_the_sentence_before(model):

@@ -123,11 +123,13 @@ class ClaimReader:
         texts = [GroundedText(run.case.units, run.case.question, run.text) for run in runs]
         for run, (answer, parts) in zip(runs, label_words(self._predictor, texts), strict=True):
             starts = [token.start + run.start for token in answer.tokens]
+            size = sum(len(unit.pieces) for unit in run.case.units)
             is_long = any(len(part.windows) > 1 for part in parts)
             for each in run.statements:
                 words = range(*(bisect_left(starts, n) for n in (each.span.start, each.span.end)))
                 marked = claims.marked_claim(answer, parts, words) if words else None
                 if marked and not claims.claims_nothing(marked):
+                    marked = marked._replace(source_size=size)
                     yield Claim(run.case, each, run.case.sources, run.start, marked, is_long)
 
     def _read_closely(self, found: Sequence[Claim]) -> Iterator[MarkedClaim | None]:

@@ -1,18 +1,23 @@
 """Pair the statements that are alike, and ask the judge which of them conflict."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from treewise.documents.asking import Ask, Pair, Progress, both_ways, in_batches
+from treewise.documents.asking import Ask, Pair, Progress, in_batches
 from treewise.documents.neighbours import Neighbours
-from treewise.documents.subjects import Assertion, assertions, may_share_a_subject, own_headings
+from treewise.documents.subjects import (
+    Assertion,
+    assertions,
+    headings_of_cases,
+    may_share_a_subject,
+)
 from treewise.documents.words import word_changes
 from treewise.edits.describe import contrast
 from treewise.edits.word_diff import WordDiff
 from treewise.errors import InputError
 from treewise.findings import Conflict, Conflicts
 from treewise.judging.comparison import Verdict
-from treewise.judging.conflicts import OPPOSITES, are_separate_cases, find_conflict, may_conflict
+from treewise.judging.conflicts import find_conflict, may_conflict
 from treewise.judging.reasons import with_facts_of
 from treewise.reading.serialising import field_label
 from treewise.reading.statement import Document, Statement, notes_of
@@ -44,7 +49,7 @@ def conflicts(
         n_pairs += len(batch)
         judged = _conflicting({pair: (pair[0].text, pair[1].text) for pair in batch}, ask)
         # Headings can only clear a pair, so they are read for the few pairs that conflict.
-        headed = _under_separate_cases(list(judged), ask)
+        headed = _under_separate_cases(judged)
         judged = {pair: judged[pair] for pair in judged if pair not in headed}
         judged |= _conflicting(headed, ask)
         found += [_conflict(batch[pair], *judged[pair]) for pair in batch if pair in judged]
@@ -91,15 +96,10 @@ def _conflicting(texts: Mapping[AssertionPair, Pair], ask: Ask) -> dict[Assertio
     }
 
 
-def _under_separate_cases(pairs: Sequence[AssertionPair], ask: Ask) -> dict[AssertionPair, Pair]:
+def _under_separate_cases(pairs: Iterable[AssertionPair]) -> dict[AssertionPair, Pair]:
     """The pairs whose headings name two cases, such as two plans, with those headings in front."""
-    headings = {pair: own for pair in pairs if (own := own_headings(*pair))}
-    answers = both_ways(ask, [_headed(own, OPPOSITES) for own in headings.values()])
-    return {
-        pair: _headed(headings[pair], (pair[0].text, pair[1].text))
-        for pair, ((forward, _), (backward, _)) in zip(headings, answers, strict=True)
-        if are_separate_cases(forward, backward)
-    }
+    headings = {pair: own for pair in pairs if (own := headings_of_cases(*pair))}
+    return {pair: _headed(own, (pair[0].text, pair[1].text)) for pair, own in headings.items()}
 
 
 def _headed(headings: Pair, texts: Pair) -> Pair:

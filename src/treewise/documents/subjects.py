@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from treewise.documents.context import contexts
 from treewise.documents.words import content_stems, starts_with_pronoun
+from treewise.english import words
 from treewise.english.numerals import is_numeral
 from treewise.reading.headings import NUMBERED_PART
 from treewise.reading.serialising import BETWEEN_FIELDS
-from treewise.reading.statement import Document, Statement
+from treewise.reading.statement import Document, Statement, bare_words
 
 _REQUIREMENT_LABEL = re.compile(
     r"^\[?[A-Z]+-?\d[\d.]*\]?[:.]? (?=[A-Z].*\b(?:shall|must|should)\b)"
@@ -55,11 +56,17 @@ def may_share_a_subject(first: Statement, second: Statement) -> bool:
     )
 
 
-def own_headings(first: Assertion, second: Assertion) -> tuple[str, str] | None:
-    """The headings that each has and the other lacks, unless one of them has none."""
+def headings_of_cases(first: Assertion, second: Assertion) -> tuple[str, str] | None:
+    """The headings that set two cases apart: "Free plan" and "Team plan", or "Myths" and "Facts".
+
+    The network takes any two headings for cases, so those that may be mere topics are left out.
+    """
     one = ": ".join(each for each in first.headings if each not in second.headings)
     other = ": ".join(each for each in second.headings if each not in first.headings)
-    return (one, other) if one and other else None
+    ours, theirs = ({s for s in content_stems(x) if not s[0].isdigit()} for x in (one, other))
+    are_parallel = ours & theirs and ours - theirs and theirs - ours
+    is_denied = {not words.FRAMES.isdisjoint(bare_words(each)) for each in (one, other)}
+    return (one, other) if one and other and (are_parallel or len(is_denied) == 2) else None
 
 
 def _says_something(text: str) -> bool:

@@ -33,12 +33,16 @@ _SURE = 0.8
 _BEYOND_DOUBT = 0.9  # no second look would undo this much support
 _SECOND_LOOK_WEIGHT = 0.4
 _FEWEST_WORDS_OF_A_HYPOTHESIS = 4  # a shorter claim needs its question, which a pair lacks
+_SHORT_SOURCE, _LONG_SOURCE = 64, 512  # word pieces; beyond these, length changes nothing
 _SMALLEST = 1e-9
 
 
 class MarkedClaim(NamedTuple):
+    """`source_size` counts the word pieces that it was read against."""
+
     words: Sentence
     labels: WordLabels
+    source_size: int = 0
 
 
 class ClaimEvidence(NamedTuple):
@@ -78,9 +82,10 @@ class ClaimJudgement(NamedTuple):
     rival: int | None = None
 
 
-def calibrated(labels: WordLabels, config: SupportConfig) -> WordLabels:
-    weights = np.maximum(labels, _SMALLEST) ** config.weight
-    weights[:, WRONG] *= np.exp(config.bias)
+def calibrated(claim: MarkedClaim, config: SupportConfig) -> WordLabels:
+    doublings = math.log2(min(max(claim.source_size, _SHORT_SOURCE), _LONG_SOURCE) / _SHORT_SOURCE)
+    weights = np.maximum(claim.labels, _SMALLEST) ** config.weight
+    weights[:, WRONG] *= np.exp(config.bias + doublings * np.array(config.length_bias))
     return weights / weights.sum(axis=1, keepdims=True)
 
 
@@ -128,7 +133,7 @@ def n_second_looks(evidence: ClaimEvidence, config: SupportConfig) -> int:
     """The best passage for a doubtful claim; all of them to find what a claim conflicts with."""
     if not evidence.marked:
         return 0
-    _, unsupported, contradicted, _ = _worst_word(calibrated(evidence.marked.labels, config))
+    _, unsupported, contradicted, _ = _worst_word(calibrated(evidence.marked, config))
     is_short = sum(map(is_word, evidence.marked.words.tokens)) < _FEWEST_WORDS_OF_A_HYPOTHESIS
     if is_short or unsupported + contradicted <= 1 - _BEYOND_DOUBT:
         return 0
@@ -186,7 +191,7 @@ def _by_words(
     config: SupportConfig,
     threshold: float,
 ) -> ClaimJudgement:
-    labels = calibrated(claim.labels, config)
+    labels = calibrated(claim, config)
     labels[:, WRONG] *= np.exp(-np.array(_shifts(labels, evidence, proof)))
     _, unsupported, contradicted, _ = _worst_word(labels / labels.sum(axis=1, keepdims=True))
     support = 1 - unsupported - contradicted
@@ -266,7 +271,7 @@ def _worst_word(labels: WordLabels) -> list[float]:
 
 
 def _wrong_spans(claim: MarkedClaim, config: SupportConfig) -> list[tuple[int, int]]:
-    return wrong_spans(claim.words.tokens, calibrated(claim.labels, config))
+    return wrong_spans(claim.words.tokens, calibrated(claim, config))
 
 
 def _says_so(support: float) -> str:

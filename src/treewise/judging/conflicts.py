@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from treewise.data.labels import CONTRADICTION, UNKNOWN
+from treewise.data.labels import CONTRADICTION
 from treewise.edits.terms import Kind
 from treewise.edits.word_diff import OLD, WordDiff
 from treewise.judging.comparison import CONFLICTING, Verdict, chance
@@ -15,10 +15,6 @@ SURE_OF_A_CONFLICT = 0.85
 # Most false alarms are about two different things. Twins, which differ in one short phrase, seldom
 # are, so they need less.
 SURE_OF_TWINS = 0.35
-# Headings are tested by putting these under them. Under topics, such as "Travel" and "Expenses",
-# they still contradict each other. Under cases, such as two plans, that probability falls this low.
-OPPOSITES = "Receipts are required.", "Receipts are not required."
-SEPARATE_CASES_BELOW = 0.2
 _LONGEST_SWAP = 2  # terms
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -35,14 +31,6 @@ def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> 
     if confidence >= _threshold(diff):
         return Verdict(CONFLICTING, confidence, "logic" if proved else "network")
     return Verdict(CONFLICTING, 1.0, "text") if _has_two_amounts(diff) else None
-
-
-def are_separate_cases(forward: Prediction, backward: Prediction) -> bool:
-    """From the answers about `OPPOSITES` under two headings. Doubt keeps a conflict in sight."""
-    answers = forward, backward
-    if any(each.label == UNKNOWN for each in answers):
-        return False
-    return _contradiction(answers) < SEPARATE_CASES_BELOW
 
 
 def _contradiction(answers: Sequence[Prediction]) -> float:

@@ -24,7 +24,7 @@ from treewise.syntax.tidying import differ_in_emoji
 Example = tuple[Sentence, ...]
 
 # The least probability at which a verdict is given in logic's name.
-_STANDS = {ENTAILMENT: 0.85, CONTRADICTION: 0.85, NEUTRAL: 0.7}
+_STANDS = {ENTAILMENT: 0.85, CONTRADICTION: 0.85, NEUTRAL: 0.8}
 # A step that is asked about without its operators reads oddly, so only a clear "no" means much.
 _LIKELY_GUESS = 0.1
 _AGREES = 0.6  # with a proof that has no logic in it

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from treewise.model.inputs import Words
 from treewise.model.pieces import PieceCutter, n_pieces
 from treewise.model.windows import parts_of
-from treewise.reading.serialising import running_text
+from treewise.reading.serialising import running_texts
 from treewise.reading.statement import Statement
 from treewise.syntax.sentence import Sentence
 from treewise.syntax.tokeniser import tokenise
@@ -54,8 +54,8 @@ class AnswerLayout:
         headings = {s: self._pieces(f"{s}:")[-size // 2 :] if s else () for s in sections}
         return [
             Unit(pieces[start : start + size], heading)
-            for statement in statements
-            for pieces in [self._pieces(running_text(statement))]
+            for statement, text in zip(statements, running_texts(statements), strict=True)
+            for pieces in [self._pieces(text)]
             for heading in [() if statement.kind == "heading" else headings[statement.span.section]]
             for start in range(0, len(pieces), size)
         ]

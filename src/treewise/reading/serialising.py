@@ -4,14 +4,16 @@ The default network was trained on these forms, so a change here means training 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from treewise.reading.statement import Statement
+from treewise.english import words
+from treewise.reading.statement import Statement, bare_words
 
 BETWEEN_FIELDS = "; "
 
 _JSON_CONSTANTS = {True: "yes", False: "no", None: "unknown"}
+_SPEAKER = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,2}: ")
 _BETWEEN_WORDS_OF_A_KEY = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -21,6 +23,18 @@ def running_text(statement: Statement) -> str:
     if statement.kind == "heading":
         return text.rstrip(".:") + ":"
     return text if text.rstrip("\"'”’)").endswith((*".!?:;,",)) else text + "."
+
+
+def running_texts(statements: Iterable[Statement]) -> Iterator[str]:
+    """In a talk, each sentence that says "I" gets the name that opens its line: "Bo: I sold it"."""
+    speaker, place = "", None
+    for statement in statements:
+        text, own = running_text(statement), (statement.group, statement.span.line)
+        if not statement.follows:
+            speaker, place = found[0] if (found := _SPEAKER.match(text)) else "", own
+        elif own == place and not words.FIRST_PERSON_SINGULAR.isdisjoint(bare_words(text)):
+            text = speaker + text
+        yield text
 
 
 def field_label(name: str) -> str:
