@@ -25,10 +25,10 @@ from treewise.judging.claims import LEAST_SUPPORT
 
 # Each set's file, and the most rows to take.
 SETS = {
-    "ragtruth": ("grounded/eval/ragtruth_test_half.jsonl.gz", 700),
-    "infotabs": ("grounded/eval/infotabs_dev.jsonl.gz", 900),
-    "summedits": ("eval/summedits.jsonl.gz", 300),
-    "wice": ("eval/wice_test.jsonl.gz", 150),
+    "ragtruth": ("grounded/eval/ragtruth_test_half.jsonl.gz", 500),
+    "infotabs": ("grounded/eval/infotabs_dev.jsonl.gz", 600),
+    "summedits": ("eval/summedits.jsonl.gz", 240),
+    "wice": ("eval/wice_test.jsonl.gz", 100),
     "claims": ("documents/claims.jsonl", 78),
 }
 THRESHOLDS = (0.3, 0.5, 0.7, 0.8, 0.9)

@@ -68,9 +68,9 @@ def positions(model: treewise.Model, data: Path) -> list[Row]:
 
 
 def contractnli(model: treewise.Model, data: Path) -> list[Row]:
-    """Every other contract. A third of those are put aside whole."""
+    """Every fourth contract. A third of those are put aside whole."""
     rows = read_rows(data / "grounded/eval/contractnli_dev.jsonl.gz")
-    contracts = [list(own) for _, own in groupby(rows, lambda row: row["doc_id"])][::2]
+    contracts = [list(own) for _, own in groupby(rows, lambda row: row["doc_id"])][::4]
     return [
         row | {"index": number}
         for number, own in enumerate(contracts)

@@ -68,7 +68,6 @@ def test_a_long_answer_against_a_long_source_keeps_its_places(model):
     assert all(answer[p.start : p.end] == p.text for c in result.claims for p in c.phrases)
 
 
-@pytest.mark.xfail(reason="the network gives this a support of about 0.5")
 def test_swapped_parties_after_a_pronoun(model):
     assert not model.check("You own the cargo, and ShipCo insures it.", "ShipCo owns it.")
 
@@ -101,6 +100,10 @@ def test_a_claim_may_need_sentences_of_two_sources(model):
         )
     ]
     + [
+        *(
+            ("You may return an order within 14 days.", None, form.format(14), form.format(30))
+            for form in ("You can return an order within {} days.", "Return it within {} days.")
+        ),
         (PLANS, None, "Team plan storage is 50 GB.", "Team plan storage is 2 GB."),
         (PLANS, "How much storage does the free plan have?", "2 GB", "50 GB"),
         ("Dogs are not allowed in the pool.", "Can my dog swim in the pool?", "No.", "Yes."),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from treewise.documents.index import Index, Stems
 from treewise.documents.words import content_stems, starts_with_pronoun
-from treewise.reading.serialising import running_text
+from treewise.reading.serialising import running_texts
 from treewise.reading.statement import Document, Statement
 
 _N_NEAREST, _MOST_COVERING = 3, 4
@@ -32,6 +32,7 @@ class Sources:
         self.statements = [
             s for document in documents for s in document.statements if s.is_evidence
         ]
+        self._texts = dict(zip(self.statements, running_texts(self.statements), strict=True))
         self._owners = [n for n, d in enumerate(documents) for s in d.statements if s.is_evidence]
         self._index = Index([content_stems(s.reading) | _heading(s) for s in self.statements])
         self._subsets: dict[tuple[int, ...], Sources] = {}
@@ -114,7 +115,7 @@ class Sources:
         for each in statements:
             if has_headings and each.span.section not in (None, last) and each.kind != "heading":
                 sentences.append(f"{each.span.section}:")
-            sentences.append(each.as_read(running_text(each)))
+            sentences.append(each.as_read(self._texts[each]))
             last = each.span.section
         return Passage(statements, " ".join(sentences))
 
