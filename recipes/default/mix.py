@@ -23,8 +23,8 @@ from recipes.teaching.pairs import (
 
 # How many pairs a stage reads, and a label that says only that the hypothesis does not follow.
 CORPORA = {
-    "mnli/train_part.jsonl.gz": (14_000, ""),
-    "snli/train_part.jsonl.gz": (1_500, ""),
+    "mnli/train_part.jsonl.gz": (18_000, ""),
+    "snli/train_part.jsonl.gz": (2_500, ""),
     "extra_train/counterfactual_nli.jsonl.gz": (600, ""),
     "help/train.jsonl.gz": (1_200, NEUTRAL),
     "extra_train/fever_part.jsonl.gz": (400, ""),
@@ -104,7 +104,7 @@ def pairs(data: Path, rng: Random, scale: float) -> list[Record]:
         rows += _some(read_pairs(TEACHING, f"{name}.jsonl"), scale * count, rng)
     edits = [*marked.edits(rng, aside=False), *marked.conflicts(rng, aside=False)]
     for found, count in (
-        (edits, len(edits)),
+        (edits, 2 * len(edits)),  # a small stage reads twice its share
         (_paws(data, rng, aside=False), N_PAWS),
         (sentences.clauses(data, rng, aside=False), N_CLAUSES),
     ):

@@ -1,6 +1,6 @@
 """Train one stage of the default network. At full scale it takes 160 minutes on one core.
 
-python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--stress SET]
+python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--rate 0.1] [--stress SET]
 
 A stage goes on from a trained model, by default the bundled one, on its own draw of the data. Its
 checkpoints are in `runs/default-STAGE`, so that the same command resumes it, and its last weights
@@ -77,13 +77,15 @@ def main(
     stage: int,
     start: str = "default",
     scale: float = 1,
+    rate: float = SETTINGS["transformer_rate_factor"],
     stress: list[str] | None = None,
     checkpoints: int = N_CHECKPOINTS,
     device: str = "auto",
 ) -> None:
     output = Path(f"runs/default-{stage}")
     options = {"stress": stress or (), "n_checkpoints": checkpoints, "device": device}
-    train(data, output, stage=stage, start=start, scale=scale, **options)
+    options |= {"scale": scale, "transformer_rate_factor": rate}
+    train(data, output, stage=stage, start=start, **options)
     save_last(output)
 
 
