@@ -292,6 +292,15 @@ The server is down in Paris. ~ The server is not down.
 The app works on Android. ~ The app does not work on iOS.
 The user likes dogs. ~ The user does not like wet dogs.
 The shop sells wine. ~ The shop does not sell French wine.
+Rita is not older than Omar. ~ Omar is older than Rita.
+Rita is not older than Omar. ~ Omar is not older than Rita.
+Rita may be older than Omar. ~ Omar may be older than Rita.
+Rita is sometimes faster than Omar. ~ Omar is sometimes faster than Rita.
+Rita is older than Omar. ! Omar is older than Rita.
+Rita is older than Omar by less than 9 years. ? Rita is older than Omar by 4 years.
+The train slowed up. ~ The train slowed down.
+He filled in the questionnaire. ~ He filled out the questionnaire.
+She switched on the lamp. ! She switched off the lamp.
 """
 # A network overlooks these, so logic must rule them out.
 RULED_OUT = """
@@ -310,6 +319,11 @@ The fault affects version 2.1 of it. ? The fault affects version 2.10 of it.
 @pytest.mark.parametrize("line", RULED_OUT.strip().splitlines())
 def test_entailment_is_ruled_out(prove, line):
     assert prove(*split(line)[::2]).rules_out_entailment
+
+
+@pytest.mark.parametrize("text", ["On the first day she walked {}.", "After {}, he stops to rest."])
+def test_a_rounded_amount_is_left_to_the_network_where_its_place_is_not_understood(prove, text):
+    assert not prove(text.format("12 km"), text.format("less than 20 km")).rules_out_entailment
 
 
 @pytest.mark.parametrize("line", PAIRS.strip().splitlines())

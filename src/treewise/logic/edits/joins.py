@@ -6,6 +6,7 @@ from dataclasses import replace
 from treewise.english import words
 from treewise.english.wordnet import ADJECTIVE, NOUN
 from treewise.logic.alignment.align import Alignment
+from treewise.logic.analysis.operators import OperatorKind
 from treewise.logic.analysis.sentence import MarkedSentence
 from treewise.logic.edits.edit import Edit, EditKind
 from treewise.logic.edits.scales import compare
@@ -13,6 +14,7 @@ from treewise.logic.lexicon.lexicon import Lexicon
 from treewise.logic.relations import Relation
 
 _ORDERS = ("than", "before", "after")
+_OVER_A_VERB = (OperatorKind.MODAL, OperatorKind.ADVERB)
 
 
 def with_swaps(alignment: Alignment, edits: list[Edit], lexicon: Lexicon) -> list[Edit]:
@@ -75,6 +77,12 @@ def _as_comparison(alignment: Alignment, swap: Edit, edits: list[Edit], lexicon:
         return swap
     degrees = [e for e in edits if all(e.runs) and swap.top < e.top <= than and e.top not in places]
     if not degrees:
+        # The subject stands outside a "not" or a "may" that the comparison is under.
+        inner = (
+            text[run[-1]] for p in swap.also for text, run in zip(p.texts, p.runs, strict=True)
+        )
+        if any(above.operator.kind in _OVER_A_VERB for word in inner for above in word.context):
+            return replace(swap, kind=EditKind.STRUCTURE)
         return replace(swap, kind=EditKind.COMPARISON, relation=Relation.ALTERNATION)
     old, new = alignment.words(degrees[0].runs)
     if len(degrees) > 1 or not lexicon.are_opposite_degrees(old.spelling, new.spelling):

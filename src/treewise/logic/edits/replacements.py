@@ -12,7 +12,7 @@ from treewise.logic.analysis.verbs import Tense, tense
 from treewise.logic.edits.edit import EXACT_NUMBERS, Basis, Edit, EditKind
 from treewise.logic.edits.forms import change_of_form
 from treewise.logic.edits.scales import compare
-from treewise.logic.lexicon.lexicon import Lexicon
+from treewise.logic.lexicon.lexicon import Lexicon, Term
 from treewise.logic.relations import Relation
 
 _FUNCTION_WORDS = {
@@ -135,6 +135,8 @@ def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
     relation = lexicon.relate(old, new, as_places=as_places)
     if not relation or bool(a.scoped) != bool(b.scoped):  # "deny" is no kind of "have"
         return edit
+    if relation.excludes and _are_idioms(premise, a, b, lexicon):
+        return edit
     is_literal = old.pos != VERB and (a.is_name or lexicon.is_agent(old))
     if lexicon.needs_a_fact(old, new, as_places=as_places):
         edit = replace(edit, basis=Basis.FACT)
@@ -143,6 +145,16 @@ def _by_the_lexicon(alignment: Alignment, edit: Edit, lexicon: Lexicon) -> Edit:
     ):
         return replace(edit, likely=relation)  # to fire a clerk is not to shoot one
     return _related(alignment, edit, relation)
+
+
+def _are_idioms(text: MarkedSentence, old: Word, new: Word, lexicon: Lexicon) -> bool:
+    """Opposite particles need not make opposite verbs: "fill in" is "fill out"."""
+    verbs = [word.term for word in text.words if word.term.pos == VERB and word.token < old.token]
+    if old.spelling not in words.PARTICLES or not verbs:
+        return False
+    a, b = (Term(tuple(f"{v} {w.spelling}" for v in verbs[-1].forms), VERB) for w in (old, new))
+    relation = lexicon.relate(a, b)
+    return lexicon.knows(a) and lexicon.knows(b) and not (relation and relation.excludes)
 
 
 def _related(alignment: Alignment, edit: Edit, relation: Relation) -> Edit:

@@ -40,9 +40,7 @@ def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
         return False
     return any(
         (edit.is_logical or _is_overlooked(edit) or (len(steps) == 1 and _says_more(edit)))
-        # To tighten a bound keeps a rule true, if it is one.
-        and not (edit.relation is Relation.REVERSE and edit.is_in_doubt)
-        for edit in (s.edit for s in steps if s.projection.projected not in _KEEPING_TRUTH)
+        for edit in (step.edit for step in steps if not _may_keep_truth(step))
     )
 
 
@@ -132,6 +130,17 @@ def is_another_name(step: ProofStep) -> bool:
     is_quantified = any(s.restrictor and not s.operator.is_article for s in hypothesis.operators)
     is_a_clause = hypothesis.tree.is_clause(edit.word.token)
     return not (is_quantified or is_a_clause or "either" in hypothesis.tree.words)
+
+
+def _may_keep_truth(step: ProofStep) -> bool:
+    """To tighten a bound keeps a rule true, if it is one, and to round an amount keeps a report."""
+    edit = step.edit
+    if edit.relation is Relation.FORWARD and edit.kind is EditKind.AMOUNT:
+        old = edit.texts[0][edit.runs.premise[-1]].scoped
+        if old and old.operator.bounds == "bare" and step.projection.direction == 0:
+            return True
+    is_tightened = edit.relation is Relation.REVERSE and edit.is_in_doubt
+    return is_tightened or step.projection.projected in _KEEPING_TRUTH
 
 
 def _may_clash(edit: Edit) -> bool:
