@@ -48,6 +48,7 @@ def test_the_assertion_and_the_guard_for_answers_work():
 @pytest.mark.parametrize(("command", "shown"), TRANSCRIPT.findall(MANUAL))
 def test_commands_print_what_the_manual_shows(command, shown, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")  # the width at which the manual shows them
     shutil.copytree(ROOT / "examples", "examples")
     status, out, _ = run(*shlex.split(command))
     assert status == 0

@@ -1,4 +1,7 @@
-"""The public face of the library. Import these names from `treewise` itself."""
+"""The public face of the library. Import these names from `treewise` itself.
+
+They are exported lazily, so that `--help` imports no torch.
+"""
 
 from treewise.api.model import Model, load
 from treewise.api.training import train

@@ -1,4 +1,8 @@
-"""A command's one input, its output, and the exit status that faulty rows earn."""
+"""A command's one input, its output, and the exit status that faulty rows earn.
+
+An output may not be an input. A faulty row keeps its place as a line of JSON, an empty line, a row
+of NaN or a skipped `text_id`.
+"""
 
 import os
 from collections.abc import Iterable, Iterator

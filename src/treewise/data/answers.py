@@ -1,4 +1,10 @@
-"""An answer with its question and sources, and the labels of its parts."""
+"""An answer with its question and sources, and the labels of its parts.
+
+A row's `spans` are `[]` if nothing is wrong. A span may be an object with `start`, `end` and a
+`label`: `supported`, `unsupported`, `contradicted` or `no_claim`. With `"exact": false`, only some
+word of it is wrong. A pair may have `spans` of its hypothesis too. A row's label that is a number
+must be named with `--labels`.
+"""
 
 import ast
 import json

@@ -1,4 +1,8 @@
-"""Tell when a pipe has no further line ready, so that those before it can be answered."""
+"""Tell when a pipe has no further line ready, so that those before it can be answered.
+
+Rows are otherwise read 2,048 at a time. That is always so for gzip, CoNLL-U or a JSON array, and
+on Windows.
+"""
 
 import io
 import os

@@ -1,6 +1,14 @@
 """What a statement depends on besides its own words.
 
 A table row needs nothing here, since it is read with its header.
+
+A move is folded if the text stays with its context:
+
+- A section must stay under its outer headings.
+- A paragraph must stay under its headings, and the last label above it, such as "Allowed:".
+- A bullet or a table row must stay with whatever leads to its list or table, and that must not
+  speak of an order.
+- Anything else, such as a numbered step, must stay with the statement before it.
 """
 
 import re

@@ -1,4 +1,7 @@
-"""Pair the files of two folders by name, and compare each pair."""
+"""Pair the files of two folders by name, and compare each pair.
+
+Subfolders are included. Clutter such as `.git` is left out, with a note.
+"""
 
 import filecmp
 import os

@@ -1,4 +1,7 @@
-"""Score the checking of answers on a labelled file."""
+"""Score the checking of answers on a labelled file.
+
+The scores are of supported against not, with AUC and the F1 of the spans.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Score a model on a labelled file."""
+"""Score a model on a labelled file.
+
+Calibration error is over ten bins. The `genre` column is split at colons.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace

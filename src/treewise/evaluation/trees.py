@@ -1,4 +1,8 @@
-"""Score models' trees, and trees from files, against the parses in a data file."""
+"""Score models' trees, and trees from files, against the parses in a data file.
+
+Models parse the references' own words. Rows labelled `-` are left out, and repeats count.
+`f1_trimmed` is None if no reference has a bracket left.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations

@@ -1,4 +1,8 @@
-"""A Hugging Face NLI model, to stand behind the logic in place of the bundled network."""
+"""A Hugging Face NLI model, to stand behind the logic in place of the bundled network.
+
+It needs a tokeniser and safetensors weights. Custom code is refused, and so is a pair longer than
+its window. Its `not_entailment` is given as `neutral`.
+"""
 
 from collections.abc import Sequence
 

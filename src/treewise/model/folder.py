@@ -1,4 +1,10 @@
-"""A model is one folder of JSON and safetensors. Loading is strict and runs no code."""
+"""A model is one folder of JSON and safetensors. Loading is strict and runs no code.
+
+`config.json` holds the labels, settings, calibration and the versions of format, tokeniser and
+parser. Loading refuses an unknown key, a wrong tensor, another model's vocabulary, a failed
+checksum, a setting that names a path or code, and a card that alone links out of the folder. Every
+file is fully on disk before any takes its name.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,7 @@
-"""Find a model's folder on disk, or fetch it from the Hugging Face Hub."""
+"""Find a model's folder on disk, or fetch it from the Hugging Face Hub.
+
+The hub is asked for `owner/name` only if nothing on disk is called `owner`.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""All that the package knows of earlier folder formats. The rest reads only the present one."""
+"""All that the package knows of earlier folder formats. The rest reads only the present one.
+
+Formats 1 and 2 are migrated to 3 as they load. A format 1 checkpoint cannot notice changed word
+vectors.
+"""
 
 from typing import Any
 

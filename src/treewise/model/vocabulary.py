@@ -1,4 +1,7 @@
-"""From normalised words to rows of the embedding."""
+"""From normalised words to rows of the embedding.
+
+A word with no pretrained vector trains its own or, if it is rare, shares one of 128.
+"""
 
 import zlib
 from collections.abc import Iterable

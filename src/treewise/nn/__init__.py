@@ -1,4 +1,8 @@
-"""Plain torch modules. The four names exported here are public and work alone."""
+"""Plain torch modules. The four names exported here are public and work alone.
+
+Each layer has a portable version, and a plain one that the tests and benchmarks hold it to, as in
+`tests/reference/`. All but the beam tree also have CPU kernels in `compiled`.
+"""
 
 from treewise.nn.beam.layer import BeamTree
 from treewise.nn.child_sum import ChildSumTreeLSTM

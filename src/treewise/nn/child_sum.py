@@ -1,4 +1,26 @@
-"""The child-sum Tree-LSTM, plain or attentive, computed a level at a time over a whole forest."""
+"""The child-sum Tree-LSTM, plain or attentive, computed a level at a time over a whole forest.
+
+A node takes its word's vector `x`, and its children `k`:
+
+    i, o, u = split(W x + U h̃ + b)
+    f_k     = σ(W_f x + U_f h_k + b_f)
+    c       = σ(i) ⊙ tanh(u) + Σ_k f_k ⊙ c_k
+    h       = σ(o) ⊙ tanh(c)
+
+A leaf has `h̃ = 0`, and the plain layer has `h̃ = Σ_k h_k`. The attentive one uses a context `s`:
+
+    α = softmax_k(w · tanh(W_m h_k + U_m s))
+    h̃ = tanh(W_a Σ_k α_k h_k + b_a)
+
+In Chen 2020 (`attentive-tree`), `s` is the final state of an LSTM over the sentence. Pooling joins
+15 means of the nodes, weighted by `softmax(W_2 tanh(W_1 h))`, each through its own matrix and a
+tanh. The MLP has a ReLU layer and a sigmoid layer.
+
+Chen uses Stanford's parser, drops contradictions (as `--drop-label` can) and names no dev set or
+widths. We use our own parser, stop on dev data, and take nodes 150 wide, hops 30 and an MLP of
+200. `s` is the sentence's own, and later roots hang from the first. `gumbel/layer.py` lists the
+departures that both papers' presets share.
+"""
 
 import torch
 from torch import Tensor, nn

@@ -1,4 +1,8 @@
-"""How large a document may be. Each limit is checked before the work that it bounds."""
+"""How large a document may be. Each limit is checked before the work that it bounds.
+
+Below the limits, time is linear. Two more stand beside their work: 20 MB of drawing commands on a
+PDF's page, and 100,000,000 HTML tags times style rules.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,8 @@
-"""Trees in the formats that `treewise parse` writes."""
+"""Trees in the formats that `treewise parse` writes.
+
+In brackets, crossing arcs reorder the words, and `(` becomes `-LRB-`. In CoNLL-U, a row's
+sentences share a `# text_id`.
+"""
 
 from collections.abc import Iterable
 from itertools import islice

@@ -1,4 +1,7 @@
-"""The one spelling of a word that every model sees, however it was typed."""
+"""The one spelling of a word that every model sees, however it was typed.
+
+Quotation marks become plain, and "can't", "ca n't" and "cannot" all become "can not".
+"""
 
 import unicodedata
 from collections.abc import Sequence

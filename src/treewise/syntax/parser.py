@@ -1,6 +1,11 @@
 """The bundled dependency parser: a spaCy pipeline trained on UD English EWT.
 
 It reads normalised tokens, so case and typography cannot change a parse.
+
+It is a spaCy 3.8 pipeline of 12.7 MB, trained with 100-wide GloVe vectors on the treebank, on
+copies that lack punctuation or join sentences, and on 10,000 generated sentences. It builds no
+crossing arcs, splits sentences only after `.`, `?` or `!`, and caches about 20,000. New weights
+need a new `BUNDLED_PARSER` name, since a model warns if its parser is not the bundled one.
 """
 
 import threading

@@ -1,4 +1,7 @@
-"""From a labelled answer to the pairs that the phrase head trains on."""
+"""From a labelled answer to the pairs that the phrase head trains on.
+
+Of a source that is longer than the window, training reads the statements nearest to the answer.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,8 @@
-"""Weights to start from: those of a trained model."""
+"""Weights to start from: those of a trained model.
+
+A label keeps its weights if both models have it, or one that means the same. The classifier starts
+afresh if its settings change, or if the new model takes single texts.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,11 @@
-"""A whole run: check, read, then train and save an epoch at a time."""
+"""A whole run: check, read, then train and save an epoch at a time.
+
+Every row is checked before the first epoch. Ties in dev accuracy go to the lower loss, and several
+tasks take their mean. If the rows are too few or too linked to hold any out, the run warns and
+keeps the last epoch. A resumed run is exact on the same kind of processor, with as many threads.
+An output folder with other files and no model is refused. If the loss stops being a number, the
+run ends with status 2 and keeps the epochs before.
+"""
 
 import logging
 from collections.abc import Mapping, Sequence

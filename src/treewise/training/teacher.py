@@ -1,4 +1,8 @@
-"""Let another model label the rows of a run, for distillation (Hinton et al. 2015)."""
+"""Let another model label the rows of a run, for distillation (Hinton et al. 2015).
+
+The teacher answers every training row of the first task. A row without a label takes the
+teacher's.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,4 +1,9 @@
-"""A Hugging Face encoder to start from, in the form that a model folder keeps."""
+"""A Hugging Face encoder to start from, in the form that a model folder keeps.
+
+A word's vector is the mean of its pieces in the encoder's last layer. Read apart, words are lower
+case and keep 16 pieces at most. Text longer than the window is read in several, and training
+leaves such a pair out, with a warning.
+"""
 
 import json
 from dataclasses import fields

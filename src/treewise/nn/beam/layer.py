@@ -1,4 +1,18 @@
-"""The beam tree as a torch module."""
+"""The beam tree as a torch module.
+
+The search keeps the forests of highest total log-probability. Their roots are averaged, weighted
+by the softmax of those totals. A merge and its score are:
+
+    f_l, f_r, i, u = split(W_2 SiLU(W_1 [h_l; h_r] + b_1) + b_2)
+    h = LayerNorm(σ(f_l) ⊙ h_l + σ(f_r) ⊙ h_r + σ(i) ⊙ u)
+    z = w · SiLU(W_s [h_l; h_r] + b_s)
+
+The cost is linear, but for each forest's `softmax(z)`. Training keeps those, so its memory is
+quadratic: about 20 MB for 500 tokens, and 80 MB for 1,000. Lower `batch_size` for long texts.
+
+Beams are distinct forests, which is our addition: copies of one tree would give the scorer no
+gradient. Fixed offsets under 0.001 settle ties.
+"""
 
 from collections.abc import Sequence
 

@@ -3,6 +3,9 @@
 The int8 encoder is the exception: it is traced whole, products and all.
 Each module here has a portable twin in plain torch, which the tests hold it to. Only this file
 may be imported eagerly, since Numba takes half a second to load and several to compile once.
+
+Numba renews its cache only when a kernel's own file changes, so delete `__pycache__` after editing
+what the kernels share.
 """
 
 import logging

@@ -3,6 +3,8 @@
 A reference tree is given as the depth at which it divides each two neighbouring leaves. A merge is
 right if no open gap beside it is deeper. That holds after a wrong merge too, so the layer can learn
 from the trees that it samples.
+
+Each layer adds `−log Σ softmax(z)` over the right merges, from scores `z` without noise.
 """
 
 from collections.abc import Iterator, Sequence

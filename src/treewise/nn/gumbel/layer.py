@@ -1,4 +1,26 @@
-"""The Gumbel Tree-LSTM as a torch module."""
+"""The Gumbel Tree-LSTM as a torch module.
+
+Each word has a state `(h, c)`. At each layer, every two neighbours have a candidate parent:
+
+    i, f_l, f_r, o, u = split(W [h_l; h_r] + b)
+    c = σ(i) ⊙ tanh(u) + σ(f_l) ⊙ c_l + σ(f_r) ⊙ c_r
+    h = σ(o) ⊙ tanh(c)
+    z = q · h
+
+The candidate with the best score `z`, after Gumbel noise in training, replaces its children. In
+Sahay et al. 2021 (`latent-100d`), the sentence's vector is then the mean of all nodes, weighted by
+`softmax(w · ReLU(W_e h))`.
+
+The presets depart from that paper in these ways:
+
+- It gives Adam a rate of 0.5. Ours is 0.002, or 0.001 at 300D, and drops by that factor.
+- SNLI batches hold 128 pairs of similar length, not 32, and long pairs are kept.
+- Leaves are an LSTM, attention is as wide as a node, and 300D scores are scaled.
+- The leftmost merge within 0.0001 of the best wins, so that rounding seldom decides.
+- Case is lost, frozen vectors have 8 bits, forget biases start at 1, and gradients are clipped.
+  Batch norm is measured again after each epoch, on up to 4,096 examples without dropout or noise.
+  The presets of Chen 2020 share these last departures.
+"""
 
 from collections.abc import Callable
 from functools import partial
