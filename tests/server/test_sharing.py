@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from starlette.exceptions import HTTPException
 
+import treewise
 from tests.server.clients import LIMITS, PATIENCE, PROVED, connect, slow_rules, wait_until
 from treewise.documents import revisions
 from treewise.server import jobs, listening, scheduler
@@ -123,6 +124,20 @@ def test_a_large_document_does_not_wait_for_others_to_end(address, brake, monkey
         assert len(client.post("/diff", json=quick).json()["changes"]) == 1
         assert not any(each.done() for each in held)
         brake.release()
+
+
+def test_reading_an_answer_against_its_source_waits_for_a_turn(start, monkeypatch):
+    asked, run = [], Scheduler.run
+
+    async def recorded(self, work, items, costs):
+        asked.extend(await run(self, work, items, costs))
+        return asked[len(asked) - len(items) :]
+
+    monkeypatch.setattr(Scheduler, "run", recorded)
+    with connect(start(treewise.load())) as client:
+        body = {"sources": ["The shop opens at nine."], "text": "It opens at nine."}
+        assert client.post("/check", json=body).json()["verdict"] == "supported"
+    assert asked[0].shape == (5, 4)  # the words of the answer, by their labels
 
 
 def test_large_bodies_leave_room_for_small_ones():

@@ -43,7 +43,6 @@ def label_words(
                 pairs += (window, part)
                 waiting.append(parts[-1])
         results.append((sentence, parts))
-    for owner, encoding in zip(waiting, predictor.encode(pairs, 2)[1::2], strict=True):
-        assert encoding.word_labels is not None
-        owner.windows.append(encoding.word_labels.numpy())
+    for owner, labels in zip(waiting, predictor.word_labels(pairs), strict=True):
+        owner.windows.append(labels.numpy())
     return results

@@ -122,6 +122,14 @@ class Network(nn.Module):
         word_logits = self.phrase_head(vectors, nodes) if self.phrase_head else None
         return Encoded(nodes, self.pooling(nodes), word_logits)
 
+    def label_words(self, batch: Batch) -> Tensor:
+        """`(n_tokens, n_phrase_labels)` logits. No tree is built unless the head reads one."""
+        if isinstance(self.phrase_head, WordHead) and self.transformer:
+            return self.phrase_head(self.transformer(batch.pieces, len(batch.word_ids)))
+        logits = self.encode_and_label(batch).word_logits
+        assert logits is not None
+        return logits
+
     def _read_leaves(self, batch: Batch, vectors: Tensor | None) -> LeafStates:
         """`vectors` are a transformer's, `(n_tokens, width)`, or None to use the embedding."""
         if vectors is None and self.training and self.config.input_dropout:

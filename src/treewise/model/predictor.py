@@ -1,12 +1,12 @@
 """Run a network over texts that are already tokenised: vectors, trees and predictions."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain, islice, pairwise, starmap
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -16,7 +16,7 @@ from treewise.data.labels import ENTAILMENT
 from treewise.data.row import Text
 from treewise.errors import ConfigError, InputError
 from treewise.model.answers import AnswerLayout
-from treewise.model.batching import Group, collate, in_chunks, inference_batches
+from treewise.model.batching import Batch, Group, collate, in_chunks, inference_batches
 from treewise.model.config import SUPPLIED_TREES, ModelConfig
 from treewise.model.coverage import Coverage
 from treewise.model.devices import mixed_precision
@@ -35,6 +35,8 @@ from treewise.syntax.parser import BUNDLED_PARSER
 from treewise.syntax.sentence import Sentence
 
 logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 _FEW_EXAMPLES = 8
 _MAX_QUOTED_CHARACTERS = 50
@@ -105,35 +107,47 @@ class Predictor:
 
     def encode(self, texts: Sequence[Words], n_together: int = 1) -> list[Encoding]:
         """Each `n_together` texts in turn are read as one. The vectors are on the CPU."""
+        return self._in_batches(self._encode_batch, texts, n_together)
+
+    def word_labels(self, texts: Sequence[Words]) -> list[Tensor]:
+        """For each second text of two read as one, `(n_words, n_phrase_labels)` probabilities."""
+        return self._in_batches(self._label_batch, texts, 2)[1::2]
+
+    def _in_batches(
+        self, run: Callable[[Batch], Sequence[Result]], texts: Sequence[Words], n_together: int
+    ) -> list[Result]:
+        @torch.no_grad()
+        def by_group(batch: list[Group]) -> Iterable[tuple[Group, list[Result]]]:
+            inputs = collate(list(chain(*batch)), self.vocabulary, self.device, n_together)
+            return zip(batch, in_chunks(run(inputs), n_together), strict=True)
+
         if self.config.parser:
             texts = with_heads(texts, polarity=self.config.network.polarity)
         groups = list(map(tuple, in_chunks(texts, n_together)))
         batches = list(inference_batches(groups, self.device))
-        run = map_on_cores if self.device.type == "cpu" else map
-        encodings = dict(chain.from_iterable(run(self._encode_batch, batches)))
-        return [encoding for group in groups for encoding in encodings[group]]
+        each = map_on_cores if self.device.type == "cpu" else map
+        results = dict(chain.from_iterable(each(by_group, batches)))
+        return [result for group in groups for result in results[group]]
 
-    @torch.no_grad()
-    def _encode_batch(self, batch: list[Group]) -> Iterable[tuple[Group, list[Encoding]]]:
-        texts, n_together = list(chain.from_iterable(batch)), len(batch[0])
+    def _label_batch(self, inputs: Batch) -> Sequence[Tensor]:
         with mixed_precision(self.device):
-            inputs = collate(texts, self.vocabulary, self.device, n_together)
+            return _by_text(self.network.label_words(inputs), inputs)
+
+    def _encode_batch(self, inputs: Batch) -> list[Encoding]:
+        with mixed_precision(self.device):
             nodes, pooled, word_logits = self.network.encode_and_label(inputs)
         sizes = nodes.tree_index.bincount()
         parents = (nodes.parents - segment_starts(sizes)[nodes.tree_index]).tolist()
         attention = None if pooled.attention is None else pooled.attention.mean(1).tolist()
         dtype = self.network.embedding.tuned.dtype
         spans = starmap(slice, pairwise([0, *sizes.cumsum(0).tolist()]))
-        by_text: Sequence[Tensor | None] = [None] * len(texts)
-        if word_logits is not None:
-            by_text = word_logits.cpu().double().softmax(dim=1).split(inputs.lengths.tolist())
-        encodings = [
+        by_text = [None] * len(sizes) if word_logits is None else _by_text(word_logits, inputs)
+        return [
             Encoding(vector, parents[span], attention and attention[span], labels)
             for vector, span, labels in zip(
                 pooled.vectors.to("cpu", dtype), spans, by_text, strict=True
             )
         ]
-        return zip(batch, in_chunks(encodings, n_together), strict=True)
 
     @torch.no_grad()
     def probabilities(self, encodings: Sequence[Encoding]) -> Tensor:
@@ -240,6 +254,10 @@ def _latent_tree(sentence: Sentence, encoding: Encoding) -> LatentTree:
 
 
 @cache
+def _by_text(word_logits: Tensor, inputs: Batch) -> Sequence[Tensor]:
+    return word_logits.cpu().double().softmax(dim=1).split(inputs.lengths.tolist())
+
+
 def _check_parser(trained_with: str) -> None:
     """Cached, so that the warning is given once."""
     if trained_with == SUPPLIED_TREES:

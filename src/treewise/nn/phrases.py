@@ -14,7 +14,7 @@ class WordHead(nn.Module):
         super().__init__()
         self.label = nn.Linear(vector_width, n_labels)
 
-    def forward(self, vectors: Tensor, nodes: Composition) -> Tensor:
+    def forward(self, vectors: Tensor, nodes: Composition | None = None) -> Tensor:
         """`(n_words, vector_width)` to `(n_words, n_labels)` logits."""
         return self.label(vectors)
 

@@ -9,11 +9,13 @@ from itertools import chain
 from threading import Event
 from typing import Any
 
+from torch import Tensor
+
 from treewise.judging.comparison import Judgement
 from treewise.judging.judge import Example, Judge
-from treewise.model.batching import Group, in_chunks, size_of
+from treewise.model.batching import in_chunks, size_of
 from treewise.model.inputs import Words
-from treewise.model.predictor import Encoding, Predictor
+from treewise.model.predictor import Predictor
 from treewise.server.scheduler import Scheduler, Work
 
 _COST_OF_AN_EXAMPLE = 8  # in tokens, beside its own
@@ -69,7 +71,7 @@ class QueuedJudge(Judge):
 
 @dataclass(frozen=True)
 class _QueuedPredictor:
-    """`check` calls `encode` itself. The other methods are the real one's, and do not queue."""
+    """`check` calls `word_labels` itself. The other methods are the real one's, unqueued."""
 
     predictor: Predictor
     turns: Turns
@@ -77,10 +79,9 @@ class _QueuedPredictor:
     def __getattr__(self, name: str) -> Any:
         return getattr(self.predictor, name)
 
-    def encode(self, texts: Sequence[Words], n_together: int = 1) -> list[Encoding]:
-        def work(groups: list[Group]) -> list[list[Encoding]]:
-            return list(in_chunks(self.predictor.encode([*chain(*groups)], n_together), n_together))
-
-        groups = list(map(tuple, in_chunks(texts, n_together)))
-        # With no parser and no logic, a token costs about half.
-        return [*chain(*self.turns.run(work, groups, [size_of(each) // 2 for each in groups]))]
+    def word_labels(self, texts: Sequence[Words]) -> list[Tensor]:
+        pairs = list(map(tuple, in_chunks(texts, 2)))
+        costs = [size_of(pair) // 2 for pair in pairs]  # there is no parser and no logic to pay for
+        return self.turns.run(
+            lambda part: self.predictor.word_labels([*chain(*part)]), pairs, costs
+        )

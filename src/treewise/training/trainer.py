@@ -3,7 +3,7 @@
 import random
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import starmap
 from statistics import fmean
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from treewise.render.terminal import track
 from treewise.training.batches import batches_by_size, bucketed_batches
 from treewise.training.corpus import Corpus
 from treewise.training.history import EpochMetrics, History
-from treewise.training.phrases import phrase_loss, phrase_loss_and_hit
+from treewise.training.phrases import Region, phrase_loss, phrase_loss_and_hit
 from treewise.training.rows import Example
 from treewise.training.settings import Settings
 from treewise.training.team import Team
@@ -52,19 +52,24 @@ class _Objective(torch.nn.Module):
         texts = [words for example in examples for words in example.texts]
         depths = [d for example in examples for d in example.depths or [()] * len(example.texts)]
         inputs = collate(texts, predictor.vocabulary, device, network.config.n_together)
+
+        def labelled(word_logits: Tensor) -> Iterable[tuple[Tensor, Sequence[Region]]]:
+            by_text = word_logits.float().log_softmax(dim=1).split(inputs.lengths.tolist())
+            return zip(by_text[1::2], (example.regions for example in examples), strict=True)
+
         with mixed_precision(device, training=network.transformer is not None):
+            if not examples[0].classes:  # answers, which have only their words' labels
+                scores = starmap(phrase_loss_and_hit, labelled(network.label_words(inputs)))
+                totals = torch.stack(list(scores)).sum(dim=0)
+                return totals[0], totals.detach()
             nodes, pooled, word_logits = network.encode_and_label(
                 inputs._replace(wants_offer_scores=any(depths))
             )
             logits = network.classify(pooled.vectors)
         loss: Tensor | float = self.guide_weight * guide_loss(nodes, depths) if any(depths) else 0
         if word_logits is not None and any(example.regions for example in examples):
-            by_text = word_logits.float().log_softmax(dim=1).split(inputs.lengths.tolist())
-            labelled = list(zip(by_text[1::2], (e.regions for e in examples), strict=True))
-            if not examples[0].classes:
-                totals = torch.stack(list(starmap(phrase_loss_and_hit, labelled))).sum(dim=0)
-                return totals[0], totals.detach()
-            loss = loss + _WEIGHT_OF_A_PAIRS_PHRASES * sum(starmap(phrase_loss, labelled))
+            of_phrases = sum(starmap(phrase_loss, labelled(word_logits)))
+            loss = loss + _WEIGHT_OF_A_PAIRS_PHRASES * of_phrases
         log_probabilities = logits.float().log_softmax(dim=1)
         totals = loss_and_hits(log_probabilities, examples)
         if with_targets := [row for row, example in enumerate(examples) if example.targets]:
@@ -216,11 +221,10 @@ def _scores(task: _Task, examples: Sequence[Example]) -> Tensor:
     """`(2,)`: the summed loss and the number right."""
     if not task.corpus.has_answers:
         return loss_and_hits(_probabilities(task, examples).clamp_min(1e-300).log(), examples)
-    encodings = task.predictor.encode([words for each in examples for words in each.texts], 2)
+    found = task.predictor.word_labels([words for each in examples for words in each.texts])
     scores = [
-        phrase_loss_and_hit(encoding.word_labels.clamp_min(1e-300).log(), example.regions)
-        for encoding, example in zip(encodings[1::2], examples, strict=True)
-        if encoding.word_labels is not None
+        phrase_loss_and_hit(labels.clamp_min(1e-300).log(), example.regions)
+        for labels, example in zip(found, examples, strict=True)
     ]
     return torch.stack(scores).sum(dim=0)
 

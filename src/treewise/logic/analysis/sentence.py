@@ -74,28 +74,28 @@ class Word:
     def is_number(self) -> bool:
         return self.upos == "NUM" or bool(self.scoped and self.scoped.match.amounts)
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         return self.term.forms[0]
 
-    @property
+    @cached_property
     def name(self) -> str:
         return (self.scoped and self.scoped.operator.name) or self.spelling
 
-    @property
+    @cached_property
     def is_identifier(self) -> bool:
         """A version, a code or a number that counts nothing."""
         return not self.scoped and any(character.isdigit() for character in self.spelling)
 
-    @property
+    @cached_property
     def is_content(self) -> bool:
         return bool(self.term.pos) or self.upos in ("NUM", "X") or self.is_identifier
 
     def same_as(self, other: "Word") -> bool:
         if self.written == other.written or self.spelling == other.spelling:
             return True
-        shared = set(self.term.forms).intersection(other.term.forms)
-        return self.term.pos == other.term.pos and bool(shared)
+        own, others = self.term, other.term
+        return own.pos == others.pos and not set(own.forms).isdisjoint(others.forms)
 
 
 class MarkedSentence:

@@ -120,6 +120,7 @@ def _scratch(sizes: DebertaSizes, n_tokens: int, longest: int) -> Scratch[Tensor
         wide=table(n_rows, widest),
         narrow=table(n_rows, width),
         keys=table(width // sizes.num_attention_heads, longest),
+        values=table(longest, width // sizes.num_attention_heads),
         scores=table(FLOAT_ROWS, longest),
         by_query=table(FLOAT_ROWS, n_buckets + _MOST_LANES),
         by_key=table(longest + FLOAT_ROWS, n_buckets + _MOST_LANES),

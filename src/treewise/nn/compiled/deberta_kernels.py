@@ -38,7 +38,7 @@ from treewise.nn.deberta import DebertaSizes
 
 Table = TypeVar("Table")  # a tensor, or an `Array` while tracing
 
-FLOAT_ROWS = 8  # of a tile in attention
+FLOAT_ROWS = 6  # of a tile in attention: with two vectors to a row, its sums fit 16 registers
 QUERY, KEY, VALUE = range(3)
 _PER_CACHE_LINE = 16
 _GELU_REACH, _LEAST_EXPONENT, _N_SQUARINGS = 4.0, -20.0, 5
@@ -77,8 +77,9 @@ class Scratch(NamedTuple, Generic[Table]):
     wide: Table  # (n_tokens, widest)
     narrow: Table  # (n_tokens, width)
     keys: Table  # (head_width, longest)
-    scores: Table  # (8, longest)
-    by_query: Table  # (8, n_buckets)
+    values: Table  # (longest, head_width)
+    scores: Table  # (6, longest)
+    by_query: Table  # (6, n_buckets)
     by_key: Table  # (longest, n_buckets)
 
 
@@ -247,7 +248,7 @@ class _Steps:
                 state.store(multiply_add((x - mean) * factor, gain, bias), k)
 
     def attend(self, out: Array, inputs: Array, n: Number, level: Array, distances: Array) -> None:
-        """For the sequence in the first `n` rows. It spoils up to seven rows of `out` after those.
+        """For the sequence in the first `n` rows. It spoils up to five rows of `out` after those.
 
         `level` is the buckets, from that of distance 0: a key's place less a query's indexes it.
         """
@@ -256,9 +257,11 @@ class _Steps:
         for head in loop(0, width, depth):
             queries, keys, values = (inputs.at(0, head + i * width) for i in (QUERY, KEY, VALUE))
             of_queries, of_keys = (distances.part(i).at(head) for i in (QUERY, KEY))
-            for key in loop(0, n):
+            for key in loop(0, n):  # side by side, one head's keys and values stay in the cache
                 for k in loop(0, depth):
                     s.keys.store(keys.load(key, k), k, key)
+                for k, x in self.vectors(values.part(key), depth):
+                    s.values.store(x, key, k)
             for first in loop(0, n, FLOAT_ROWS):
                 last = lesser(first + FLOAT_ROWS, n) - 1
                 used = level.load(last), level.load(first - n + 1) + 1
@@ -268,27 +271,34 @@ class _Steps:
                 used = level.load(n - first - 1), level.load((first + n_rows - 1) * -1) + 1
                 self._product(s.by_query, queries.at(first), of_keys, depth, used)
                 self._product(s.scores, queries.at(first), s.keys, depth, (0, n))
+                self._add_distances(level.at(first * -1), n_rows, n)
                 for row in loop(0, n_rows):
-                    scores, buckets = s.scores.part(row), level.at((first + row) * -1)
-                    for key in loop(0, n):
-                        bucket = buckets.load(key)
-                        by_distance = s.by_query.load(row, bucket) + s.by_key.load(key, bucket)
-                        scores.store(scores.load(key) + by_distance, key)
-                    self._softmax(scores, n, scale=(3 * depth) ** -0.5)
-                self._product(out.at(first, head), s.scores, values, n, (0, depth))
+                    self._softmax(s.scores.part(row), n, scale=(3 * depth) ** -0.5)
+                self._product(out.at(first, head), s.scores, s.values, n, (0, depth))
+
+    def _add_distances(self, buckets: Array, n_rows: Number, n: Number) -> None:
+        """Key by key, since neighbouring queries read neighbouring numbers of `by_key`."""
+        s = self.scratch
+        lasts = [lesser(as_index(row), n_rows - 1) for row in range(FLOAT_ROWS)]
+        rows = [
+            (s.scores.part(r), s.by_query.part(r), buckets.at(x * -1)) for r, x in enumerate(lasts)
+        ]
+        for key in loop(0, n):
+            by_key = s.by_key.part(key)
+            for scores, by_query, own in rows:
+                bucket = own.load(key)
+                scores.store(scores.load(key) + (by_query.load(bucket) + by_key.load(bucket)), key)
 
     def _product(
         self, out: Array, left: Array, right: Array, depth: Operand, used: tuple[Operand, Operand]
     ) -> None:
-        """Eight rows of `left @ right`, in at least the range of columns that is `used`."""
+        """Six rows of `left @ right`, in at least the range of columns that is `used`."""
         (start, stop), lanes = used, self.lanes
-        if self.instructions.tile_vectors > 2:  # there are registers for two vectors of sums
-            following = Variable(as_index(start))
-            for column in loop(start, stop - lanes, 2 * lanes):
-                self._float_tile(out.at(0, column), left, right.at(0, column), depth, 2)
-                following.set(column + 2 * lanes)
-            start = following.get()
-        for column in loop(start, stop, lanes):
+        following = Variable(as_index(start))
+        for column in loop(start, stop - lanes, 2 * lanes):
+            self._float_tile(out.at(0, column), left, right.at(0, column), depth, 2)
+            following.set(column + 2 * lanes)
+        for column in loop(following.get(), stop, lanes):
             self._float_tile(out.at(0, column), left, right.at(0, column), depth, 1)
 
     def _float_tile(
@@ -296,10 +306,11 @@ class _Steps:
     ) -> None:
         columns = range(0, n_vectors * self.lanes, self.lanes)
         sums = {place: self._variable() for place in product(range(FLOAT_ROWS), columns)}
+        rows = [left.part(row) for row in range(FLOAT_ROWS)]
         for k in loop(0, depth):
-            factors = [right.load(k, column, lanes=self.lanes) for column in columns]
+            factors = [right.part(k).load(column, lanes=self.lanes) for column in columns]
             for row in range(FLOAT_ROWS):
-                x = left.load(row, k).spread(self.lanes)
+                x = rows[row].load(k).spread(self.lanes)
                 for column, factor in zip(columns, factors, strict=True):
                     sums[row, column].set(multiply_add(x, factor, sums[row, column].get()))
         for (row, column), total in sums.items():
