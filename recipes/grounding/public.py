@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -24,8 +25,11 @@ from recipes.grounding.rows import (
     with_stop,
 )
 from recipes.teaching.templates import Filling
+from treewise.documents.evidence import Sources
+from treewise.reading.formats import read_document
 
 _LABELS = {"entailment": SUPPORTED, "neutral": UNSUPPORTED, "contradiction": CONTRADICTED}
+_WORDS_OF_A_LURE = (40, 80, 140)
 _NEEDS_COUNTING = re.compile(
     r"\b(\w+est|\w+er than|more|most|less|least|fewer|only|all|every|each|total|average|times|no|"
     r"not|never|none|same|both|there|first|last|before|after|between|out of|of the \d+|one|two|"
@@ -90,20 +94,39 @@ def wice(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
 
 
 def contracts(data: Path, rng: Random, *, aside: bool) -> Iterator[Row]:
-    """The evidence for a position, against that and others that the excerpt settles too."""
+    """Positions against their evidence, and silent ones against what `check` would find for them.
+
+    Clauses that share a position's words and do not settle it are what most often fool it.
+    """
     for rows in _grouped(data, "contractnli_part", "doc_id", aside):
+        text = rows[0]["premise"]
+        sources = Sources([read_document(text)])
         silent = [row for row in rows if row["label"] == "neutral"]
-        for row in (row for row in rows if row["evidence"]):
-            ranges = row["evidence"] + rng.choice([r for r in rows if r["evidence"]])["evidence"]
-            ranges = sorted(set(map(tuple, ranges)))
-            shown = [
-                r for r in rows if r["evidence"] and set(map(tuple, r["evidence"])) <= {*ranges}
+        for row in rows:
+            lure = rng.choice(silent or rows) if row["evidence"] else row
+            claim = _position(lure, rng)
+            found = sources.nearest(claim[0].text, n_words=rng.choice(_WORDS_OF_A_LURE))
+            ranges = [
+                *row["evidence"],
+                *lure["evidence"],
+                *((s.span.start, s.span.end) for s in found),
             ]
-            source = "\n\n".join(row["premise"][start:end] for start, end in ranges)
-            asked = shown[:4] + rng.sample(silent, min(len(silent), rng.randint(0, 2)))
+            held = {place for start, end in ranges for place in range(start, end)}
+            settled = [
+                other
+                for other in rows
+                if other["evidence"] and all(_is_held(held, *each) for each in other["evidence"])
+            ]
+            others = [other for other in settled[:3] if other is not lure]
+            claims = [claim, *(_position(other, rng) for other in others)]
+            runs = groupby(range(len(text)), held.__contains__)
+            source = "\n\n".join("".join(text[n] for n in run) for is_held, run in runs if is_held)
             if len(source.split()) < 330:
-                positions = [_position(each, rng) for each in rng.sample(asked, len(asked))]
-                yield make_row([source], joined(positions, rng))
+                yield make_row([source], joined(rng.sample(claims, len(claims)), rng))
+
+
+def _is_held(held: set[int], start: int, end: int) -> bool:
+    return len(held.intersection(range(start, end))) > 0.9 * (end - start)
 
 
 def _position(row: dict[str, Any], rng: Random) -> list[Segment]:

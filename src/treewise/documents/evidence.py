@@ -60,12 +60,14 @@ class Sources:
         groups = self._groups(claim, question, _N_NEAREST)
         return list(dict.fromkeys(self._passage(topic, group) for group in groups))
 
-    def nearest(self, claim: str, question: str | None = None) -> list[Statement]:
-        """About a paragraph of them, in the sources' order."""
+    def nearest(
+        self, claim: str, question: str | None = None, n_words: int = _WORDS_READ_CLOSELY
+    ) -> list[Statement]:
+        """Enough of them to hold `n_words`, in the sources' order."""
         chosen: set[int] = set()
-        for group in self._groups(claim, question, _WORDS_READ_CLOSELY // 8):
+        for group in self._groups(claim, question, n_words // 8):
             chosen.update(group)
-            if sum(len(self.statements[n].reading.split()) for n in chosen) >= _WORDS_READ_CLOSELY:
+            if sum(len(self.statements[n].reading.split()) for n in chosen) >= n_words:
                 break
         found = (self.statements[number] for number in sorted(chosen))
         return list(dict.fromkeys(x for s in found for x in (s.lead, s) if x and x.is_evidence))
