@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from recipes.default.sets import Record, read_pairs
-from recipes.grounding import grids, marked, public, records, sections, sentences, stacks
+from recipes.grounding import grids, marked, public, records, sections, sentences, stacks, talks
 from recipes.grounding.passages import read_set
 from recipes.grounding.phrasing import as_retrieved
 from recipes.grounding.rows import Row, changed_span, is_aside
@@ -34,7 +34,7 @@ GENERATED = {
     "monotonicity": 2_400,
     "neutrality": 1_300,
     "structure": 1_200,
-    "quantities": 1_700,
+    "quantities": 2_400,
     "working": 1_400,
     "passages": 400,
     "qualifiers": 1_500,
@@ -70,8 +70,9 @@ ANSWERS = {
     "grids": (grids.grids, 3_000, 0.03),
     "remarks": (stacks.remarks, 800, 0),
     "scales": (records.scales, 200, 0),
-    "stacked pairs": (stacks.pairs, 1_200, 0.03),
+    "stacked pairs": (stacks.pairs, 1_500, 0.03),
     "revisions": (stacks.revisions, 2_000, 0.03),
+    "talks": (talks.talks, 2_500, 0),
     "extracts": (sentences.extracts, 300, 0.1),
 }
 _MOST_DRAWN, _STRESS = 5_000, 5
@@ -106,7 +107,7 @@ def pairs(data: Path, rng: Random, scale: float) -> list[Record]:
         rows += _some(read_pairs(TEACHING, f"{name}.jsonl"), scale * count, rng)
     edits = [*marked.edits(rng, aside=False), *marked.conflicts(rng, aside=False)]
     for found, count in (
-        (edits, 2 * len(edits)),  # a small stage reads twice its share
+        (edits, 1.5 * len(edits)),  # a small stage reads more than its share
         (_paws(data, rng, aside=False), N_PAWS),
         (sentences.clauses(data, rng, aside=False), N_CLAUSES),
     ):

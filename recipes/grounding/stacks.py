@@ -34,7 +34,7 @@ from recipes.teaching.pairs import (
     Pair,
 )
 
-_FAMILIES = ("working", "structure", "quantities", "qualifiers")
+_FAMILIES = ("working", "structure", "quantities", "quantities", "qualifiers")
 _LABELS = {
     ENTAILMENT: SUPPORTED,
     NEUTRAL: UNSUPPORTED,
