@@ -142,7 +142,7 @@ def test_training_leaves_logic_off_unless_asked(tiny_folder, pairs_file, tmp_pat
 @pytest.mark.slow
 def test_model_labelled_working_text(model):
     report = model.evaluate(Path(__file__).with_name("logic") / "working_pairs.jsonl")
-    assert report.accuracy >= 0.84
+    assert report.accuracy >= 0.88
     assert report.logic["entailment"].precision == 1
     assert report.logic["entailment"].examples >= 150
 

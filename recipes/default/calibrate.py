@@ -27,6 +27,9 @@ MIX = {
     OWN_PAIRS: 330,
     SCOPE_PAIRS: 140,
 }
+# The labels' biases also learn how common each is in this mix, which other text does not share.
+# In full, they turned more right answers wrong than wrong ones right on SNLI's dev set.
+_SHARE_OF_THE_BIAS = 0.5
 
 
 def labelled_pairs(data: Path) -> list[Record]:
@@ -43,7 +46,11 @@ def main(data: Path, models: Annotated[list[str] | None, typer.Argument()] = Non
     classes = [class_indices(tuple(row["label"].split("|")), LOGIC_LABELS) for row in rows]
     for name in models or BUNDLED_MODELS:
         predictor = load_folder(BUNDLED_MODELS[name])
-        config = predictor.config.model_copy(update={"logic": calibrate(predictor, texts, classes)})
+        logic = calibrate(predictor, texts, classes)
+        if name == "default":
+            bias = tuple(round(_SHARE_OF_THE_BIAS * each, 4) for each in logic.network_bias)
+            logic = logic.model_copy(update={"network_bias": bias})
+        config = predictor.config.model_copy(update={"logic": logic})
         (BUNDLED_MODELS[name] / CONFIG).write_text(config.model_dump_json(indent=2) + "\n")
         print(name, config.logic)
 

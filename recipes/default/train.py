@@ -1,4 +1,4 @@
-"""Train one stage of the default network. At full scale it takes 160 minutes on one core.
+"""Train one stage of the default network. At full scale it takes 200 minutes on one core.
 
 python -m recipes.default.train DATA STAGE [--start MODEL] [--scale 4] [--rate 0.1] [--stress SET]
 

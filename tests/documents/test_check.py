@@ -314,3 +314,16 @@ def test_a_file_of_rows_is_summed_up_with_the_worst_first(run, tmp_path):
     assert "3 rows: 2 supported (67%), 1 contradicted. Worst first: id b." in summary
     assert re.findall(r"<h2>Id (.)", page.read_text()) == ["b", "a", "c"]
     assert "&lt;b&gt;tea" in page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("You may return an order within 14 days.", "You can return an order within 30 days."),
+        ("Members can cancel within 7 days.", "Members can cancel within 21 days."),
+        ("We accept returns within 14 days.", "We accept returns within 60 days."),
+        ("Interest accrues at 2% per annum.", "Interest accrues at 4% per annum."),
+    ],
+)
+def test_one_amount_does_not_support_another(model, source, answer):
+    assert not model.check(source, answer)

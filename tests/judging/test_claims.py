@@ -133,11 +133,3 @@ def test_an_opening_that_claims_nothing_is_no_part_of_a_pair():
     claim = MarkedClaim(words, np.array([SILENT, SILENT, *[RIGHT] * 5]))
     assert claims.after_its_opening(claim) == "tea is free."
     assert claims.after_its_opening(marked(RIGHT)) is None
-
-
-@pytest.mark.parametrize(
-    ("pairs", "verdict"), [([], "contradicted"), (["entailment"], "supported")]
-)
-def test_one_amount_for_another_takes_a_proof(pairs, verdict):
-    evidence = ClaimEvidence(marked(RIGHT), list(map(pair, pairs)), has_other_amount=True)
-    assert claims.judge_claim(evidence, SupportConfig()).verdict == verdict

@@ -292,6 +292,11 @@ The server is down in Paris. ~ The server is not down.
 The app works on Android. ~ The app does not work on iOS.
 The user likes dogs. ~ The user does not like wet dogs.
 The shop sells wine. ~ The shop does not sell French wine.
+Two boys and a girl are playing in the yard. ~ Three children are playing in the yard.
+We accept returns within 14 days. ? We accept returns within 30 days.
+Appeals are accepted within 21 days of the decision. ? Appeals are accepted within 28 days of the decision.
+We honour coupons within 10 days of issue. ? We honour coupons within 20 days of issue.
+We answer letters within 10 days. > We answer letters within 20 days.
 Rita is not older than Omar. ~ Omar is older than Rita.
 Rita is not older than Omar. ~ Omar is not older than Rita.
 Rita may be older than Omar. ~ Omar may be older than Rita.

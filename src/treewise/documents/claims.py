@@ -9,20 +9,16 @@ from itertools import islice
 from treewise.documents import citations
 from treewise.documents.asking import Ask, asking
 from treewise.documents.evidence import Passage, Sources
-from treewise.documents.words import content_stems
-from treewise.edits.word_diff import WordDiff
 from treewise.errors import InputError
 from treewise.judging import claims
 from treewise.judging.claims import ClaimEvidence, MarkedClaim
 from treewise.judging.judge import Judge
-from treewise.judging.wording import Wording
 from treewise.model.answers import Unit
 from treewise.model.marking import GroundedText, label_words
 from treewise.reading.statement import Document, Statement
 from treewise.results import Prediction
 
 CHECKED_EXACTLY = ("code", "formula", "foreign")
-_LONGEST_ALIGNED = 2000  # characters; a word diff takes quadratic time
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,16 +84,6 @@ class Claim:
     def passages(self) -> list[Passage]:
         return self.sources.passages(self.text, self.case.question)
 
-    @property
-    def has_other_amount(self) -> bool:
-        texts = [passage.text for passage in self.passages]
-        new = content_stems(self.text).difference(*map(content_stems, texts))
-        return any(stem[0].isdigit() for stem in new) and any(
-            Wording(WordDiff(text, self.text)).changes_an_amount
-            for text in texts
-            if len(text) + len(self.text) <= _LONGEST_ALIGNED
-        )
-
 
 class ClaimReader:
     def __init__(self, judge: Judge) -> None:
@@ -121,13 +107,7 @@ class ClaimReader:
     def evidence(self, found: Sequence[Claim]) -> list[ClaimEvidence]:
         counts = [len(claim.passages) * self._asks_pairs for claim in found]
         evidence = [
-            ClaimEvidence(
-                marked,
-                pairs,
-                [passage.headings for passage in claim.passages],
-                (),
-                claim.has_other_amount,
-            )
+            ClaimEvidence(marked, pairs, [passage.headings for passage in claim.passages])
             for claim, marked, pairs in zip(
                 found, self._read_closely(found), _asked(self._ask, found, counts), strict=True
             )

@@ -12,7 +12,7 @@ from treewise.reading.statement import Document, Statement
 _N_NEAREST, _MOST_COVERING = 3, 4
 _BREVITY = 0.1
 _MOST_STEMS_OF_A_FRAGMENT = 2  # such as "30 days", whose evidence the question finds
-_WORDS_READ_CLOSELY = 160
+_WORDS_READ_CLOSELY = 250
 
 
 class Passage(NamedTuple):

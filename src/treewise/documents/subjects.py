@@ -59,7 +59,7 @@ def may_share_a_subject(first: Statement, second: Statement) -> bool:
 def headings_of_cases(first: Assertion, second: Assertion) -> tuple[str, str] | None:
     """The headings that set two cases apart: "Free plan" and "Team plan", or "Myths" and "Facts".
 
-    The network takes any two headings for cases, so those that may be mere topics are left out.
+    The network takes about half of all topics for cases too, so other headings are left out.
     """
     one = ": ".join(each for each in first.headings if each not in second.headings)
     other = ": ".join(each for each in second.headings if each not in first.headings)

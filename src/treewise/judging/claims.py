@@ -5,7 +5,6 @@
    takes the passage from which the claim follows best.
 3. A proof, or the pair head's second look at the nearest passage, moves the odds. Neither has seen
    the rest of the source, so neither removes a conflict that the phrase head found elsewhere.
-4. One amount for another takes a proof: the network lets "may return it within 14 days" give 30.
 """
 
 import math
@@ -54,14 +53,12 @@ class ClaimEvidence(NamedTuple):
         pairs: Whether the claim follows from each. Beside the phrase head, only logic is asked.
         headings: Those of each passage.
         estimates: The pair head's, for as many as `n_second_looks` asks for.
-        has_other_amount: A passage has its words round another amount, and none has its own.
     """
 
     marked: MarkedClaim | None
     pairs: Sequence[Prediction] = ()
     headings: Sequence[frozenset[str | None]] = ()
     estimates: Sequence[Prediction] = ()
-    has_other_amount: bool = False
 
 
 class ClaimJudgement(NamedTuple):
@@ -198,9 +195,6 @@ def _by_words(
     labels[:, WRONG] *= np.exp(-np.array(_shifts(labels, evidence, proof)))
     _, unsupported, contradicted, _ = _worst_word(labels / labels.sum(axis=1, keepdims=True))
     support = 1 - unsupported - contradicted
-    has_other_amount = evidence.has_other_amount and proof is None
-    if has_other_amount:
-        support = min(support, 1 - _SURE)
     if support >= threshold:
         judged = ClaimJudgement("supported", support, support, "network", _says_so(support))
         if proof is None:
@@ -209,9 +203,6 @@ def _by_words(
         return judged._replace(source="logic", reason=reason, passage=proof, prediction=pair)
     spans = _wrong_spans(claim, config)
     quotes = listed([quote(claim.words.text[start:end]) for start, end in spans], ", ") or "this"
-    if has_other_amount:
-        reason = f"The source gives another amount, and does not support {quotes}."
-        return ClaimJudgement("contradicted", support, 1 - support, "network", reason, spans)
     if contradicted <= max(unsupported, support):
         reason = f"The sources {'do' if support < 0.5 else 'may'} not support {quotes}."
         return ClaimJudgement("unsupported", support, 1 - support, "network", reason, spans)

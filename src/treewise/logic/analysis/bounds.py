@@ -73,6 +73,7 @@ def _is_what_is_said(tree: Tree, before: range, bound: OperatorMatch) -> bool:
     if not before or any(tree.lemmas[token] in words.DUTIES for token in before[1:]):
         return True
     is_ruled = any(tree.upos[t] == "ADJ" and tree.has(t, ("cop",)) for t in before)  # "is valid"
+    is_ruled |= any(tree.lemmas[token] in words.ADMITTING for token in before)
     is_ruled |= sum(tree.upos[token] == "VERB" for token in before) > 1
     later = range(bound.stop, tree.sentence(bound.start).stop)
     if any(tree.relations[token] == "nsubj" for token in before):  # "it weighs 3 kg and is red"

@@ -16,6 +16,7 @@ from treewise.logic.relations import Relation
 _OVERLOOKED = (EditKind.IDENTIFIER, EditKind.ROLES)
 _OF_A_NOUN_PHRASE = (EditKind.QUANTIFIER, EditKind.AMOUNT, EditKind.WORD, EditKind.MODIFIER)
 _VALUES = (EditKind.AMOUNT, EditKind.COMPARISON, EditKind.PUNCTUATION)
+_BRINGING_MORE = {EditKind.PHRASE, EditKind.CONJUNCT}  # "two men and a woman" are three
 _KEEPING_TRUTH = (Relation.FORWARD, Relation.EQUIVALENCE)
 _MAX_UNKNOWN = _MAX_GAPS = 3
 
@@ -36,7 +37,8 @@ def rules_out_entailment(steps: Sequence[ProofStep]) -> bool:
     parts = (edit for edit in gaps if edit.kind in (EditKind.CONJUNCT, EditKind.PHRASE))
     if len(gaps) == len(edits) <= _MAX_GAPS and any(map(_is_overlooked, parts)):
         return not n_denials
-    if not (are_known and n_denials < 2 and is_minimal(edits)):
+    may_add_up = {EditKind.AMOUNT, EditKind.CONJUNCT} <= {edit.kind for edit in edits}
+    if may_add_up or not (are_known and n_denials < 2 and is_minimal(edits)):
         return False
     return any(
         (edit.is_logical or _is_overlooked(edit) or (len(steps) == 1 and _says_more(edit)))
@@ -82,7 +84,7 @@ def may_conflict(alignment: Alignment, edits: list[Edit]) -> bool:
     gaps = [edit for edit in edits if not all(edit.runs)]
     phrases = [edit for edit in gaps if edit.basis is Basis.ASSUMPTION]
     added = [edit.top for edit in phrases if edit.side]
-    counts_others = EditKind.AMOUNT in kinds and (added or EditKind.PHRASE in kinds)
+    counts_others = EditKind.AMOUNT in kinds and (added or kinds & _BRINGING_MORE)
     # "If it rains, we cancel" leaves open that we do not cancel.
     loses_a_condition = any(edit.kind is EditKind.CONDITION and not edit.side for edit in gaps)
     if hypothesis.tree.is_question or counts_others or loses_a_condition:
