@@ -11,7 +11,7 @@ from treewise.judging.comparison import CONFLICTING, Verdict, chance
 from treewise.results import Prediction
 
 # The probability of contradiction, over both directions, from which statements conflict.
-SURE_OF_A_CONFLICT = 0.85
+SURE_OF_A_CONFLICT = 0.8
 # Most false alarms are about two different things. Twins, which differ in one short phrase, seldom
 # are, so they need less.
 SURE_OF_TWINS = 0.35
