@@ -27,7 +27,7 @@ Example = tuple[Sentence, ...]
 _STANDS = {ENTAILMENT: 0.85, CONTRADICTION: 0.85, NEUTRAL: 0.8}
 # A step that is asked about without its operators reads oddly, so only a clear "no" means much.
 _LIKELY_GUESS = 0.1
-_AGREES = 0.6  # with a proof that has no logic in it
+_AGREES = 0.6  # with a proof that has no logic in it, or with a fact that a proof lacks
 
 
 class CheckedProof(NamedTuple):
@@ -115,7 +115,9 @@ def by_network(
     # A weak network takes nearly any two texts that look alike for an entailment, and any network
     # reads past an emoji.
     is_misled = checked.is_near_miss and not _is_trusted(config)
-    if proof.rules_out_entailment or is_misled or differ_in_emoji(*pair):
+    # Where the answer hangs on what an unknown word means, a mere lean does not settle it.
+    is_a_guess = bool(proof.condition) and _named(probabilities)[ENTAILMENT] < _AGREES
+    if proof.rules_out_entailment or is_misled or is_a_guess or differ_in_emoji(*pair):
         probabilities = calibration.ruling_out(probabilities, ENTAILMENT)
     label = LOGIC_LABELS[probabilities.argmax()]
     return with_reason(
