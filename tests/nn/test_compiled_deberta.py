@@ -80,6 +80,16 @@ def test_a_row_is_the_same_to_the_bit_in_any_batch(chosen):
     assert torch.equal(read(words, rows[::-1]), torch.cat(alone[::-1]))
 
 
+@pytest.mark.parametrize("n_threads", [2, 3, 4])
+def test_threads_that_share_a_batch_change_no_bit(chosen, monkeypatch, n_threads):
+    words, rows = make_words(num_attention_heads=4), random_rows(LENGTHS * 9)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
+    alone = [read(words, rows), read(words, rows[11:12])]
+    monkeypatch.setattr(torch, "get_num_threads", lambda: n_threads)
+    assert torch.equal(read(words, rows), alone[0])
+    assert torch.equal(read(words, rows[11:12]), alone[1])
+
+
 def test_it_follows_changes_to_the_weights(chosen):
     words, rows = make_words(), random_rows([9])
     read(words, rows)

@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-_FEW_EXAMPLES = 8
+_FEW_EXAMPLES, _FEW_BATCHES = 8, 4
 _MAX_QUOTED_CHARACTERS = 50
 
 
@@ -125,7 +125,9 @@ class Predictor:
             texts = with_heads(texts, polarity=self.config.network.polarity)
         groups = list(map(tuple, in_chunks(texts, n_together)))
         batches = list(inference_batches(groups, self.device))
-        each = map_on_cores if self.device.type == "cpu" else map
+        # A few batches would leave a core idle, so the int8 encoder shares out each of them.
+        is_shared = self.config.network.int8 and len(batches) < _FEW_BATCHES
+        each = map_on_cores if self.device.type == "cpu" and not is_shared else map
         results = dict(chain.from_iterable(each(by_group, batches)))
         return [result for group in groups for result in results[group]]
 
@@ -253,11 +255,11 @@ def _latent_tree(sentence: Sentence, encoding: Encoding) -> LatentTree:
     )
 
 
-@cache
 def _by_text(word_logits: Tensor, inputs: Batch) -> Sequence[Tensor]:
     return word_logits.cpu().double().softmax(dim=1).split(inputs.lengths.tolist())
 
 
+@cache
 def _check_parser(trained_with: str) -> None:
     """Cached, so that the warning is given once."""
     if trained_with == SUPPLIED_TREES:

@@ -1,7 +1,8 @@
 """The twin of `treewise.nn.deberta.Deberta` in evaluation, with int8 products and no padding."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from itertools import accumulate
 from threading import Lock
@@ -14,6 +15,7 @@ from torch import Tensor, nn
 from treewise.nn.compiled import instructions
 from treewise.nn.compiled.deberta_kernels import (
     FLOAT_ROWS,
+    STAGES,
     Linear,
     Scratch,
     Sequences,
@@ -29,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 # Enough tokens to pay for fetching the weights, and few enough to stay in the core's own cache.
 _TOKENS_AT_ONCE = 128
+_FEWEST_TOKENS_OF_A_THREAD = 16  # fewer would not pay for waking it
 _MOST_LANES = 16
 _SAMPLE_OF_A_WEIGHT = 16
 
@@ -63,13 +66,37 @@ def token_states(
     n_layers = n_layers or len(encoder.layers)
     sizes, chosen = encoder.sizes, _instructions_for(encoder.sizes)
     states = encoder.piece_norm(encoder.pieces(ids))
-    scratch = _scratch(sizes, min(len(ids), _TOKENS_AT_ONCE + max(lengths)), max(lengths))
     with _preparing:
         assert chosen
         program, weights = _program(sizes, chosen), _weights_of(encoder, chosen, n_layers)
     assert program
-    program(states, _sequences(encoder, lengths, n_layers), weights, scratch)
+    most = min(sizes.num_attention_heads, len(ids) // _FEWEST_TOKENS_OF_A_THREAD)
+    n_threads = max(min(torch.get_num_threads(), most), 1)
+    at_once = _TOKENS_AT_ONCE * n_threads**2  # each step then outlasts the wait for all
+    sequences = _sequences(encoder, lengths, n_layers, at_once)
+    n_tokens = min(len(ids), at_once + max(lengths))
+    first, *others = (_scratch(sizes, n_tokens, max(lengths)) for _ in range(n_threads))
+    scratches = [first, *(x._replace(wide=first.wide, narrow=first.narrow) for x in others)]
+
+    def run(steps: range, part: int) -> None:
+        task = torch.tensor([steps.start, steps.stop, part, n_threads])
+        program(states, sequences, weights, scratches[part], task)
+
+    _in_step(run, (len(sequences.groups) - 1) * n_layers * len(STAGES), n_threads)
     return states
+
+
+def _in_step(run: Callable[[range, int], None], n_steps: int, n_threads: int) -> None:
+    """No thread starts its part of a step until all have ended the one before."""
+    if n_threads == 1:
+        run(range(n_steps), 0)
+        return
+    with ThreadPoolExecutor(n_threads - 1) as pool:
+        for step in (range(n, n + 1) for n in range(n_steps)):
+            others = [pool.submit(run, step, part) for part in range(1, n_threads)]
+            run(step, 0)
+            for other in others:
+                other.result()
 
 
 @cache
@@ -85,6 +112,7 @@ def _program(sizes: DebertaSizes, chosen: Instructions) -> Program | None:
         Sequences(numbers, numbers, numbers, numbers),
         Weights(linear, linear, linear, linear, of_rank(4), of_rank(4)),
         _scratch(sizes, 0, 0),
+        numbers,
     )
     try:
         return Program(partial(encode, sizes, chosen), examples, chosen.features.split())
@@ -94,13 +122,15 @@ def _program(sizes: DebertaSizes, chosen: Instructions) -> Program | None:
         return None
 
 
-def _sequences(encoder: Deberta, lengths: list[int], n_layers: int) -> Sequences[Tensor]:
+def _sequences(
+    encoder: Deberta, lengths: list[int], n_layers: int, at_once: int
+) -> Sequences[Tensor]:
     starts, groups, longest = list(accumulate(lengths, initial=0)), [0], max(lengths)
     for index, start in enumerate(starts):
-        if start - starts[groups[-1]] >= _TOKENS_AT_ONCE or index == len(lengths):
+        if start - starts[groups[-1]] >= at_once or index == len(lengths):
             groups.append(index)
     return Sequences(
-        sizes=torch.tensor([len(groups) - 1, longest, n_layers]),
+        sizes=torch.tensor([longest, n_layers]),
         groups=torch.tensor(groups),
         starts=torch.tensor(starts),
         buckets=encoder.bucket_of(torch.arange(longest - 1, -longest, -1)),

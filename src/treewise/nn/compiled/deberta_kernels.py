@@ -27,6 +27,7 @@ from treewise.nn.compiled.tracing import (
     Variable,
     as_index,
     call,
+    cases,
     constant,
     greater,
     lesser,
@@ -40,6 +41,7 @@ Table = TypeVar("Table")  # a tensor, or an `Array` while tracing
 
 FLOAT_ROWS = 6  # of a tile in attention: with two vectors to a row, its sums fit 16 registers
 QUERY, KEY, VALUE = range(3)
+STAGES = PROJECT, ATTEND, FINISH = range(3)  # of a layer; each needs all of the one before
 _PER_CACHE_LINE = 16
 _GELU_REACH, _LEAST_EXPONENT, _N_SQUARINGS = 4.0, -20.0, 5
 
@@ -63,14 +65,17 @@ class Weights(NamedTuple, Generic[Table]):
 class Sequences(NamedTuple, Generic[Table]):
     """A group of sequences goes through all the layers before the next starts."""
 
-    sizes: Table  # (3,): the number of groups, the longest length, and the number of layers
+    sizes: Table  # (2,): the longest length, and the number of layers
     groups: Table  # (n_groups + 1,) each one's first sequence
     starts: Table  # (n_sequences + 1,) each one's first token
     buckets: Table  # (2 * longest - 1,) for a query's place less a key's, in falling order
 
 
 class Scratch(NamedTuple, Generic[Table]):
-    """For one group. Each has a spare tile of rows, and those for attention one of columns too."""
+    """For one group. Each has a spare tile of rows, and those for attention one of columns too.
+
+    Threads that share a group share `wide` and `narrow`.
+    """
 
     codes: Table  # (n_tokens, widest / 4), four bytes to a number
     levels: Table  # (n_tokens, 2): a token's step, and the number that its code 0 stands for
@@ -121,29 +126,39 @@ def encode(
     sequences: Sequences[Array],
     weights: Weights[Array],
     scratch: Scratch[Array],
+    task: Array,
 ) -> None:
-    """In place, on `(n_tokens, width)` states of one sequence after another."""
+    """In place, on `(n_tokens, width)` states of one sequence after another.
+
+    A step is one stage of one layer, for one group. `task` is `(4,)`: a range of steps, and which
+    of how many parts of each to do. Attention is parted by heads, and the rest by tokens.
+    """
     steps, width = _Steps(sizes, instructions, scratch), sizes.hidden_size
-    wide, narrow, inner_width = scratch.wide, scratch.narrow, sizes.intermediate_size
-    level = sequences.buckets.at(sequences.sizes.load(1) - 1)
-    for group in loop(0, sequences.sizes.load(0)):
+    level, n_layers = sequences.buckets.at(sequences.sizes.load(0) - 1), sequences.sizes.load(1)
+    first_step, last_step, part, n_parts = map(task.load, range(4))
+
+    def share(total: Operand, unit: int) -> tuple[Number, Number]:
+        """In whole tiles, so that no part writes over the next."""
+        n_units = (as_index(total) + (unit - 1)) // unit
+        start, stop = (lesser(n_units * (part + i) // n_parts * unit, total) for i in (0, 1))
+        return start, stop
+
+    for step in loop(first_step, last_step):
+        group, layer = step // len(STAGES) // n_layers, step // len(STAGES) % n_layers
         first, last = sequences.groups.load(group), sequences.groups.load(group + 1)
         origin = sequences.starts.load(first)
-        own, n_tokens = states.at(origin), sequences.starts.load(last) - origin
-        for layer in loop(0, sequences.sizes.load(2)):
-            steps.linear(wide, own, n_tokens, weights.project, layer, (width, 3 * width))
-            for sequence in loop(first, last):
-                start, stop = (sequences.starts.load(sequence + i) - origin for i in (0, 1))
-                distances = weights.distances.part(layer)
-                steps.attend(narrow.at(start), wide.at(start), stop - start, level, distances)
-            steps.linear(narrow, narrow, n_tokens, weights.merge, layer, (width, width))
-            steps.add_and_normalise(own, narrow, n_tokens, weights.norms.part(layer, 0))
-            steps.linear(wide, own, n_tokens, weights.widen, layer, (width, inner_width))
-            for token in loop(0, n_tokens):
-                for k, x in steps.vectors(wide.part(token), inner_width):
-                    wide.store(gelu(x), token, k)
-            steps.linear(narrow, wide, n_tokens, weights.narrow, layer, (inner_width, width))
-            steps.add_and_normalise(own, narrow, n_tokens, weights.norms.part(layer, 1))
+        start, stop = share(sequences.starts.load(last) - origin, instructions.tile_rows)
+        own, wide = states.at(origin + start), scratch.wide.at(start)
+        for stage in cases(step % len(STAGES), len(STAGES)):
+            if stage == PROJECT:
+                steps.linear(wide, own, stop - start, weights.project, layer, (width, 3 * width))
+            elif stage == ATTEND:
+                heads = share(width, width // sizes.num_attention_heads)
+                for sequence in loop(first, last):
+                    top, end = (sequences.starts.load(sequence + i) - origin for i in (0, 1))
+                    steps.attend(top, end - top, heads, level, weights.distances.part(layer))
+            else:
+                steps.finish(own, start, stop - start, weights, layer)
 
 
 @dataclass(frozen=True)
@@ -162,6 +177,21 @@ class _Steps:
 
     def _variable(self, start: float = 0, kind: Any = FLOAT) -> Variable:
         return Variable(constant(kind, *[start] * self.lanes))
+
+    def finish(
+        self, states: Array, top: Number, n: Number, weights: Weights[Array], layer: Number
+    ) -> None:
+        """All that follows attention, for the `n` rows of the scratch from `top`."""
+        width, inner_width = self.sizes.hidden_size, self.sizes.intermediate_size
+        wide, narrow = self.scratch.wide.at(top), self.scratch.narrow.at(top)
+        self.linear(narrow, narrow, n, weights.merge, layer, (width, width))
+        self.add_and_normalise(states, narrow, n, weights.norms.part(layer, 0))
+        self.linear(wide, states, n, weights.widen, layer, (width, inner_width))
+        for token in loop(0, n):
+            for k, x in self.vectors(wide.part(token), inner_width):
+                wide.store(gelu(x), token, k)
+        self.linear(narrow, wide, n, weights.narrow, layer, (inner_width, width))
+        self.add_and_normalise(states, narrow, n, weights.norms.part(layer, 1))
 
     def linear(
         self,
@@ -247,14 +277,18 @@ class _Steps:
                 gain, bias = (norm.load(i, k, lanes=self.lanes) for i in (0, 1))
                 state.store(multiply_add((x - mean) * factor, gain, bias), k)
 
-    def attend(self, out: Array, inputs: Array, n: Number, level: Array, distances: Array) -> None:
-        """For the sequence in the first `n` rows. It spoils up to five rows of `out` after those.
+    def attend(
+        self, top: Number, n: Number, heads: tuple[Number, Number], level: Array, distances: Array
+    ) -> None:
+        """From `wide` to `narrow`, for the sequence in `n` rows. It spoils up to five rows more.
 
-        `level` is the buckets, from that of distance 0: a key's place less a query's indexes it.
+        `heads` is a range of columns. `level` is the buckets, from that of distance 0: a key's
+        place less a query's indexes it.
         """
         s, width = self.scratch, self.sizes.hidden_size
         depth = width // self.sizes.num_attention_heads
-        for head in loop(0, width, depth):
+        inputs, out = s.wide.at(top), s.narrow.at(top)
+        for head in loop(*heads, depth):
             queries, keys, values = (inputs.at(0, head + i * width) for i in (QUERY, KEY, VALUE))
             of_queries, of_keys = (distances.part(i).at(head) for i in (QUERY, KEY))
             for key in loop(0, n):  # side by side, one head's keys and values stay in the cache

@@ -141,6 +141,14 @@ def loop(start: Operand, stop: Operand, step: int = 1) -> Iterator[Number]:
     builder.position_at_end(after)
 
 
+def cases(choice: Number, n_cases: int) -> Iterator[int]:
+    """Each case is traced, and only the chosen one runs."""
+    builder = _builder.get()
+    for case in range(n_cases):
+        with builder.if_then(builder.icmp_signed("==", *_alike(choice, case))):
+            yield case
+
+
 def constant(kind: Any, *lanes: float) -> Number:
     return Number(ir.VectorType(kind, len(lanes))(list(map(kind, lanes))))
 
