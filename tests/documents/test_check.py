@@ -1,11 +1,13 @@
 """`check`, through the default model. `tests/judging/test_claims.py` has its policy."""
 
 import csv
+import gc
 import json
 import re
 from pathlib import Path
 
 import pytest
+import torch
 
 import treewise
 from tests.toy import write_jsonl
@@ -271,6 +273,42 @@ def test_sources_that_disagree_are_shown_and_support_nothing(model, between):
     assert "disagree" in claim.reason
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_order_of_sources_that_disagree_changes_nothing(model, order):
+    sources = ["The reunion is in Galway on 5 July.", "The reunion is in Limerick on 5 July."]
+    (claim,) = model.check(sources[::order], "The reunion will be held in Galway.").claims
+    assert claim.verdict == "contradicted"
+    assert sorted(span.text for span in claim.disagreeing + claim.evidence) == sources
+
+
+def test_a_later_section_undoes_an_earlier_one(model):
+    source = "# Lockers\n\nA locker costs £8.\n\n# News\n\nA locker now costs £11."
+    assert not model.check(source, "A locker costs £8.")
+    assert model.check(source, "A locker costs £11.")
+
+
+def test_another_case_is_no_rival(model):
+    source = "# Leeds\n\nThe shop opens at 8.\n\n# Bristol\n\nThe shop opens at 10."
+    assert model.check(source, "The shop opens at 8.", "When can I go in Leeds?")
+    assert model.check(PLANS, "Storage is 2 GB.")
+
+
+DEPOTS = {"Oslo": (21, 34, 59), "Lisbon": (42, 17, 21), "Austin": (59, 42, 34)}
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_a_value_from_another_row_or_column_is_not_supported(model, as_json):
+    columns = ["depot", "trucks", "desks", "drivers"]
+    rows = [[name, *values] for name, values in DEPOTS.items()]
+    lines = [columns, ["---"] * 4, *rows]
+    source = "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+    if as_json:
+        source = json.dumps([dict(zip(columns, row, strict=True)) for row in rows])
+    for name, values in DEPOTS.items():
+        for said in (21, 34, 42, 17):
+            assert bool(model.check(source, f"{name} has {said} desks.")) == (said == values[1])
+
+
 def test_every_word_of_an_answer_is_in_a_claim_or_is_skipped(model):
     answer = (
         "Sure!\n\n## Opening times\n\nDid you know that it opens at 9? Here is more:\n\n"
@@ -327,3 +365,15 @@ def test_a_file_of_rows_is_summed_up_with_the_worst_first(run, tmp_path):
 )
 def test_one_amount_does_not_support_another(model, source, answer):
     assert not model.check(source, answer)
+
+
+def test_nothing_of_a_batch_is_kept_after_it(model):
+    def n_tensors():
+        gc.collect()
+        return sum(type(each) is torch.Tensor for each in gc.get_objects())
+
+    model.check("Room 1 is free.", "A room is empty.")
+    before = n_tensors()
+    for number in range(2, 5):
+        model.check(f"Room {number} is free.", "A room is empty.")
+    assert n_tensors() <= before

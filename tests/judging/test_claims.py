@@ -133,3 +133,20 @@ def test_an_opening_that_claims_nothing_is_no_part_of_a_pair():
     claim = MarkedClaim(words, np.array([SILENT, SILENT, *[RIGHT] * 5]))
     assert claims.after_its_opening(claim) == "tea is free."
     assert claims.after_its_opening(marked(RIGHT)) is None
+
+
+@pytest.mark.parametrize(
+    ("back", "verdict"), [("contradiction", "contradicted"), ("neutral", "supported")]
+)
+def test_a_rival_must_conflict_both_ways(back, verdict):
+    rival = claims.Rival(1, 2, pair("contradiction", "network"), pair(back, "network"))
+    judged = claims.judge_claim(ClaimEvidence(marked(RIGHT), rivals=[rival]), SupportConfig())
+    assert judged.verdict == verdict
+    assert (judged.support < 0.1) == ((judged.passage, judged.rival) == (2, 1))
+
+
+@pytest.mark.parametrize(
+    ("whole", "cells", "label"), [(RIGHT, DENIED, 2), (DENIED, RIGHT, 2), (RIGHT, ABSENT, 0)]
+)
+def test_a_few_cells_refute_a_claim_but_never_clear_it(whole, cells, label):
+    assert claims.with_cells(marked(whole), marked(cells).labels).labels[2].argmax() == label

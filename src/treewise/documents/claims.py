@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import islice
 
 from treewise.documents import citations
-from treewise.documents.asking import Ask, asking
-from treewise.documents.evidence import Passage, Sources
+from treewise.documents.asking import Ask, asking, both_ways
+from treewise.documents.evidence import Bearing, Passage, Sources
+from treewise.documents.index import Stems
+from treewise.documents.words import content_stems
 from treewise.errors import InputError
 from treewise.judging import claims
-from treewise.judging.claims import ClaimEvidence, MarkedClaim
+from treewise.judging.claims import ClaimEvidence, MarkedClaim, Rival
 from treewise.judging.judge import Judge
 from treewise.model.answers import Unit
 from treewise.model.marking import GroundedText, label_words
@@ -42,6 +44,11 @@ class Case:
         if blank:
             raise InputError(f"{blank[0]}: has no sentences")
         return cls(Sources(sources), answer, question)
+
+    @cached_property
+    def stems(self) -> Stems:
+        """Of the answer."""
+        return frozenset().union(*(content_stems(s.span.plain) for s in self.answer.statements))
 
 
 @dataclass(frozen=True)
@@ -81,8 +88,12 @@ class Claim:
         return citations.without_marks(self.statement.as_read(own or self.statement.span.plain))
 
     @cached_property
+    def bearing(self) -> Bearing:
+        return self.sources.look_up(self.text, self.case.question, self.case.stems)
+
+    @property
     def passages(self) -> list[Passage]:
-        return self.sources.passages(self.text, self.case.question)
+        return self.bearing.passages
 
 
 class ClaimReader:
@@ -114,7 +125,24 @@ class ClaimReader:
         ]
         counts = [claims.n_second_looks(each, self._predictor.config.support) for each in evidence]
         estimates = _asked(self._ask_network, found, counts)
-        return [each._replace(estimates=own) for each, own in zip(evidence, estimates, strict=True)]
+        return [
+            each._replace(estimates=own, rivals=rivals)
+            for each, own, rivals in zip(evidence, estimates, self._rivals(found), strict=True)
+        ]
+
+    def _rivals(self, found: Sequence[Claim]) -> list[list[Rival]]:
+        """The phrase head is often content with the first statement that agrees."""
+        places = [
+            claim.bearing.rivals if claim.marked and claims.is_a_hypothesis(claim.marked) else []
+            for claim in found
+        ]
+        pairs = [
+            (claim.passages[other].text, claim.text)
+            for claim, own in zip(found, places, strict=True)
+            for _, other in own
+        ]
+        answers = ((ahead, back) for (ahead, _), (back, _) in both_ways(self._ask_network, pairs))
+        return [[Rival(*numbers, *next(answers)) for numbers in own] for own in places]
 
     def _marked(self, runs: Sequence[Run]) -> Iterator[Claim]:
         layout = self._predictor.answer_layout
@@ -133,27 +161,38 @@ class ClaimReader:
                     yield Claim(run.case, each, run.case.sources, run.start, marked, is_long)
 
     def _read_closely(self, found: Sequence[Claim]) -> Iterator[MarkedClaim | None]:
-        """Each claim's labels, after it is read against the statements nearest to it."""
-        texts = [
-            GroundedText(
-                self._predictor.answer_layout.read_source(
-                    c.sources.nearest(c.text, c.case.question)
-                ),
-                c.case.question,
-                c.marked.words,
-            )
+        """Each claim's labels, after it is read against the statements and cells nearest to it."""
+        nearest = [
+            c.sources.nearest(c.text, c.case.question) if c.needs_close_reading else None
             for c in found
-            if c.marked and c.needs_close_reading
         ]
-        labelled = iter(label_words(self._predictor, texts) if texts else ())
-        for claim in found:
-            if not (claim.marked and claim.needs_close_reading):
-                yield claim.marked
-                continue
-            words, parts = next(labelled)
-            close = claims.marked_claim(words, parts, range(len(words.tokens)))
-            is_all = claim.sources is claim.case.sources
-            yield claims.with_close_reading(claim.marked, close.labels) if is_all else close
+        cells = [claim.bearing.cells or None for claim in found]
+        for claim, close, by_cells in zip(
+            found, self._read(found, nearest), self._read(found, cells), strict=True
+        ):
+            marked = claim.marked
+            if marked and close:
+                is_all = claim.sources is claim.case.sources
+                marked = claims.with_close_reading(marked, close.labels) if is_all else close
+            yield claims.with_cells(marked, by_cells.labels) if marked and by_cells else marked
+
+    def _read(
+        self, found: Sequence[Claim], sources: Sequence[Sequence[Statement] | None]
+    ) -> list[MarkedClaim | None]:
+        """Each claim alone against its own statements, if it has any."""
+        texts = {
+            number: GroundedText(
+                self._predictor.answer_layout.read_source(own), c.case.question, c.marked.words
+            )
+            for number, (c, own) in enumerate(zip(found, sources, strict=True))
+            if c.marked and own is not None
+        }
+        labelled = label_words(self._predictor, list(texts.values())) if texts else []
+        read = {
+            number: claims.marked_claim(words, parts, range(len(words.tokens)))
+            for number, (words, parts) in zip(texts, labelled, strict=True)
+        }
+        return list(map(read.get, range(len(found))))
 
 
 def _asked(ask: Ask, found: Sequence[Claim], counts: Sequence[int]) -> list[list[Prediction]]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+from treewise.documents.cells import named_cells, table_rows
 from treewise.documents.index import Index, Stems
 from treewise.documents.words import content_stems, starts_with_pronoun
 from treewise.reading.serialising import running_texts
@@ -13,6 +15,7 @@ _N_NEAREST, _MOST_COVERING = 3, 4
 _BREVITY = 0.1
 _MOST_STEMS_OF_A_FRAGMENT = 2  # such as "30 days", whose evidence the question finds
 _WORDS_READ_CLOSELY = 250
+_LEAST_OVERLAP_OF_A_RIVAL = 0.35
 
 
 class Passage(NamedTuple):
@@ -26,6 +29,20 @@ class Passage(NamedTuple):
         return frozenset(each.span.section for each in self.statements)
 
 
+class Bearing(NamedTuple):
+    """What the sources have on one claim.
+
+    Attributes:
+        passages: First the statements that together cover it, and then each of the nearest.
+        rivals: The numbers of the nearest passage and of another, which may undo it.
+        cells: The rows of tables that it names, with only the cells that it names.
+    """
+
+    passages: list[Passage]
+    rivals: list[tuple[int, int]]
+    cells: list[Statement]
+
+
 class Sources:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
@@ -35,6 +52,7 @@ class Sources:
         self._texts = dict(zip(self.statements, running_texts(self.statements), strict=True))
         self._owners = [n for n, d in enumerate(documents) for s in d.statements if s.is_evidence]
         self._index = Index([content_stems(s.reading) | _heading(s) for s in self.statements])
+        self._rows = table_rows(self.statements)
         self._subsets: dict[tuple[int, ...], Sources] = {}
 
     def of(self, documents: Sequence[Document]) -> "Sources":
@@ -54,11 +72,41 @@ class Sources:
         )
         return " ".join(word for statement in kept for word in statement.span.plain.split())
 
-    def passages(self, claim: str, question: str | None = None) -> list[Passage]:
-        """First the statements that together cover the claim, and then each of the nearest."""
-        topic = content_stems(claim) | content_stems(question or "")
+    def look_up(self, claim: str, question: str | None, answer: Stems) -> Bearing:
+        """`answer` is the stems of the whole text that the claim is in."""
+        stems = content_stems(claim)
+        topic = stems | content_stems(question or "")
         groups = self._groups(claim, question, _N_NEAREST)
-        return list(dict.fromkeys(self._passage(topic, group) for group in groups))
+        found = [self._passage(topic, group) for group in groups]
+        passages = list(dict.fromkeys(found))
+        rivals = [
+            (passages.index(found[1]), passages.index(passage))
+            for group, passage in zip(groups[2:], found[2:], strict=True)
+            if set(group).isdisjoint(groups[1])
+            and self._is_a_rival(groups[1][0], group[0], stems, topic | answer)
+        ]
+        near = (self.statements[number] for number in sorted({*chain(*groups)}))
+        cells = named_cells((each for each in near if each in self._rows), topic)
+        return Bearing(passages, rivals, list(cells))
+
+    def _is_a_rival(self, nearest: int, other: int, claim: Stems, context: Stems) -> bool:
+        """Prose like the claim or its nearest, and not about another case, such as another plan.
+
+        Within one document it must come later, since an update or a fact undoes what went before.
+        """
+        statement, entries = self.statements[other], self._index.entries
+        ours, theirs = _heading(self.statements[nearest]), _heading(statement)
+        subject = (entries[nearest] & context) - (claim - ours)
+        own, known = (content_stems(self.statements[n].reading) for n in (other, nearest))
+        overlap = max(self._index.similarity(each, own) for each in (claim, known))
+        return (
+            (other > nearest or self._owners[other] != self._owners[nearest])
+            and statement.is_assertion
+            and statement.kind != "row"
+            and overlap >= _LEAST_OVERLAP_OF_A_RIVAL
+            and subject <= entries[other]
+            and (ours == theirs or ours.isdisjoint(theirs))
+        )
 
     def nearest(
         self, claim: str, question: str | None = None, n_words: int = _WORDS_READ_CLOSELY

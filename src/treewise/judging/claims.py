@@ -5,6 +5,7 @@
    takes the passage from which the claim follows best.
 3. A proof, or the pair head's second look at the nearest passage, moves the odds. Neither has seen
    the rest of the source, so neither removes a conflict that the phrase head found elsewhere.
+4. No claim is supported that surely conflicts with a rival statement on its subject.
 """
 
 import math
@@ -19,6 +20,7 @@ from treewise.data.labels import CONTRADICTION, ENTAILMENT
 from treewise.edits.describe import listed
 from treewise.findings import ClaimVerdict, Source
 from treewise.judging.comparison import chance
+from treewise.judging.conflicts import SURE_OF_A_CONFLICT, contradiction
 from treewise.judging.reasons import with_facts_of
 from treewise.logic.proof.reasons import quote
 from treewise.model.config import SupportConfig
@@ -32,9 +34,10 @@ LEAST_SUPPORT = 0.5
 _SURE = 0.8
 _BEYOND_DOUBT = 0.9  # no second look would undo this much support
 _SECOND_LOOK_WEIGHT = 0.4
-_FEWEST_WORDS_OF_A_HYPOTHESIS = 4  # a shorter claim needs its question, which a pair lacks
+_FEWEST_WORDS_OF_A_HYPOTHESIS = 4
 _SHORT_SOURCE, _LONG_SOURCE = 64, 512  # word pieces; beyond these, length changes nothing
 _SMALLEST = 1e-9
+_DISAGREEMENT = "The sources disagree: one place says so, and another denies it."
 
 
 class MarkedClaim(NamedTuple):
@@ -45,6 +48,19 @@ class MarkedClaim(NamedTuple):
     source_size: int = 0
 
 
+class Rival(NamedTuple):
+    """The numbers of a claim's nearest passage and of a rival, and that one's judgements."""
+
+    nearest: int
+    other: int
+    forward: Prediction
+    backward: Prediction
+
+    @property
+    def conflict(self) -> float:
+        return contradiction((self.forward, self.backward))
+
+
 class ClaimEvidence(NamedTuple):
     """What is known of a claim. The lists follow its nearest passages, the best first.
 
@@ -53,12 +69,14 @@ class ClaimEvidence(NamedTuple):
         pairs: Whether the claim follows from each. Beside the phrase head, only logic is asked.
         headings: Those of each passage.
         estimates: The pair head's, for as many as `n_second_looks` asks for.
+        rivals: The passages that are like the claim, and may undo the nearest.
     """
 
     marked: MarkedClaim | None
     pairs: Sequence[Prediction] = ()
     headings: Sequence[frozenset[str | None]] = ()
     estimates: Sequence[Prediction] = ()
+    rivals: Sequence[Rival] = ()
 
 
 class ClaimJudgement(NamedTuple):
@@ -114,6 +132,17 @@ def with_close_reading(claim: MarkedClaim, close: WordLabels) -> MarkedClaim:
     return claim._replace(labels=close + found * shares)
 
 
+def with_cells(claim: MarkedClaim, by_cells: WordLabels) -> MarkedClaim:
+    """A few cells can refute a claim, but not clear it: the rest of the source may qualify them."""
+    narrow = with_close_reading(claim, by_cells)
+    return max(claim, narrow, key=lambda each: doubts(each.labels).max())
+
+
+def is_a_hypothesis(claim: MarkedClaim) -> bool:
+    """A shorter claim needs its question, which a pair lacks."""
+    return sum(map(is_word, claim.words.tokens)) >= _FEWEST_WORDS_OF_A_HYPOTHESIS
+
+
 def claims_nothing(claim: MarkedClaim) -> bool:
     """Whether every word is labelled as no claim, as in a greeting or "I don't know"."""
     return bool(
@@ -134,8 +163,7 @@ def n_second_looks(evidence: ClaimEvidence, config: SupportConfig) -> int:
     if not evidence.marked:
         return 0
     _, unsupported, contradicted, _ = _worst_word(calibrated(evidence.marked, config))
-    is_short = sum(map(is_word, evidence.marked.words.tokens)) < _FEWEST_WORDS_OF_A_HYPOTHESIS
-    if is_short or unsupported + contradicted <= 1 - _BEYOND_DOUBT:
+    if not is_a_hypothesis(evidence.marked) or unsupported + contradicted <= 1 - _BEYOND_DOUBT:
         return 0
     return len(evidence.headings) if contradicted > 0.5 else 1
 
@@ -145,10 +173,10 @@ def judge_claim(
 ) -> ClaimJudgement:
     claim, pairs, headings, *_ = evidence
     proofs, disproofs = _proved(pairs, ENTAILMENT), _proved(pairs, CONTRADICTION)
-    rivals = [(m, n) for m in disproofs for n in proofs if headings[m] == headings[n]]
-    if disproofs and (rivals or not proofs):
+    sides = [(m, n) for m in disproofs for n in proofs if headings[m] == headings[n]]
+    if disproofs and (sides or not proofs):
         # The first passage joins several statements, so the last are the more exact.
-        passage, rival = rivals[-1] if rivals else (disproofs[0], None)
+        passage, rival = sides[-1] if sides else (disproofs[0], None)
         proof = pairs[passage]
         return ClaimJudgement(
             "contradicted",
@@ -163,9 +191,9 @@ def judge_claim(
         )
     if claim is None:
         return _by_pairs(pairs, threshold)
-    return _by_words(
-        claim, evidence, None if disproofs else next(iter(proofs), None), config, threshold
-    )
+    proof_number = None if disproofs else next(iter(proofs), None)
+    judged = _by_words(claim, evidence, proof_number, config, threshold)
+    return _with_its_rival(judged, evidence.rivals)
 
 
 def judge_literal(text: str, source: str) -> ClaimJudgement:
@@ -233,12 +261,23 @@ def _with_its_cause(judged: ClaimJudgement, estimates: Sequence[Prediction]) -> 
         for label in (SUPPORTED, CONTRADICTED)
     )
     if asserts and denies:
-        reason = "The sources disagree: one place says so, and another denies it."
-        return judged._replace(reason=reason, passage=denies[0], rival=asserts[0])
+        return judged._replace(reason=_DISAGREEMENT, passage=denies[0], rival=asserts[0])
     if asserts:
         reason = "One sentence says so, but the text around it or after it goes against it."
         return judged._replace(reason=reason, passage=asserts[0])
     return judged._replace(passage=denies[0]) if denies else judged
+
+
+def _with_its_rival(judged: ClaimJudgement, rivals: Sequence[Rival]) -> ClaimJudgement:
+    rival = max(rivals, key=lambda each: each.conflict, default=None)
+    if not rival or rival.conflict < SURE_OF_A_CONFLICT or judged.verdict == "contradicted":
+        return judged
+    support, places = min(judged.support, 1 - rival.conflict), (rival.other, None, rival.nearest)
+    if judged.verdict == "unsupported":
+        return judged._replace(support=support)
+    return ClaimJudgement(
+        "contradicted", support, rival.conflict, "network", _DISAGREEMENT, (), *places
+    )
 
 
 def _by_pairs(pairs: Sequence[Prediction], threshold: float) -> ClaimJudgement:

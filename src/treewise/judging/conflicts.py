@@ -27,13 +27,13 @@ def may_conflict(diff: WordDiff, forward: Prediction) -> bool:
 def find_conflict(diff: WordDiff, forward: Prediction, backward: Prediction) -> Verdict | None:
     """Whether two statements of one document conflict. A contradiction holds in both directions."""
     proved = [p for p in (forward, backward) if p.source == "logic" and p.label == CONTRADICTION]
-    confidence = _contradiction(proved or (forward, backward))
+    confidence = contradiction(proved or (forward, backward))
     if confidence >= _threshold(diff):
         return Verdict(CONFLICTING, confidence, "logic" if proved else "network")
     return Verdict(CONFLICTING, 1.0, "text") if _has_two_amounts(diff) else None
 
 
-def _contradiction(answers: Sequence[Prediction]) -> float:
+def contradiction(answers: Sequence[Prediction]) -> float:
     """The geometric mean, which is low if either direction is."""
     return math.pow(math.prod(chance(each, CONTRADICTION) for each in answers), 1 / len(answers))
 
