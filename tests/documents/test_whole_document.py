@@ -157,3 +157,22 @@ def test_the_tables_need_no_judge_and_a_network_cannot_fold_a_replaced_word():
     new = read_document("It costs GBP 5 before noon.\n\nWe deactivate your account.")
     assert [change.relation for change in diff(old, new, ask).changes] == ["unknown", "equivalent"]
     assert not any("noon" in premise for premise, _ in ask.asked)
+
+
+def test_all_that_a_lost_heading_leaves_under_another_is_one_finding():
+    old = [
+        "# Allowed",
+        FEES,
+        "# Forbidden",
+        DATA,
+        PETS,
+        "Fires are lit.",
+        "Cars park.",
+        "Men sing.",
+    ]
+    result = compared(old, [text for text in old if text != "# Forbidden"])
+    assert sorted(reasons(result)) == [
+        "Drops the heading “Forbidden”.",
+        "Now under “Allowed”, was under “Forbidden”.",
+    ]
+    assert [len(change.repeats) for change in result.changes if change.new] == [4]

@@ -15,6 +15,7 @@ from treewise.judging.priority import OF_A_RENAMING
 from treewise.reading.statement import Document, Statement
 
 _WORDS = (Kind.TERM, Kind.NAME, Kind.OTHER)
+_FEWEST_UNDER_A_HEADING = 5  # fewer are worth reading one by one
 
 
 def passages(
@@ -42,7 +43,7 @@ def as_one(document: Document, run: range) -> Statement:
 def repeated(
     edits: Sequence[tuple[Revision, Change]], old: Document, new: Document
 ) -> Iterator[tuple[Change, list[Revision]]]:
-    """Each edit of words that is the only one in several statements, and those statements."""
+    """Each edit of words or headings that is the only one in several statements, and those."""
     groups: dict[Hashable, list[tuple[Revision, Change]]] = defaultdict(list)
     for revision, change in edits:
         if change.changes_meaning and (key := _sole_edit(revision, change)):
@@ -50,6 +51,8 @@ def repeated(
     old_terms = {term for each in old.statements for term in defined_terms(each)}
     for group in (each for each in groups.values() if len(each) > 1):
         revisions, changes = [each for each, _ in group], [each for _, each in group]
+        if revisions[0].has_other_context and len(group) < _FEWEST_UNDER_A_HEADING:
+            continue
         was, now = _replaced_words(revisions[0])
         is_named = any(each.effect for each in changes) or was in old_terms
         if was and now and is_named and not _has(new, was):
@@ -84,6 +87,8 @@ def _belongs_to(first: Statement, statement: Statement, context: Context) -> boo
 
 def _sole_edit(revision: Revision, change: Change) -> Hashable:
     """None if there are several, or if it is to an amount, a negation or the like."""
+    if revision.is_only_under_other_headings:
+        return ("headings", *revision.headings)
     if revision.doubt or revision.has_other_context or revision.has_other_lead:
         return None
     if revision.is_literal:
@@ -103,7 +108,7 @@ def _name(keys: list[str]) -> str:
 
 def _replaced_words(revision: Revision) -> tuple[str, str]:
     """Without their articles. Both are empty unless they have capitals, as a defined term does."""
-    if revision.is_literal:
+    if revision.is_literal or revision.has_other_context:
         return "", ""
     sides = revision.wording.sides(revision.wording.differences[0])
     was, now = (

@@ -70,7 +70,7 @@ def added_or_removed(
             _FORCES[each.force] + ("" if outcome else f" for {each.party.phrase}")
             for each in outcomes
         )
-        details = " and ".join(list(dict.fromkeys(stated))[:_MOST_RULES_NAMED])
+        details = _in_a_series(list(dict.fromkeys(stated))[:_MOST_RULES_NAMED])
         what = _kind_of_passage(passage) + (f", with {details}" if details else "")
     signals = {Signal.CERTAIN, *signals_of_topic(whole.reading)} if prose else set()
     signals |= {Signal.RULE} if terms or any(each.reading in rules for each in prose) else set()
@@ -177,6 +177,10 @@ def _change(
         party=outcome.party.name if outcome else None,
     )
     return replace(change, priority=priority(signals)) if change.changes_meaning else change
+
+
+def _in_a_series(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _kind_of_passage(passage: Sequence[Statement]) -> str:

@@ -48,6 +48,12 @@ class Revision:
         return any(self.headings + self.antecedents)
 
     @property
+    def is_only_under_other_headings(self) -> bool:
+        """It has stayed as and where it was, and a heading above it has come, gone or moved."""
+        has_stayed = self.match.is_verbatim and not (self.match.is_moved or self.has_other_lead)
+        return has_stayed and any(self.headings) and not (self.doubt or any(self.antecedents))
+
+    @property
     def is_same(self) -> bool:
         return self.match.is_verbatim and not (self.has_other_lead or self.has_other_context)
 

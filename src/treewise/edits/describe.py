@@ -84,6 +84,8 @@ def _is_respelling(diff: WordDiff, edit: Edit) -> bool:
 
 def _described(diff: WordDiff, edit: Edit) -> str:
     old, new = _quotes(diff, edit)
+    if {old, new} - _MARKS and {old, new} & {".", ",", ";"}:  # a stop alone is not worth quoting
+        old, new = old.rstrip(" .,;"), new.rstrip(" .,;")
     if not (old and new):
         opener = clauses.find(clauses.QUALIFIERS, (old or new).lower().split()[:-1], 0)
         what = _QUALIFIERS[opener.name] if opener else ""

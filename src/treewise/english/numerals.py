@@ -28,13 +28,14 @@ def is_numeral(word: str) -> bool:
 
 def read_number(words: Sequence[str], start: int) -> Number | None:
     """The longest number that starts at `start`: "1,500", "2.5k", "1 1/2" or "twenty - one"."""
-    total = group = Fraction(0)
+    total: Fraction | int = 0  # whole numbers add many times faster
+    group: Fraction | int = 0
     room = 100  # the next word must be worth less than this, so that "two three" is two numbers
     number = None
     for position in range(start, len(words)):
         word, is_first = words[position], position == start
         if is_first and (_DIGITS.fullmatch(word) or _FRACTION.fullmatch(word)):
-            group, room = Fraction(word.replace(",", "")), 0
+            group, room = int(word) if word.isdigit() else Fraction(word.replace(",", "")), 0
         elif _FRACTION.fullmatch(word) and position == start + 1 and not room:
             group += Fraction(word)
         elif word == "k" and position == start + 1 and not room:
@@ -45,13 +46,13 @@ def read_number(words: Sequence[str], start: int) -> Number | None:
         elif word in MULTIPLIERS and group:
             group, room = group * MULTIPLIERS[word], 100
             if MULTIPLIERS[word] > 100:
-                total, group = total + group, Fraction(0)
+                total, group = total + group, 0
         elif is_first and word == "a":
-            group, room = Fraction(1), 0
+            group, room = 1, 0
             continue
         elif (word, room) in (("-", 10), ("and", 100)) and not is_first:
             continue
         else:
             break
-        number = Number(total + group, position + 1)
+        number = Number(Fraction(total + group), position + 1)
     return number
