@@ -319,12 +319,28 @@ def test_a_number_is_layout_only_in_its_turn():
         upload("a.csv", 'Plan,Price\r\nTeam,$4\r\n\r\n"Solo, small",$2\r\n'),
         upload("a.csv", "sep=;\nPlan;Price;\nTeam;$4;\nSolo, small;$2;\n"),
         upload("a.csv", '```csv\nPlan,Price\nTeam,$4\n"Solo, small",$2\n```\n'),
+        'Plan,Price\nTeam,$4\n"Solo, small",$2\n',
+        upload("a.txt", 'Plan,Price\r\nTeam,$4\r\n"Solo, small",$2'),
         upload("a.tsv", "Plan\tPrice\nTeam\t$4\nSolo, small\t$2"),
     ],
 )
 def test_a_value_stays_with_its_key(document):
     rows = [plain for kind, plain, _, _ in compared(document) if kind != "heading"]
     assert rows == ["Plan: Team; Price: $4", "Plan: Solo, small; Price: $2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Ann, hello\nSee you, Bo",
+        "It costs 1,000\nor 2,000",
+        "Eggs,milk\nBuy them today.",
+        'Eggs,milk\n"Tea,rice',
+        "Eggs,milk",
+    ],
+)
+def test_prose_with_commas_is_no_table(text):
+    assert "row" not in [kind for kind, *_ in compared(text)]
 
 
 def test_a_header_may_come_after_remarks():

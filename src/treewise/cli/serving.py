@@ -31,7 +31,7 @@ def serve(
 
     def make_app(api_key: str | None) -> Any:
         loaded = model.load()
-        loaded.polarity(["1"])  # loads the parser, with no word that the model could warn of
+        server.warm_up(loaded)
         limits = server.Limits(
             max_bytes=max_bytes,
             max_batch=max_batch,

@@ -21,7 +21,14 @@ from treewise.reading.html import read_html
 from treewise.reading.markdown import read_markdown
 from treewise.reading.outline import Outline
 from treewise.reading.plain import read_code, read_plain
-from treewise.reading.records import check_json, parse_json, read_csv, read_json, without_fence
+from treewise.reading.records import (
+    check_json,
+    is_plainly_csv,
+    parse_json,
+    read_csv,
+    read_json,
+    without_fence,
+)
 from treewise.reading.segmenting import segment
 from treewise.reading.statement import Document
 from treewise.reading.word.document import read_word
@@ -116,7 +123,7 @@ def _read_text(text: str, name: str | None, *, as_written: bool = False) -> Docu
         limits.LINES.check(max(text.count("\n"), text.count("\r")) + text.count("\f"))
         if suffix in (*_CSV_SUFFIXES, ".json"):
             text = without_fence(text)
-        if suffix in _CSV_SUFFIXES:
+        if suffix in _CSV_SUFFIXES or (not (as_written or is_code) and is_plainly_csv(text)):
             read_csv(text, outline)
             return _extracted(outline, name)
         if not as_written and (records := parse_json(text)) is not None:

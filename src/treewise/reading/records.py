@@ -19,6 +19,7 @@ from treewise.reading.tables import Cell
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
 _FENCE = re.compile(r"```\w*(?=[\r\n])")
+_CSV_HEADER = re.compile(r"""(?:"?\w[\w ()%/$£€-]*(?<! )"?,)+"?[^\W\d][\w ()%/$£€-]*"?""")
 _SPACE = re.compile(r"\s*")
 _SAMPLE_ROWS = 50
 
@@ -90,6 +91,18 @@ def read_json(records: list[object], outline: Outline) -> None:
         # An escape may spell half of a character, which no file or terminal can take.
         outline.write(row.text.encode(errors="backslashreplace").decode(), number, number)
         outline.end_block()
+
+
+def is_plainly_csv(text: str) -> bool:
+    """For a text with no name that says so. Prose has a space after a comma, and a header none."""
+    header, *rows = text.strip().splitlines() or [""]
+    if not (rows and _CSV_HEADER.fullmatch(header)):
+        return False
+    try:
+        widths = {len(cells) for _, cells in _rows(text.strip(), ",", strict=True)}
+    except InputError:
+        return False
+    return len(widths) == 1
 
 
 def read_csv(text: str, outline: Outline) -> None:

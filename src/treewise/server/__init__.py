@@ -13,5 +13,6 @@ every finding.
 from treewise.server.app import create_app
 from treewise.server.limits import Limits
 from treewise.server.listening import serve
+from treewise.server.worker import warm_up
 
-__all__ = ["Limits", "create_app", "serve"]
+__all__ = ["Limits", "create_app", "serve", "warm_up"]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from copy import copy
 from dataclasses import replace
@@ -10,6 +11,8 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from treewise.api import Model
+from treewise.errors import InputError
+from treewise.nn.compiled import MIN_ROWS
 from treewise.nn.threads import threads_sharing_cores
 from treewise.server.limits import Limits, blaming
 from treewise.server.queued import QueuedJudge, Turns, cost_of
@@ -20,6 +23,15 @@ Result = TypeVar("Result")
 
 _MODELS_WITH_FACTS = 8
 _READ_AT_ONCE = 2_000  # characters, which take less time to tokenise than to hand to a thread
+
+
+def warm_up(model: Model) -> None:
+    """Load the parser and the kernels now, or the first busy second would stall every client."""
+    numbers = list(map(str, range(MIN_ROWS)))  # no word that the model could warn of
+    pairs = list(zip(numbers[::2], numbers[1::2], strict=True))
+    model.polarity(numbers[:1])
+    with suppress(InputError):  # as from a model that needs another parser's trees
+        model.predict(pairs if model.n_texts == 2 else numbers)
 
 
 class Worker:
