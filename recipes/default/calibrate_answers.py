@@ -55,11 +55,15 @@ def evidence(reader: ClaimReader, row: Row) -> list[ClaimEvidence]:
 
 
 def fit(answers: Sequence[Answer]) -> SupportConfig:
-    """By the likelihood of the labels of whole answers."""
+    """By the likelihood of the labels of whole answers.
+
+    A short source gets no bias. A fitted one gained little likelihood, and passed claims
+    that the network held to be more likely wrong than right.
+    """
 
     def config(point: np.ndarray) -> SupportConfig:
         weight, *bias = point.round(2).tolist()
-        return SupportConfig(weight=max(weight, 0.1), bias=bias[:2], length_bias=bias[2:])
+        return SupportConfig(weight=max(weight, 0.1), length_bias=bias)
 
     def loss(point: np.ndarray) -> float:
         tried = config(point)
@@ -69,7 +73,7 @@ def fit(answers: Sequence[Answer]) -> SupportConfig:
         )
         return -np.dot(weights, np.log(np.where(is_supported, support, 1 - support).clip(1e-6)))
 
-    return config(_descend(loss, np.array([1.0, 0, 0, 0, 0])))
+    return config(_descend(loss, np.array([1.0, 0, 0])))
 
 
 def _descend(loss: Callable[[np.ndarray], float], point: np.ndarray) -> np.ndarray:
