@@ -1,6 +1,6 @@
 """Every speed that is a ratio to another implementation. Run it on an idle machine.
 
-python -m benchmarks DATA [--only default|start|workers|gumbel|beam|child-sum] [--write]
+python -m benchmarks DATA [--only PART] [--write]
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 import typer
 
-from benchmarks import beam, child_sum, gumbel, pipeline, workers
+from benchmarks import answers, arithmetic, beam, child_sum, gumbel, pipeline, workers
 from benchmarks.harness import (
     MNLI,
     RATIO_HEADER,
@@ -35,13 +35,15 @@ def main(
     data: Path,
     only: list[str] | None = None,
     model: str | None = None,
-    n_pairs: int = 6000,
+    n_pairs: int = 3000,
     write: bool = False,
 ) -> None:
     """--write puts the rows in docs/performance.md. --model stands in for the default."""
     torch.manual_seed(0)
     parts = {
+        "check": lambda: answers.rows(data, model),
         "default": lambda: pipeline.rows(data, model, n_pairs),
+        "encoder": lambda: arithmetic.rows(model),
         "start": lambda: pipeline.cold_start(model),
         "gumbel": lambda: gumbel_rows(data),
         "beam": lambda: beam.rows(read_sentences(data / SNLI_DEV, 512)),

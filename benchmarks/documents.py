@@ -1,9 +1,10 @@
 """The time and memory of diff, check and conflicts, as commands. Run it on an idle machine.
 
-python -m benchmarks.documents DATA [--statements 300]
+python -m benchmarks.documents DATA [--statements 300] [--earlier SRC] [--write]
 
 Each job runs on real sentences, and on ten times as many. The ratio leaves out the start-up,
-which is the time of the same command on a single sentence.
+which is the time of the same command on a single sentence. SRC is the `src` folder of the last
+release, whose `diff` is timed too.
 """
 
 import random
@@ -11,11 +12,12 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import typer
 
-from benchmarks.growth import TREEWISE, measure, row
-from benchmarks.harness import print_table, read_pairs
+from benchmarks.growth import TREEWISE, measure
+from benchmarks.harness import print_table, read_pairs, write_table
 from treewise.reading.formats import read_document
 
 _EDITED_SHARE = 10  # one sentence in so many is edited, and is checked as a claim
@@ -76,24 +78,38 @@ def long_contract(data: Path, folder: Path) -> list[Path]:
     return paths
 
 
-def main(data: Path, statements: int = 300) -> None:
-    terms = [data / f"documents/github-terms.{version}.md" for version in ("old", "new")]
+def diffs(data: Path, folder: Path, earlier: Path | None) -> Iterator[list[str]]:
+    """The two checkouts take turns."""
+    programs = [TREEWISE, *[["env", f"PYTHONPATH={earlier}", *TREEWISE]] * bool(earlier)]
+    for name, repeats, paths in (
+        ("two short files", 3, [f"examples/terms.{version}.md" for version in ("old", "new")]),
+        ("100 pages with 300 edits", 2, long_contract(data, folder)),
+    ):
+        rounds = [[measure(*each, "diff", *paths) for each in programs] for _ in range(repeats)]
+        ours, *theirs = (median(time for time, _ in own) for own in zip(*rounds, strict=True))
+        ratio = "".join(f"{ours / time:.2f}×" for time in theirs)
+        yield [f"`diff` of {name}", f"{ours:.1f}", ratio, f"{rounds[-1][0][1]:.2f}"]
+
+
+def main(
+    data: Path, statements: int = 300, earlier: Path | None = None, write: bool = False
+) -> None:
     sizes = (f"{n:,} sentences, s" for n in (statements, 10 * statements))
     with tempfile.TemporaryDirectory() as folder:
-        contract = long_contract(data, Path(folder))
-        print_table(
-            "With start-up",
-            ["Work", "Seconds", "Peak GB"],
-            [
-                row("`diff` of the 6,800-word terms", *TREEWISE, "diff", *terms, repeats=3),
-                row("`diff` of 100 pages with 300 edits", *TREEWISE, "diff", *contract),
-            ],
-        )
-        print_table(
-            "Ten times the input",
-            ["Job", "Start-up, s", *sizes, "Ratio", "Peak GB"],
-            growth(real_sentences(data, 10 * statements), Path(folder)),
-        )
+        tables = {
+            "documents": print_table(
+                "With start-up",
+                ["Work", "Seconds", "Of the last release's", "Peak GB"],
+                diffs(data, Path(folder), earlier),
+            ),
+            "growth": print_table(
+                "Ten times the input",
+                ["Job", "Start-up, s", *sizes, "Ratio", "Peak GB"],
+                growth(real_sentences(data, 10 * statements), Path(folder)),
+            ),
+        }
+    for name in tables if write else ():
+        write_table(name, tables[name])
 
 
 if __name__ == "__main__":

@@ -1,21 +1,26 @@
-"""The small DeBERTa, run in the two ways that its users run it."""
+"""The networks that people would use instead, in `transformers` and in faster runtimes."""
 
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
+from sys import stderr
 from typing import Any, NamedTuple
 
 import torch
 import transformers
 from torch import Tensor
 
-from benchmarks.harness import Pair, in_batches
+from benchmarks import runtimes
+from benchmarks.harness import Pair, in_batches, median_seconds
 from treewise.model.devices import mixed_precision
 from treewise.model.predictor import Predictor
 
 TRANSFORMER = "cross-encoder/nli-deberta-v3-xsmall"
-ONNX_FILE = Path("runs/benchmarks/deberta-int8.onnx")
+# LettuceDetect is this encoder with a head on each token. Speed ignores the head's weights.
+TOKEN_CLASSIFIER = "answerdotai/ModernBERT-base"
+_HEADS = {
+    TRANSFORMER: transformers.AutoModelForSequenceClassification,
+    TOKEN_CLASSIFIER: transformers.AutoModelForTokenClassification,
+}
 BATCH_SIZE = 32
 # All that a user needs to judge one pair.
 SCRIPT = f"""
@@ -30,7 +35,7 @@ with torch.inference_mode():
 
 class Peer(NamedTuple):
     tokeniser: Any
-    logits_of: Callable[[Tensor, Tensor], Tensor]  # from padded pieces and their mask
+    logits_of: runtimes.Network
 
     def sorted_batches(self, pairs: Sequence[Pair], size: int = BATCH_SIZE) -> list[Sequence[Pair]]:
         return in_batches(sorted(pairs, key=lambda p: len(self.tokeniser(*p).input_ids)), size)
@@ -40,7 +45,8 @@ class Peer(NamedTuple):
         labels = []
         for batch in batches:
             inputs = self.tokeniser(list(batch), padding=True, return_tensors="pt")
-            labels.append(self.logits_of(inputs.input_ids, inputs.attention_mask).argmax(dim=1))
+            logits = self.logits_of(inputs.input_ids, inputs.attention_mask)
+            labels.append(logits.argmax(dim=-1).flatten())
         return torch.cat(labels).tolist()
 
 
@@ -49,9 +55,20 @@ def _logits(network: Any, ids: Tensor, mask: Tensor) -> Tensor:
         return network(ids.to(network.device), mask.to(network.device)).logits
 
 
-def in_transformers() -> Peer:
-    network = transformers.AutoModelForSequenceClassification.from_pretrained(TRANSFORMER)
-    return Peer(transformers.AutoTokenizer.from_pretrained(TRANSFORMER), partial(_logits, network))
+def with_the_fastest(name: str, sample: Sequence[Pair]) -> dict[str, Peer]:
+    """In `transformers`, and in the runtime that takes the least time over the `sample`."""
+    network = _HEADS[name].from_pretrained(name)
+    tokeniser = transformers.AutoTokenizer.from_pretrained(name)
+    inputs = tokeniser(list(sample), padding=True, return_tensors="pt")
+    inputs = inputs.input_ids, inputs.attention_mask
+    found = runtimes.all_of(network, inputs)
+    taken = median_seconds({key: partial(run, *inputs) for key, run in found.items()})
+    fastest = min(taken, key=taken.__getitem__)
+    print(f"{name}:", ", ".join(f"{key} {time:.2f} s" for key, time in taken.items()), file=stderr)
+    return {
+        "transformers": Peer(tokeniser, partial(_logits, network)),
+        fastest: Peer(tokeniser, found[fastest]),
+    }
 
 
 def untrained_like(predictor: Predictor) -> Peer:
@@ -75,42 +92,3 @@ def untrained_like(predictor: Predictor) -> Peer:
         pad_token="[PAD]",
     )
     return Peer(tokeniser, partial(_logits, network))
-
-
-def in_onnx_runtime() -> Peer:
-    import onnxruntime
-
-    tokeniser = transformers.AutoTokenizer.from_pretrained(TRANSFORMER)
-    if not ONNX_FILE.exists():
-        _export(tokeniser)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    session = onnxruntime.InferenceSession(ONNX_FILE, options)
-
-    def logits_of(ids: Tensor, mask: Tensor) -> Tensor:
-        return torch.from_numpy(session.run(None, {"ids": ids.numpy(), "mask": mask.numpy()})[0])
-
-    return Peer(tokeniser, logits_of)
-
-
-def _export(tokeniser: Any) -> None:
-    """Only the matrix products become int8, with a scale for each channel."""
-    from onnxruntime.quantization import quantize_dynamic
-
-    network = transformers.AutoModelForSequenceClassification.from_pretrained(TRANSFORMER)
-    sample = tokeniser(
-        [("A dog runs.", "It moves."), ("A", "B")], padding=True, return_tensors="pt"
-    )
-    ONNX_FILE.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=ONNX_FILE.parent) as folder:
-        exact, rounded = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
-        torch.onnx.export(
-            network,
-            (sample.input_ids, sample.attention_mask),
-            exact,
-            input_names=["ids", "mask"],
-            dynamic_axes=dict.fromkeys(["ids", "mask"], {0: "rows", 1: "pieces"}),  # noqa: RUF024
-            dynamo=False,
-        )
-        quantize_dynamic(exact, rounded, op_types_to_quantize=["MatMul"], per_channel=True)
-        rounded.replace(ONNX_FILE)

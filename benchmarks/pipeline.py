@@ -10,7 +10,6 @@ from statistics import median
 
 import treewise
 from benchmarks import peers
-from benchmarks.arithmetic import int8_rate, least_products
 from benchmarks.growth import TREEWISE, measure
 from benchmarks.harness import (
     MNLI,
@@ -18,41 +17,31 @@ from benchmarks.harness import (
     SNLI_TEST,
     Pair,
     Row,
+    forget_texts,
     in_batches,
     read_pairs,
     seconds,
 )
-from treewise.api.judging import open_predictor
-from treewise.syntax.parser import bundled_parser
 
 _N_ROUNDS, _N_WARMING, _N_ALONE, _N_STARTS = 3, 256, 100, 3
 # A peer's time for a batch does not depend on the other batches, so it gets an even sample.
 _N_THEIR_BATCHES = 12
-_ONNX = "int8 ONNX Runtime"
 
 
 def rows(data: Path, model: str | None, n_pairs: int) -> Iterator[Row]:
     ours = {"Default": treewise.load(model), "Fast": treewise.load("fast")}
-    theirs = {"transformers": peers.in_transformers(), _ONNX: peers.in_onnx_runtime()}
     others = read_pairs(data / SNLI_DEV, 3 * _N_ALONE + _N_WARMING)
+    theirs = peers.with_the_fastest(peers.TRANSFORMER, others[-peers.BATCH_SIZE :])
     for each in ours.values():
         each.predict(others[-_N_WARMING:])
     exact, rounded = (peer.predict([others[-64:]]) for peer in theirs.values())
     assert sum(map(int.__eq__, exact, rounded)) >= 60, "the two peers disagree"
 
-    predictor = open_predictor(model, "cpu", max_tokens=None)
     for corpus, path in (("SNLI", SNLI_TEST), ("MultiNLI", MNLI)):
         pairs = read_pairs(data / path, n_pairs)
         rates = _rates(pairs, ours, theirs)
-        for name, peer in (
-            ("Default", "transformers"),
-            ("Default", _ONNX),
-            ("Fast", "transformers"),
-        ):
+        for name, peer in [*(("Default", peer) for peer in theirs), ("Fast", "transformers")]:
             yield Row(f"{name}, {corpus}", peer, rates[name], rates[peer])
-        if products := int8_rate():
-            limit = len(pairs) * products / least_products(predictor, pairs)
-            yield Row(f"Default, {corpus}", "the limit", rates["Default"], limit)
 
     calls = ours["Default"].predict, lambda pairs: theirs["transformers"].predict([pairs])
     alone = others[: 3 * _N_ALONE : 3]  # no two with one premise
@@ -71,8 +60,7 @@ def _rates(
     taken, done = Counter[str](), Counter[str]()
     for turn, part in enumerate(in_batches(pairs, -(-len(pairs) // _N_ROUNDS))):
         for name, model in ours.items():
-            bundled_parser.cache_clear()
-            bundled_parser()
+            forget_texts()
             taken[name] += seconds(partial(model.predict, part))
             done[name] += len(part)
         for name, peer in theirs.items():

@@ -139,7 +139,7 @@ def document_rows(address: str, data: Path) -> Iterator[list[str]]:
 
 
 def main(
-    data: Path, model: str | None = None, n_pairs: int = 480, n_clients: int = 32, span: float = 2
+    data: Path, model: str | None = None, n_pairs: int = 1440, n_clients: int = 32, span: float = 2
 ) -> None:
     pairs = read_pairs(data / SNLI_DEV, _N_TO_WARM + n_pairs + 500)
     warm, timed, small = pairs[:_N_TO_WARM], pairs[_N_TO_WARM:-500], pairs[-500:]

@@ -32,9 +32,9 @@ def gather(
     fallback: Estimator | None = None,
     logic_only: bool = False,
 ) -> list[Gathered]:
-    """The first call checks the proofs, and the second reads the pairs that they leave open.
+    """The first call checks the proofs and reads the pairs that have none. Few need the second.
 
-    A `fallback` takes the second call.
+    A `fallback` takes the second call, with every pair that is open.
     """
     estimates: dict[Example, Prediction] = {}
 
@@ -45,7 +45,8 @@ def gather(
     pairs: list[Example] = [tidy(*example) for example in examples]
     found = list(zip(pairs, examine(pairs, prover), strict=True))
     wanted = [pairs_to_ask(pair, evidence, config) for pair, evidence in found]
-    ask(network, chain(*wanted))
+    unproved = (pair for pair, evidence in found if evidence.grounds is None)
+    ask(network, chain(*wanted, () if fallback or logic_only else unproved))
     # Each sees only its own questions, so that no answer depends on the rest of the batch.
     proofs = [
         check_proof(pair, evidence, {each: estimates[each] for each in asked}, config)

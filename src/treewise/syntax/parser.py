@@ -39,6 +39,7 @@ class Parser:
         from spacy.tokenizer import Tokenizer
         from spacy.util import registry
         from thinc.api import NumpyOps
+        from threadpoolctl import ThreadpoolController
 
         # It is given words, so the English tokeniser's rules would only slow the start.
         registry.tokenizers.register(_NO_RULES, func=lambda: lambda nlp: Tokenizer(nlp.vocab))
@@ -51,13 +52,15 @@ class Parser:
         for _, component in self._nlp.pipeline:
             for layer in component.model.walk():  # type: ignore[attr-defined]
                 layer.ops = ops
+        # After a product, OpenBLAS's other threads spin on the cores that the network needs.
+        self._blas = ThreadpoolController().select(internal_api="openblas")
         self._remembered: dict[Norms, tuple[Annotation, ...]] = {}
         self._lock = threading.Lock()
 
     def annotate(self, sentences: Iterable[Norms]) -> dict[Norms, tuple[Annotation, ...]]:
         from spacy.tokens import Doc
 
-        with self._lock:
+        with self._lock, self._blas.limit(limits=1):
             parses = {norms: self._remembered.get(norms, ()) for norms in sentences}
             unseen = [norms for norms, parse in parses.items() if not parse]
             docs = self._nlp.pipe(Doc(self._nlp.vocab, words=list(norms)) for norms in unseen)
