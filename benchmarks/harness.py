@@ -24,7 +24,7 @@ SNLI_DEV, SNLI_TEST = "snli/snli_1.0_dev.jsonl.gz", "snli/snli_1.0_test.jsonl.gz
 MNLI, EWT_DEV = "mnli/dev_matched.csv.gz", "ud_ewt/en_ewt-ud-dev.conllu.gz"
 VECTOR_WIDTH = 300
 _PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-RATIO_HEADER = ["Work", "Against", "treewise", "The other", "Ratio"]
+RATIO_HEADER = ["Work", "Against", "Our rate", "Ratio"]
 
 Item = TypeVar("Item")
 Job = Callable[[], object]
@@ -42,8 +42,8 @@ class Row(NamedTuple):
     def cells(self) -> list[str]:
         ratio = self.our_rate / self.their_rate
         shown = f"{ratio:.0%}" if self.against == "the limit" else f"{ratio:.1f}×"
-        rates = (f"{r:,.0f}" if r >= 10 else f"{r:.2g}" for r in (self.our_rate, self.their_rate))
-        return [self.work, self.against, *rates, shown]
+        rate = f"{self.our_rate:,.0f}" if self.our_rate >= 10 else f"{self.our_rate:.2g}"
+        return [self.work, self.against, rate, shown]
 
 
 def read_pairs(path: Path, n_pairs: int) -> list[Pair]:

@@ -91,12 +91,19 @@ def test_questions_go_in_one_batch_and_the_same_words_need_none():
     assert all(each.checked.stands for each in found)
 
 
-@pytest.mark.parametrize(("logic_only", "sizes"), [(False, [3, 1]), (True, [3])])
-def test_a_second_batch_reads_what_is_left_open_and_nothing_twice(logic_only, sizes):
+@pytest.mark.parametrize(("logic_only", "sizes"), [(False, [4]), (True, [3])])
+def test_the_same_batch_reads_what_has_no_proof_and_nothing_twice(logic_only, sizes):
     batches, loose = [], ("Two girls in red coats build a snowman.", "Children are outdoors.")
     found = gathered([KNOWN, PLAIN, loose], answering(0.01, batches), logic_only=logic_only)
     assert list(map(len, batches)) == sizes
     assert [each.estimate is None for each in found] == [logic_only] * 3
+
+
+def test_a_second_batch_reads_a_pair_whose_guess_fell():
+    batches = []
+    (found,) = gathered([GUESSED], answering(0.01, batches), weight=0)
+    assert list(map(len, batches)) == [1, 1]
+    assert found.estimate
 
 
 @pytest.mark.parametrize(

@@ -320,7 +320,7 @@ def test_a_number_is_layout_only_in_its_turn():
         upload("a.csv", "sep=;\nPlan;Price;\nTeam;$4;\nSolo, small;$2;\n"),
         upload("a.csv", '```csv\nPlan,Price\nTeam,$4\n"Solo, small",$2\n```\n'),
         'Plan,Price\nTeam,$4\n"Solo, small",$2\n',
-        upload("a.txt", 'Plan,Price\r\nTeam,$4\r\n"Solo, small",$2'),
+        upload("a.txt", 'Plan,Price,\r\nTeam,$4,\r\n\r\n"Solo, small",$2,'),
         upload("a.tsv", "Plan\tPrice\nTeam\t$4\nSolo, small\t$2"),
     ],
 )

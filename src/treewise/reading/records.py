@@ -19,7 +19,7 @@ from treewise.reading.tables import Cell
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
 _FENCE = re.compile(r"```\w*(?=[\r\n])")
-_CSV_HEADER = re.compile(r"""(?:"?\w[\w ()%/$£€-]*(?<! )"?,)+"?[^\W\d][\w ()%/$£€-]*"?""")
+_CSV_HEADER = re.compile(r"""(?:"?\w[\w ()%/$£€-]*(?<! )"?,)+"?[^\W\d][\w ()%/$£€-]*"?,?""")
 _SPACE = re.compile(r"\s*")
 _SAMPLE_ROWS = 50
 
@@ -99,7 +99,9 @@ def is_plainly_csv(text: str) -> bool:
     if not (rows and _CSV_HEADER.fullmatch(header)):
         return False
     try:
-        widths = {len(cells) for _, cells in _rows(text.strip(), ",", strict=True)}
+        widths = {
+            len(cells) for _, cells in _rows(text, ",", strict=True) if "".join(cells).strip()
+        }
     except InputError:
         return False
     return len(widths) == 1

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from treewise.english.numerals import is_numeral
@@ -102,6 +102,7 @@ def matches_at(words: Sequence[str], lemmas: Sequence[str], start: int) -> list[
     found = []
     if words[start] not in table and lemmas[start] not in table and not read_amount(words, start):
         return []
+    words, lemmas = tuple(words), tuple(lemmas)
     following = words[start + 1] if start + 1 < len(words) else ""
     may_be_a_value = read_amount(words, start + 1) or read_moment(words, start + 1)
     is_amount = read_amount(words, start)
@@ -125,15 +126,20 @@ def operator_named(word: str) -> Operator:
     return matches_at([word], [word], 0)[0].operator
 
 
+@lru_cache(16)  # dozens of rows try the same place in turn
+def _read(part: str, words: tuple[str, ...], position: int) -> Amount | None:
+    return _READERS[part](words, position)
+
+
 def _match(
-    pattern: Pattern, operator: Operator, words: Sequence[str], start: int
+    pattern: Pattern, operator: Operator, words: tuple[str, ...], start: int
 ) -> OperatorMatch | None:
     position, amounts = start, []
     number_tokens: list[int] = []
     for part in pattern:
         if part not in _READERS and position < len(words) and words[position] == part:
             position += 1
-        elif part in _READERS and (amount := _READERS[part](words, position)):
+        elif part in _READERS and (amount := _read(part, words, position)):
             amounts.append(amount)
             number_tokens += (t for t in range(position, amount.stop) if is_numeral(words[t]))
             position = amount.stop
