@@ -13,11 +13,24 @@ from treewise.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# These train networks, or run the bundled ones from end to end.
+SLOW = (
+    "tests/cli/",
+    "tests/documents/test_check.py",
+    "tests/render/test_pictures.py",
+    "tests/server/",
+    "tests/test_default_model.py",
+    "tests/test_docs.py",
+    "tests/test_real_text.py",
+    "tests/test_sklearn.py",
+    "tests/training/",
+)
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"corpora", "browser"}.intersection(item.fixturenames):
+        if item.nodeid.startswith(SLOW) or {"corpora", "browser"}.intersection(item.fixturenames):
             item.add_marker("slow")
 
 

@@ -139,7 +139,6 @@ def test_training_leaves_logic_off_unless_asked(tiny_folder, pairs_file, tmp_pat
     assert trained.predict([PROVED])[0].source == "logic"
 
 
-@pytest.mark.slow
 def test_model_labelled_working_text(model):
     report = model.evaluate(Path(__file__).with_name("logic") / "working_pairs.jsonl")
     assert report.accuracy >= 0.88
@@ -172,7 +171,6 @@ def test_a_long_premise_does_not_hide_a_proof(model, premise, hypothesis, label)
     assert (prediction.label, prediction.source) == (label, "logic")
 
 
-@pytest.mark.slow
 def test_screening_spares_only_pairs_that_logic_would_leave_open(monkeypatch):
     model = treewise.load("fast")
     rows = (Path(__file__).with_name("logic") / "working_pairs.jsonl").read_text().splitlines()

@@ -113,7 +113,6 @@ def test_numbers_keep_their_form(pair):
     ],
     ids=["not", "and", "sentences", "that", "brackets", "of"],
 )
-@pytest.mark.slow
 def test_long_repetitive_text_is_judged_and_drawn(fast, premise, hypothesis):
     explanation = fast.explain(premise, hypothesis)
     assert len(explanation.premise.tokens) > 990

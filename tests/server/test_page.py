@@ -27,9 +27,7 @@ def downloads(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")
 
 
-@pytest.fixture(
-    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
-)
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request, downloads):
     if not (path := next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)):
         pytest.skip(f"there is no {request.param} on the PATH")

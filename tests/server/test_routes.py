@@ -225,7 +225,6 @@ def test_many_clients_get_the_answers_of_one(client):
         assert ours == theirs
 
 
-@pytest.mark.slow
 def test_the_command_serves_on_loopback_until_interrupted(tiny_folder):
     command = [sys.executable, "-m", "treewise", "serve", "--port", "0", "--model", tiny_folder]
     environment = os.environ | {"TREEWISE_API_KEY": "sesame"}

@@ -31,7 +31,6 @@ def train_in_two_processes(arguments, settings):
     return finished
 
 
-@pytest.mark.slow
 def test_two_processes_find_the_gradient_of_one_and_write_one_folder(pairs_file, tmp_path):
     # One step, unclipped and with nothing random, leaves a tenth of the gradient in Adam's state.
     settings = TINY | {"batch_size": 1000, "clip_norm": 1e9, "dropout": 0}
@@ -54,7 +53,6 @@ def test_two_processes_find_the_gradient_of_one_and_write_one_folder(pairs_file,
     assert together | {"seconds": 0} == pytest.approx(alone | {"seconds": 0}, abs=1e-3)
 
 
-@pytest.mark.slow
 def test_two_processes_train_tasks_that_leave_weights_unused(pairs_file, tmp_path):
     # Texts of one word make no merge, and each batch leaves out the other task's classifier.
     moods = 10 * [{"text": "Great", "label": "good"}, {"text": "Awful", "label": "bad"}]

@@ -38,7 +38,6 @@ def test_one_text_of_a_toy_pair_is_not_enough(side):
     assert sum(max(counts.values()) for counts in labels.values()) <= len(toy_pairs()) * 2 / 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("preset", read_presets())
 def test_every_preset_learns(preset, pairs_file, reviews, tmp_path):
     data = reviews if "sst" in preset else pairs_file
