@@ -108,29 +108,29 @@ def pairs(data: Path, rng: Random, scale: float) -> list[Record]:
     edits = [*marked.edits(rng, aside=False), *marked.conflicts(rng, aside=False)]
     for found, count in (
         (edits, 1.5 * len(edits)),  # a small stage reads more than its share
-        (_paws(data, rng, aside=False), N_PAWS),
+        (paws(data, rng, aside=False), N_PAWS),
         (sentences.clauses(data, rng, aside=False), N_CLAUSES),
     ):
-        rows += _records(_some(list(found), scale * count, rng))
+        rows += records_of(_some(list(found), scale * count, rng))
     short = (r for r in rows if len(f"{r['premise']} {r['hypothesis']}".split()) <= _MOST_WORDS)
     return [row | {"spans": changed_words(row)} for row in short]
 
 
 def pairs_aside(data: Path, rng: Random, count: int) -> list[Record]:
     """Of kinds that only this training teaches, and from sentences that it leaves out."""
-    kinds = (marked.edits(rng, aside=True), _paws(data, rng, aside=True))
-    return [row for kind in kinds for row in _records(_some(list(kind), count / 2, rng))]
+    kinds = (marked.edits(rng, aside=True), paws(data, rng, aside=True))
+    return [row for kind in kinds for row in records_of(_some(list(kind), count / 2, rng))]
 
 
 def _some(rows: list, count: float, rng: Random) -> list:
     return rng.sample(rows, min(round(count), len(rows)))
 
 
-def _records(found: Iterable[Pair]) -> list[Record]:
+def records_of(found: Iterable[Pair]) -> list[Record]:
     return [{"premise": p.premise, "hypothesis": p.hypothesis, "label": p.label} for p in found]
 
 
-def _paws(data: Path, rng: Random, *, aside: bool) -> Iterable[Pair]:
+def paws(data: Path, rng: Random, *, aside: bool) -> Iterable[Pair]:
     for row in read_set(data, "paws_wiki_dev"):
         # The pairs made from one sentence share its words.
         if (

@@ -5,6 +5,7 @@ from recipes.tables.layout import Table, figure
 
 SNLI, SST, QQP = "snli/snli_1.0_test.jsonl.gz", "sst/test.txt.gz", "qqp/test.tsv.gz"
 _TREE_SCORES = ("f1", "depth")
+_CHOOSERS = ("nodes", "tree, chance", "words' attention", "BiLSTM, chance")
 _BASELINES = ("balanced", "random merges", "right-branching", "right-branching, final stop last")
 
 
@@ -31,6 +32,7 @@ TABLES = {
             ("100D, without", 82.3, _seeds("gumbel-snli")),
             ("300D, with attention", 85.9, "latent-snli-300d"),
             ("300D, without", 84.4, "gumbel-snli-300d"),
+            ("100D, with attention and a teacher", 85.9, "latent-snli-taught"),
             ("100D, no attention or leaf RNN", "", "gumbel-snli-affine"),
             ("The same, beam tree", "", "beam-snli"),
             ("Averaged vectors", "", "mean-snli"),
@@ -91,6 +93,21 @@ TABLES = {
                 ("Gumbel", "0.67, 0.56", "gumbel-snli"),
                 ("Averaged vectors", "0.91, 0.96", "mean-snli"),
             ]
+        ],
+    ),
+    "explanations": Table(
+        ["Span", "Tree", "random", "BiLSTM", "random"],
+        [
+            [
+                f"{span}, {name}",
+                *(figure("explanations", corpus + suffix, key, score, "mean") for key in _CHOOSERS),
+            ]
+            for span, suffix in (("Word", ""), ("Phrase", ", phrases"))
+            for name, corpus, score in (
+                ("SST label", "sst", "holds"),
+                ("SST fall", "sst", "fall"),
+                ("SNLI fall", "snli", "fall"),
+            )
         ],
     ),
     "multi-task": Table(

@@ -15,10 +15,7 @@ import pytest
 import treewise
 from tests.toy import TINY, toy_pairs, train_tiny, write_jsonl
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and devices"),
-]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and devices")
 
 EPOCHS = 12
 SETTINGS = TINY | {"patience": EPOCHS}

@@ -4,6 +4,7 @@ import treewise
 from tests.toy import toy_pairs, train_tiny, write_jsonl
 from treewise.data.source import make_source
 from treewise.errors import ConfigError, InputError
+from treewise.judging.judge import Judge
 from treewise.training.corpus import read_corpora
 from treewise.training.settings import Settings, resolve_settings
 
@@ -35,6 +36,16 @@ def test_a_row_keeps_its_own_label_beside_the_teachers_probabilities(tiny_folder
         assert corpus.classes[example.classes[0]] == row["label"]
         targets = dict(zip(corpus.classes, example.targets, strict=True))
         assert targets == pytest.approx(answer.probabilities, abs=1e-3)
+
+
+def test_the_teacher_reads_only_the_sample(tiny_folder, pairs_file, monkeypatch):
+    asked, predict = [], Judge.predict
+    monkeypatch.setattr(
+        Judge, "predict", lambda own, rows: asked.extend(rows) or predict(own, rows)
+    )
+    sources, teacher = [make_source(f"{pairs_file}::sample=0.5")], treewise.load(tiny_folder)._judge
+    (corpus,) = read_corpora(sources, [], Settings(dev_fraction=0), None, teacher=teacher)
+    assert len(asked) == len(corpus.train) == round(len(ROWS) / 2)
 
 
 def test_a_label_that_the_teacher_lacks_is_an_error(tiny_folder, tmp_path):

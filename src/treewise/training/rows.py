@@ -3,7 +3,8 @@
 import logging
 import random
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from treewise.data.answers import SUPPORTED, read_spans, verdict_of
 from treewise.data.faults import BadRows
@@ -29,6 +30,7 @@ logger = logging.getLogger(__name__)
 _MAX_SHARE_TOO_LONG = 0.01
 _MAX_SHARE_UNLABELLED = 0.1
 
+Item = TypeVar("Item")
 Depths = tuple[int, ...]
 
 
@@ -69,6 +71,9 @@ class FileReader:
         rows, too_long, bad_rows = [], [], BadRows(source)
         n_minus_ones = 0
         found = read_rows(source, self._n_texts or self.settings.n_texts)
+        if teacher and source.sample < 1:  # it takes long over each row, so sample first
+            found = iter(self._sampled(list(found), source))
+            source = replace(source, sample=1)
         for row, targets in (
             label_with_teacher(found, teacher) if teacher else ((x, None) for x in found)
         ):
@@ -98,12 +103,15 @@ class FileReader:
         n_left_out = sum(not row.label for row in rows)
         summary = f"{source.name}: {len(rows):,} rows, {n_left_out:,} left out by their label"
         if source.sample < 1:
-            rows = random.Random(self.settings.seed).sample(rows, round(source.sample * len(rows)))
+            rows = self._sampled(rows, source)
             summary += f"; sampled {len(rows):,}"
         if not any(row.label for row in rows):
             raise InputError(f"{summary}, so none can be used")
         logger.info(summary)
         return rows
+
+    def _sampled(self, rows: list[Item], source: DataSource) -> list[Item]:
+        return random.Random(self.settings.seed).sample(rows, round(source.sample * len(rows)))
 
     def _read_row(self, source: DataSource, row: Row) -> TrainingRow:
         place, text = source.place(row), row.texts[0]
