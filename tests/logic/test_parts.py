@@ -2,11 +2,13 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
+import pint
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from treewise.api.facts import read_fact, read_facts
+from treewise.english.units import UNITS, convert
 from treewise.errors import InputError
 from treewise.logic.amounts import read_amount, read_moment, value_in
 from treewise.logic.analysis.operators import matches_at
@@ -53,12 +55,24 @@ def test_codes_and_words_are_no_amounts(text):
         ("30 days", "1 month", None),
         ("5 business days", "1 day", None),
         ("$5", "€5", None),
+        ("250 cents", "$1", Fraction(5, 2)),
+        ("2 TB", "1 MB", 2_000_000),
         ("twice a day", "once a week", 14),
         ("$10 an hour", "$1 a day", None),
     ],
 )
 def test_units_convert_exactly_or_not_at_all(first, second, value):
     assert value_in(read_amount(words(first), 0), read_amount(words(second), 0)) == value
+
+
+def test_physical_units_convert_as_in_pint():
+    registry, value = pint.UnitRegistry(non_int_type=Fraction), Fraction(7, 3)
+    known = [unit for unit in set(UNITS.values()) if unit in registry]
+    assert len(known) >= 28
+    for unit, wanted in product(known, known):
+        quantity = registry.Quantity(value, unit)
+        expected = quantity.to(wanted).magnitude if quantity.check(wanted) else None
+        assert convert(value, unit, wanted) == expected, (unit, wanted)
 
 
 def test_one_moment_has_many_spellings():

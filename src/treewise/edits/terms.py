@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from treewise.english import dictionary, words
@@ -58,24 +59,27 @@ _WORD = re.compile(r"[a-z]{6}")
 _NUMBERINGS = [list("abcdefgh"), "i ii iii iv v vi vii viii".split(), list("12345678")]
 _PAUSES = frozenset(". , ; ! ( ) [ ] -- ...".split())
 _REST_OF_A_COMPOUND = re.compile(r"""[\w"“($]|(?<=[a-z]{2}.),? (?:(?:and|or|to) )?\w+-""")
-_LONGEST_PHRASE, _LONGEST_SYMBOL = 7, 3
+_LONGEST_SYMBOL = 3
 # By the least share of cases, on the scale of `operators.toml`, that makes the modal true.
 _FORCES = {"all": "required", "most": "advised", "one": "allowed or possible"}
 
 
-def terms_of(sentence: Sentence) -> list[Term]:
-    enumerators = _enumerators(sentence.text)
+@lru_cache(8)  # one premise often meets several hypotheses in a row
+def terms_of(sentence: Sentence) -> Sequence[Term]:
+    text, tokens, norms = sentence.text, sentence.tokens, sentence.norms
+    enumerators = _enumerators(text)
     terms, start = [], 0
-    while start < len(sentence.tokens):
-        place = enumerators.get(sentence.tokens[start].start)
-        if place is not None and sentence.norms[start + 2 : start + 3] == (")",):
+    while start < len(tokens):
+        place = enumerators.get(tokens[start].start)
+        if place is not None and norms[start + 2 : start + 3] == (")",):
             match = _Match(start + 3, Kind.NOTATION, "", f"(item {place})")
         else:
             match = _number(sentence, start) or _phrase(sentence, start) or _token(sentence, start)
-        span = sentence.tokens[start].start, sentence.tokens[match.stop - 1].end
-        key = match.key or " ".join(sentence.norms[start : match.stop])
-        terms.append(Term(sentence.phrase(start, match.stop), *span, key, *match[1:3]))
-        start = match.stop
+        stop, kind, meaning, key = match
+        left, right = tokens[start].start, tokens[stop - 1].end
+        key = key or " ".join(norms[start:stop])
+        terms.append(Term(text[left:right], left, right, key, kind, meaning))
+        start = stop
     return terms
 
 
@@ -112,21 +116,26 @@ def _number(sentence: Sentence, start: int) -> _Match | None:
 
 def _has_scripts(word: str) -> bool:
     """Normal forms lose what is raised or lowered: 2ⁿ becomes 2n, and 10₂ becomes 102."""
+    if word.isascii():
+        return False
     forms = (unicodedata.decomposition(each) for each in word if each not in "™ºª")
-    return not word.isascii() and any(form.startswith(("<super>", "<sub>")) for form in forms)
+    return any(form.startswith(("<super>", "<sub>")) for form in forms)
 
 
 def _phrase(sentence: Sentence, start: int) -> _Match | None:
     """The longest operator or unit. Some, such as "at least", are one only before a number."""
-    norms, phrases = sentence.norms, _phrases()
-    for stop in range(min(start + _LONGEST_PHRASE, len(norms)), start, -1):
+    norms = sentence.norms
+    if not (longest := _longest_phrases().get(norms[start])):
+        return None
+    phrases = _phrases()
+    for stop in range(min(start + longest, len(norms)), start, -1):
         found = phrases.get(norms[start:stop])
         if bound := phrases.get((*norms[start:stop], "#")):
             following = (norm for norm in norms[stop : stop + 2] if norm not in UNITS)
             first, second = (*norms[stop : stop + 2], "", "")[:2]
             is_one = first in words.INDEFINITE_ARTICLES and second in UNITS  # "up to a year"
             found = bound if is_one or is_numeral(next(following, ".")) else found
-        is_a_measure = norms[stop - 1] == "one" and any(n in UNITS for n in norms[stop : stop + 1])
+        is_a_measure = norms[stop - 1] == "one" and stop < len(norms) and norms[stop] in UNITS
         if found and not is_a_measure:  # "at least one month" is a bound and an amount
             return _Match(stop, *found)
     return None
@@ -138,9 +147,8 @@ def _token(sentence: Sentence, index: int) -> _Match:
         return _Match(index + 1, *_punctuation(sentence, index))
     if _has_scripts(token.text):
         return _Match(index + 1, Kind.NUMBER, token.text, token.text)
-    is_after_a_title = index > 0 and sentence.tokens[index - 1].text.istitle()
-    if token.text == "A" and is_after_a_title:  # as in "Schedule A", and so no article
-        return _Match(index + 1, Kind.SIGN, token.text)
+    if token.text == "A" and index and sentence.tokens[index - 1].text.istitle():
+        return _Match(index + 1, Kind.SIGN, token.text)  # as in "Schedule A", and so no article
     if token.norm in words.STOP_WORDS:
         return _Match(index + 1, Kind.OTHER, "")
     if follows[0].isdigit() and len(token.norm) <= _LONGEST_SYMBOL:
@@ -190,6 +198,12 @@ def _phrases() -> dict[Pattern, tuple[Kind, str]]:
         table.pop((determiner,), None)
         table.pop((determiner, "#"), None)
     return table
+
+
+@cache
+def _longest_phrases() -> dict[str, int]:
+    """By their first word. Most words start none."""
+    return {phrase[0]: len(phrase) for phrase in sorted(_phrases(), key=len)}
 
 
 def _up_to_its_number(pattern: Pattern) -> Pattern:

@@ -31,12 +31,12 @@ class WordDiff:
     """The edits that lead from one text to another. It describes them and judges nothing."""
 
     def __init__(self, old: Sentence | str, new: Sentence | str) -> None:
-        self._sentences = [
+        sentences = [
             Sentence(text, tuple(tokenise(text))) if isinstance(text, str) else text
             for text in (old, new)
         ]
-        self.texts = [sentence.text for sentence in self._sentences]
-        self.terms = list(map(terms_of, self._sentences))
+        self.texts = [sentence.text for sentence in sentences]
+        self.terms = list(map(terms_of, sentences))
         old_keys, new_keys = ([term.key for term in terms] for terms in self.terms)
         self._matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
 
@@ -79,7 +79,8 @@ class WordDiff:
     def _kind(self, old: range, new: range) -> Kind:
         """The first kind whose terms, in order, mean one thing before and another after."""
         sides = before, after = self.sides(Edit(Kind.OTHER, old, new))
-        changed = {kind for kind in Kind if _meanings(before, kind) != _meanings(after, kind)}
+        present = {term.kind for term in before + after}
+        changed = {kind for kind in present if _meanings(before, kind) != _meanings(after, kind)}
         if Kind.TERM in changed and _has_opposites(*sides):
             return Kind.NEGATION
         if Kind.MODAL in changed and _is_negated(before) != _is_negated(after):
@@ -92,7 +93,8 @@ class WordDiff:
         has_words = any(term.key[0].isalnum() for term in before + after)
         if has_words and self._n_meaningful_pauses(OLD, old) == self._n_meaningful_pauses(NEW, new):
             changed.discard(Kind.PUNCTUATION)
-        return next((kind for kind in Kind if kind in changed - {Kind.NOTATION}), Kind.OTHER)
+        changed.discard(Kind.NOTATION)
+        return next((kind for kind in Kind if kind in changed), Kind.OTHER)
 
     def _n_meaningful_pauses(self, side: int, places: range) -> int:
         """As in "No, refunds ..." and "Staff, who drive, ..."."""

@@ -5,11 +5,10 @@ from calendar import isleap, monthrange
 from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from treewise.english.numerals import MULTIPLIERS, is_numeral, read_number
-from treewise.english.units import PINT_DEFINITIONS, UNITS
+from treewise.english.units import UNITS, convert
 
 _CURRENCY_SIGNS = ("$", "€", "£", "¥")
 _REPEATS = {"once": 1, "twice": 2}
@@ -137,10 +136,9 @@ def value_in(amount: Amount, like: Amount) -> Fraction | None:
         return None
     if amount.is_frequency:
         return amount.value * like.days / amount.days
-    if amount.unit == like.unit:
-        return amount.value
-    quantity = _registry().Quantity(amount.value, amount.unit)
-    return Fraction(quantity.to(like.unit).magnitude) if quantity.check(like.unit) else None
+    return (
+        amount.value if amount.unit == like.unit else convert(amount.value, amount.unit, like.unit)
+    )
 
 
 def _may_start_an_amount(word: str) -> bool:
@@ -194,14 +192,3 @@ def _per(amount: Amount, period: str, stop: int) -> Amount:
     if amount.unit == _TIMES:
         return amount._replace(stop=stop, tag="frequency", days=_DAYS[period])
     return amount._replace(stop=stop, tag=f"a {period}")
-
-
-@cache
-def _registry() -> Any:
-    # Imported here because it takes most of a second, and few pairs mix their units.
-    import pint
-
-    registry: Any = pint.UnitRegistry(non_int_type=Fraction)
-    for definition in PINT_DEFINITIONS:
-        registry.define(definition)
-    return registry

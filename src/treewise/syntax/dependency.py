@@ -40,21 +40,25 @@ class DependencyTree(Sentence, SvgDisplay):
         return tuple(annotation.head for annotation in self.annotations)
 
     def roots_by_token(self) -> list[int]:
-        """The root above each token. Messages count words from 1, as CoNLL-U does."""
+        """The root above each token."""
         heads = self.heads
         roots = {index: index for index, head in enumerate(heads) if head == ROOT}
         for index in range(len(heads)):
             path: set[int] = set()
             while index not in roots:
-                word = f"word {index + 1} ({self.tokens[index].text!r})"
                 if index in path:
-                    raise InputError(f"the heads form a cycle through {word}")
+                    raise InputError(f"the heads form a cycle through {self._name(index)}")
                 if not 0 <= heads[index] < len(heads):
-                    raise InputError(f"{word} has head {heads[index] + 1}, outside 0..{len(heads)}")
+                    place = f"{heads[index] + 1}, outside 0..{len(heads)}"
+                    raise InputError(f"{self._name(index)} has head {place}")
                 path.add(index)
                 index = heads[index]
             roots |= dict.fromkeys(path, roots[index])
         return [roots[index] for index in range(len(heads))]
+
+    def _name(self, index: int) -> str:
+        """Messages count words from 1, as CoNLL-U does."""
+        return f"word {index + 1} ({self.tokens[index].text!r})"
 
     def sentences(self) -> list["DependencyTree"]:
         """A tree for each root. Each keeps the whole text, so that its offsets still hold."""

@@ -30,6 +30,7 @@ class Tree:
         for index, head in enumerate(self.heads):
             if head != ROOT:
                 self._children[head].append(index)
+        self._relations_below = [{self.relations[c] for c in each} for each in self._children]
         self.upos = tuple(map(self._part_of_speech, range(len(self))))
 
     def _part_of_speech(self, index: int) -> str:
@@ -92,7 +93,7 @@ class Tree:
         return min(tokens, key=lambda token: (sum(1 for _ in self.ancestors(token)), -token))
 
     def has(self, head: int, relations: Collection[str]) -> bool:
-        return bool(self.children(head, relations))
+        return not self._relations_below[head].isdisjoint(relations)
 
     def is_clause(self, index: int) -> bool:
         return self.upos[index] in ("VERB", "AUX") or self.has(index, (*SUBJECTS, "cop"))

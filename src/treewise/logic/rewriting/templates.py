@@ -40,7 +40,7 @@ class Row(NamedTuple):
     says: list[str]
     parts: list[list[str]]
     is_equivalent: bool
-    needs: list[set[str]]  # one word from each
+    needs: list[frozenset[str]]  # one word from each
 
 
 def restate(tree: Tree) -> Iterator[Restatement]:
@@ -52,10 +52,10 @@ def restate(tree: Tree) -> Iterator[Restatement]:
 
 
 def matches(tree: Tree) -> Iterator[tuple[Row, Bindings]]:
-    slots, present = Slots(tree), set(tree.words)
+    slots, present, body = Slots(tree), set(tree.words), _body(tree)
     for row in rows():
         if not any(map(present.isdisjoint, row.needs)):
-            for bound in islice(_fits(slots, row.says, _body(tree), {}), _MAX_WAYS):
+            for bound in islice(_fits(slots, row.says, body, {}), _MAX_WAYS):
                 yield row, bound
 
 
@@ -66,8 +66,8 @@ def rows() -> list[Row]:
     for row in read_table("restatements")["row"]:
         parts = [part.split() for part in row.get("means") or row["implies"]]
         for says in map(str.split, row["says"]):
-            words = (part for part in says if not (_SLOT.fullmatch(part) or part.endswith("?")))
-            found.append(Row(says, parts, "means" in row, [set(w.split("|")) for w in words]))
+            needs = list(filter(None, map(_needed_word, says)))
+            found.append(Row(says, parts, "means" in row, needs))
     return found
 
 
@@ -88,12 +88,27 @@ def _fits(slots: Slots, parts: Sequence[str], rest: range, bound: Bindings) -> I
         return
     name, kind = slot[3], slot[4]
     expected = _gist(slots, _fill(slots, [part], bound)) if name in bound else None
-    for length in range(len(rest) + 1) if later else [len(rest)]:
+    for length in _lengths(slots.tree.words[rest.start : rest.stop], later):
         run = rest[:length]
         if expected is None and SLOTS[kind](slots, run):
             yield from _fits(slots, later, rest[length:], bound | {name: run})
         elif expected is not None and _gist(slots, _copy(run)) == expected:
             yield from _fits(slots, later, rest[length:], bound)
+
+
+def _lengths(words: Sequence[str], later: Sequence[str]) -> Sequence[int]:
+    """How many of the words a slot may take, if the `later` parts are to fit the rest."""
+    if not later:
+        return [len(words)]
+    if choices := _needed_word(later[0]):
+        return [length for length, word in enumerate(words) if word in choices]
+    return range(len(words) + 1)
+
+
+@cache
+def _needed_word(part: str) -> frozenset[str]:
+    """Its choices. A slot or an optional word has none."""
+    return frozenset(() if _SLOT.fullmatch(part) or part.endswith("?") else part.split("|"))
 
 
 def _gist(slots: Slots, pieces: list[Piece]) -> list[str]:
