@@ -18,7 +18,7 @@ from treewise.documents.words import content_stems
 from treewise.model.config import DEFAULT_MAX_TOKENS
 from treewise.model.inputs import Words, read_text
 from treewise.model.vocabulary import Vocabulary
-from treewise.syntax.parser import bundled_parser
+from treewise.syntax.parser import load_bundled_parser
 
 SNLI_DEV, SNLI_TEST = "snli/snli_1.0_dev.jsonl.gz", "snli/snli_1.0_test.jsonl.gz"
 MNLI, EWT_DEV = "mnli/dev_matched.csv.gz", "ud_ewt/en_ewt-ud-dev.conllu.gz"
@@ -67,8 +67,8 @@ def in_batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 def forget_texts() -> None:
     """So that a turn gains nothing from the turn before, which read the same texts."""
     content_stems.cache_clear()
-    bundled_parser.cache_clear()
-    bundled_parser()
+    load_bundled_parser.cache_clear()
+    load_bundled_parser()
 
 
 def seconds(job: Job) -> float:

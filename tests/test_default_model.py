@@ -4,11 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+import torch
 
 import treewise
 from tests.toy import train_tiny
 from treewise.errors import ConfigError, InputError
 from treewise.logic.prover import Prover
+from treewise.nn.threads import part_size
 
 PROVED = ("No dogs bark.", "No small dogs bark.")
 ONE_FACT_SHORT = ("All students carry a Zorvex.", "All students carry a laptop.")
@@ -137,6 +139,23 @@ def test_training_leaves_logic_off_unless_asked(tiny_folder, pairs_file, tmp_pat
         treewise.load(tiny_folder, logic_only=True)
     trained = train_tiny(pairs_file, tmp_path, dev=pairs_file, epochs=1, set={"logic": True})
     assert trained.predict([PROVED])[0].source == "logic"
+
+
+def test_cores_that_share_a_list_give_each_pair_its_own_answer(model):
+    pairs = [(f"At least {n} dogs bark.", "At least 9 dogs bark.") for n in range(1, 18)]
+    pairs = [*pairs, PROVED, ONE_FACT_SHORT, LOOSE] * 2
+    n_cores = torch.get_num_threads()
+    try:
+        torch.set_num_threads(1)
+        whole = model.predict(pairs)
+        torch.set_num_threads(2)
+        assert part_size(len(pairs)) < len(pairs)
+        shared = model.predict(pairs)
+    finally:
+        torch.set_num_threads(n_cores)
+    for one, other in zip(whole, shared, strict=True):
+        assert (one.label, one.reason) == (other.label, other.reason)
+        assert one.probabilities == pytest.approx(other.probabilities, abs=1e-4)
 
 
 def test_model_labelled_working_text(model):

@@ -57,8 +57,9 @@ def test_the_verdict_and_who_gives_it(claim, pairs, verdict, source):
 def test_support_is_that_of_the_worst_word_once_calibrated():
     judged = judge_claim(marked(ABSENT), [], SupportConfig())
     assert (judged.support, judged.spans) == (pytest.approx(0.1), [(10, 14)])
-    lenient = SupportConfig(weight=2, bias=(np.log(1 / 32), 0))
-    assert judge_claim(marked(ABSENT), [], lenient).support == pytest.approx(0.25)
+    lenient = SupportConfig(weight=2, length_bias=(np.log(1 / 32), 0))
+    once_doubled = marked(ABSENT)._replace(source_size=128)
+    assert judge_claim(once_doubled, [], lenient).support == pytest.approx(0.25)
 
 
 def test_support_below_the_threshold_is_none():

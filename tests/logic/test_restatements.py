@@ -129,6 +129,13 @@ def test_verdict(prove, line):
     check(prove, line)
 
 
+def test_a_slot_skips_only_lengths_that_cannot_fit(parse, monkeypatch):
+    trees = [Tree(parse(text)) for line in PAIRS for text in split(line)[::2]]
+    found = [list(templates.matches(tree)) for tree in trees]
+    monkeypatch.setattr(templates, "_lengths", lambda words, _: range(len(words) + 1))
+    assert found == [list(templates.matches(tree)) for tree in trees]
+
+
 def test_every_row_of_the_table_has_a_pair(parse):
     trees = [Tree(parse(text)) for line in PAIRS for text in split(line)[::2]]
     used = {id(row.parts) for tree in trees for row, _ in templates.matches(tree)}

@@ -52,6 +52,14 @@ def test_bilstm_leaves(lengths):
         assert_close(result.final_states[index], torch.cat([rightward[0, -1], leftward[0, 0]]))
 
 
+@pytest.mark.parametrize("kind", [LSTMLeaves, BiLSTMLeaves])
+@given(batch_lengths)
+def test_leaves_that_project_each_word_once(kind, lengths):
+    leaves, vectors, rows = kind(3, 5), torch.randn(4, 3), torch.randint(4, (sum(lengths),))
+    once = leaves.from_words(vectors, rows, torch.tensor(lengths))
+    assert_close(vars(once), vars(leaves(vectors[rows], torch.tensor(lengths))))
+
+
 @given(batch_lengths)
 def test_gru_leaves(lengths):
     leaves, vectors = GRULeaves(3, 4), torch.randn(sum(lengths), 3)

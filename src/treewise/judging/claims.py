@@ -103,7 +103,7 @@ class ClaimJudgement(NamedTuple):
 def calibrated(claim: MarkedClaim, config: SupportConfig) -> WordLabels:
     doublings = math.log2(min(max(claim.source_size, _SHORT_SOURCE), _LONG_SOURCE) / _SHORT_SOURCE)
     weights = np.maximum(claim.labels, _SMALLEST) ** config.weight
-    weights[:, WRONG] *= np.exp(config.bias + doublings * np.array(config.length_bias))
+    weights[:, WRONG] *= np.exp(doublings * np.array(config.length_bias))
     return weights / weights.sum(axis=1, keepdims=True)
 
 

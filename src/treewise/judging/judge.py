@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from treewise.judging import policy
 from treewise.judging.comparison import Judgement
@@ -10,8 +11,10 @@ from treewise.judging.fallback import TransformerFallback
 from treewise.judging.gathering import Estimator, gather
 from treewise.logic.lexicon.facts import Fact
 from treewise.logic.prover import Prover
+from treewise.model.batching import in_chunks
 from treewise.model.config import LogicConfig
 from treewise.model.predictor import Predictor
+from treewise.nn.threads import map_on_cores, part_size
 from treewise.reading import language
 from treewise.results import Prediction
 
@@ -52,7 +55,7 @@ class Judge:
         english = [example for example, skip in zip(examples, is_foreign, strict=True) if not skip]
         if not self.logic_only:
             self.predictor.coverage.check(english)
-        answers = iter(self._judge(english) if english else [])
+        answers = iter(self._in_parts(english) if english else [])
         refusal = policy.not_judged(self.predictor.config.labels, "Not judged: it is not English.")
         judged = [(refusal, None) if skip else next(answers) for skip in is_foreign]
         return [(policy.abstain_if_unsure(p, self.min_confidence), proof) for p, proof in judged]
@@ -61,6 +64,18 @@ class Judge:
         """Only a model that has logic is known to be one of English."""
         reads_english = self.predictor.config.logic is not None and not self.fallback
         return reads_english and any(language.is_foreign(text.text) for text in example)
+
+    def _in_parts(self, examples: Sequence[Example]) -> list[Judgement]:
+        """Logic holds the interpreter's lock, so one core proves while the others encode."""
+        has_both = self.logic and self.predictor.in_int8 and not (self.fallback or self.logic_only)
+        if not has_both or (size := part_size(len(examples))) == len(examples):
+            return self._judge(examples)
+        # Equal examples share a part, in which they are encoded once.
+        first: dict[Example, int] = {}
+        order = sorted(range(len(examples)), key=lambda n: first.setdefault(examples[n], n))
+        parts = map_on_cores(self._judge, list(in_chunks((examples[n] for n in order), size)))
+        judged = dict(zip(order, chain(*parts), strict=True))
+        return [judged[n] for n in range(len(examples))]
 
     def _judge(self, examples: Sequence[Example]) -> list[Judgement]:
         network = self.predictor.predict

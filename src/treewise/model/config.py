@@ -119,12 +119,11 @@ class SupportConfig(StrictConfig):
 
     Attributes:
         weight: Scales its log-probabilities.
-        bias: What is then added to those of unsupported and of contradicted.
-        length_bias: Added too, for each doubling of the source. A long one holds more look-alikes.
+        length_bias: What is then added to those of unsupported and of contradicted, for each
+            doubling of the source. A long one holds more look-alikes.
     """
 
     weight: PositiveFloat = 1.0
-    bias: tuple[float, float] = (0.0, 0.0)
     length_bias: tuple[float, float] = (0.0, 0.0)
 
 

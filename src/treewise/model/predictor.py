@@ -105,6 +105,10 @@ class Predictor:
     def device(self) -> torch.device:
         return self.network.embedding.tuned.device
 
+    @property
+    def in_int8(self) -> bool:
+        return self.config.network.int8 and self.device.type == "cpu"
+
     def encode(self, texts: Sequence[Words], n_together: int = 1) -> list[Encoding]:
         """Each `n_together` texts in turn are read as one. The vectors are on the CPU."""
         return self._in_batches(self._encode_batch, texts, n_together)
@@ -126,7 +130,7 @@ class Predictor:
         groups = list(map(tuple, in_chunks(texts, n_together)))
         batches = list(inference_batches(groups, self.device))
         # A few batches would leave a core idle, so the int8 encoder shares out each of them.
-        is_shared = self.config.network.int8 and len(batches) < _FEW_BATCHES
+        is_shared = self.in_int8 and len(batches) < _FEW_BATCHES
         each = map_on_cores if self.device.type == "cpu" and not is_shared else map
         results = dict(chain.from_iterable(each(by_group, batches)))
         return [result for group in groups for result in results[group]]

@@ -126,9 +126,12 @@ class BiLSTMLeaves(Leaves):
         self.leftward = LSTMLeaves(input_width, hidden_width // 2)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> LeafStates:
-        rightward = self.rightward(vectors, lengths)
+        return self.from_words(vectors, torch.arange(len(vectors), device=vectors.device), lengths)
+
+    def from_words(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> LeafStates:
+        rightward = self.rightward(vectors, lengths, rows)
         # Reversing the flat batch reverses every sentence, and also their order.
-        leftward = self.leftward(vectors.flip(0), lengths.flip(0))
+        leftward = self.leftward(vectors, lengths.flip(0), rows.flip(0))
         return LeafStates(
             torch.cat([rightward.states, leftward.states.flip(0)], dim=1),
             torch.cat([rightward.final_states, leftward.final_states.flip(0)], dim=1),

@@ -18,11 +18,14 @@ _WRAPPED = re.compile(
     r"<(?P<tag>p|div|span|li|a|ins|code)(?: [^<>]*+)?>(?P<html>[^<>]++)</(?P=tag)>", re.IGNORECASE
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_MARKS = frozenset("<*_~\x1b")  # each of these patterns has one
 _DEEPEST_NESTING = 3
 
 
 def without_emphasis(text: str) -> str:
     """Spaces take the marks' places, so offsets into the result are offsets into `text`."""
+    if _MARKS.isdisjoint(text):
+        return text
     text = _LINE_BREAK.sub(_blank, _COLOUR.sub(_blank, text))
     for _ in range(_DEEPEST_NESTING):
         before = text

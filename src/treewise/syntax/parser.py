@@ -27,6 +27,7 @@ BUNDLED_PARSER = "treewise-ewt-1"
 BUNDLED_PARSER_FOLDER = Path(__file__).parents[1] / "bundled" / "parser"
 _MAX_REMEMBERED = 20_000
 _NO_RULES = "treewise.no_rules"
+_loading = threading.Lock()
 
 Norms = tuple[str, ...]
 
@@ -78,8 +79,13 @@ class Parser:
         ]
 
 
-@cache
 def bundled_parser() -> Parser:
+    with _loading:  # or threads that start together would each load one
+        return load_bundled_parser()
+
+
+@cache
+def load_bundled_parser() -> Parser:
     return Parser(BUNDLED_PARSER_FOLDER)
 
 
