@@ -47,9 +47,8 @@ def main(data: Path, models: Annotated[list[str] | None, typer.Argument()] = Non
     for name in models or BUNDLED_MODELS:
         predictor = load_folder(BUNDLED_MODELS[name])
         logic = calibrate(predictor, texts, classes)
-        if name == "default":
-            bias = tuple(round(_SHARE_OF_THE_BIAS * each, 4) for each in logic.network_bias)
-            logic = logic.model_copy(update={"network_bias": bias})
+        bias = tuple(round(_SHARE_OF_THE_BIAS * each, 4) for each in logic.network_bias)
+        logic = logic.model_copy(update={"network_bias": bias})
         config = predictor.config.model_copy(update={"logic": logic})
         (BUNDLED_MODELS[name] / CONFIG).write_text(config.model_dump_json(indent=2) + "\n")
         print(name, config.logic)

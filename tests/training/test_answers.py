@@ -126,7 +126,12 @@ def test_answers_alone_tune_a_model_and_leave_it_its_task_and_logic(start, tmp_p
     "labels", [{}, dict.fromkeys(("neutral", "contradiction"), "not_entailment")]
 )
 def test_tuning_keeps_the_logic_its_calibration_and_the_licence(tmp_path, labels):
-    tuned = treewise.train(toy_pairs(), output=tmp_path, init_from="fast", epochs=1, labels=labels)
+    # Alone, the toy pairs teach that "No ..." never follows, and a sure network overrules a proof.
+    rows = toy_pairs() + [
+        {"premise": f"No animal {verb}.", "hypothesis": f"No cat {verb}.", "label": "entailment"}
+        for verb in ("runs", "sleeps", "eats", "waits", "jumps")
+    ]
+    tuned = treewise.train(rows, output=tmp_path, init_from="fast", epochs=1, labels=labels)
     pair = [("No dogs bark.", "No small dogs bark.")]
     for model in (tuned, treewise.load(tmp_path)):
         (prediction,) = model.predict(pair)
