@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -23,19 +22,12 @@ def to_int8(state: Mapping[str, Tensor]) -> State:
 
 
 def from_int8(stored: Mapping[str, Tensor]) -> State:
-    """The matrices are then on the CPU."""
-    state, scales = dict(stored), {}
+    state = dict(stored)
     for name, tensor in stored.items():
         if name.startswith("transformer.") and tensor.dtype == torch.int8:
-            own = state.pop(name + _SCALES, None)
-            if own is not None and tensor.dim() == 2 and own.shape == (len(tensor), 1):
-                scales[name] = own.to("cpu", torch.float32).numpy()
-    # NumPy asks for huge pages for one large block, which spares thousands of page faults.
-    free = np.empty(sum(stored[name].numel() for name in scales), np.float32)
-    for name in scales:
-        codes = stored[name].cpu().numpy()
-        matrix, free = free[: codes.size].reshape(codes.shape), free[codes.size :]
-        state[name] = torch.from_numpy(np.multiply(codes, scales[name], out=matrix))
+            scales = state.pop(name + _SCALES, None)
+            if scales is not None and scales.shape == (*tensor.shape[:1], 1):
+                state[name] = tensor.float().mul_(scales)
     return state
 
 
