@@ -13,10 +13,15 @@ from treewise.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# These train networks, or run the bundled ones from end to end.
+# These train networks, wait on pipes, or run whole models from end to end.
 SLOW = (
     "tests/cli/",
-    "tests/documents/test_check.py",
+    "tests/data/test_pipes.py",
+    "tests/documents/",
+    "tests/judging/test_fallback.py",
+    "tests/logic/test_scopes.py",
+    "tests/logic/test_traps.py",
+    "tests/model/test_hugging_face.py",
     "tests/render/test_pictures.py",
     "tests/server/",
     "tests/test_default_model.py",
