@@ -70,7 +70,7 @@ class Judge:
         has_both = self.logic and self.predictor.in_int8 and not (self.fallback or self.logic_only)
         if not has_both or (size := part_size(len(examples))) == len(examples):
             return self._judge(examples)
-        # Equal examples share a part, in which they are encoded once.
+        # Equal examples go side by side, since a part encodes each only once.
         first: dict[Example, int] = {}
         order = sorted(range(len(examples)), key=lambda n: first.setdefault(examples[n], n))
         parts = map_on_cores(self._judge, list(in_chunks((examples[n] for n in order), size)))

@@ -15,14 +15,14 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MAX_THREADS = 8  # more would wait for the interpreter's lock, and each holds a batch's memory
-_LEAST_PART, _LARGEST_PART = 16, 48
+_LEAST_PART, _USUAL_PART = 16, 48
 
 
 def part_size(n_items: int) -> int:
     """Enough items to pay for a call, and few enough that the cores end together."""
     if (n_cores := torch.get_num_threads()) == 1 or n_items < 2 * _LEAST_PART:
         return n_items
-    n_parts = max(2 * min(n_cores, _MAX_THREADS), n_items // _LARGEST_PART)
+    n_parts = max(2 * min(n_cores, _MAX_THREADS), n_items // _USUAL_PART)
     return math.ceil(n_items / min(n_parts, n_items // _LEAST_PART))
 
 
